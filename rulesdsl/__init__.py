@@ -1,0 +1,1 @@
+"""A language, compiler and engine for tabletop game rules."""

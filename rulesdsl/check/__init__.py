@@ -1,0 +1,1 @@
+"""Gives the syntax tree its meaning: names, phrases, types and the schema."""

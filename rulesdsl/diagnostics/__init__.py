@@ -1,0 +1,1 @@
+"""Problems in packs: the record, spelling suggestions, and the output formats."""

@@ -1,0 +1,1 @@
+"""Games and states, as programs use them."""

@@ -1,0 +1,1 @@
+"""Runs the IR: in Python, and in WebAssembly."""

@@ -1,0 +1,1 @@
+"""The run-time routines that every game shares, compiled to the IR."""

@@ -1,0 +1,1 @@
+"""A checked game: its types, symbols and typed rules."""
