@@ -1,0 +1,121 @@
+"""Cuts source text into logical lines: comments off, continued lines joined."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rulesdsl.diagnostics.record import Span
+
+HOLE = r'\{(?:[^"{}\n]|"(?:[^"\\\n]|\\.)*+")*+\}'
+TEXT = rf'"(?:[^"\\{{\n]|\\.|{HOLE})*+"'
+_QUOTED_OR_COMMENT = re.compile(rf'{TEXT}|".*|#.*')
+_CURLY_QUOTE = re.compile(rf'{TEXT}|#.*|(?P<rest>["\u201c\u201d\u201e].*)')
+_STRAIGHT = str.maketrans(dict.fromkeys("\u201c\u201d\u201e", '"'))
+_PLAIN = str.maketrans(
+    dict.fromkeys("\u00a0\u2007\u202f", " ") | dict.fromkeys("\u2018\u2019", "'")
+)
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+_GOES_ON = re.compile(r"(?:,|(?<![\w'.])(?:and|or))$")
+
+
+@dataclass(slots=True)
+class LogicalLine:
+    """`text` is the code of the lines from `number` on, with its indentation and line breaks."""
+
+    number: int
+    indent: str
+    text: str
+    doc: str = ""
+
+    def span(self, file: str, start: int, end: int) -> Span:
+        """The place of `text[start:end]`, cut off at the end of the line where it starts."""
+        line_start = self.text.rfind("\n", 0, start) + 1
+        line_end = self.text.find("\n", start, end)
+        end = max(start + 1, end if line_end < 0 else line_end)
+        line = self.number + self.text.count("\n", 0, start)
+        return Span(file, line, start - line_start + 1, end - line_start + 1)
+
+    def whole(self, file: str) -> Span:
+        return self.span(file, len(self.indent), len(self.text))
+
+
+def physical_lines(text: str) -> list[str]:
+    """The lines as an editor counts them, which `str.splitlines` does not."""
+    return _LINE_BREAK.split(text)
+
+
+def as_typed(line: str) -> str:
+    """Undoes what word processors do to a line: curly quotes, hard spaces, accents set apart.
+
+    Curly double quotes inside properly quoted text are meant, and stay.
+    """
+    if line.isascii():
+        return line
+    line = unicodedata.normalize("NFC", line).translate(_PLAIN)
+    return _CURLY_QUOTE.sub(
+        lambda match: match[0].translate(_STRAIGHT) if match["rest"] else match[0], line
+    )
+
+
+def split_comment(line: str) -> tuple[str, str]:
+    """The code and the comment of one physical line."""
+    if "#" in line:
+        for match in _QUOTED_OR_COMMENT.finditer(line):
+            if match[0][0] == "#":
+                return line[: match.start()].rstrip(), match[0].rstrip()
+    return line.rstrip(), ""
+
+
+def mask_text(code: str) -> str:
+    """`code` with `_` in place of all that stands between quotes."""
+    if '"' not in code:
+        return code
+    return _QUOTED_OR_COMMENT.sub(lambda match: '"'.ljust(len(match[0]) - 1, "_") + '"', code)
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def open_brackets(masked: str) -> int:
+    return masked.count("(") + masked.count("[") - masked.count(")") - masked.count("]")
+
+
+def logical_lines(text: str) -> Iterator[LogicalLine]:
+    lines = [split_comment(as_typed(line)) for line in physical_lines(text)]
+    doc: list[str] = []
+    index = 0
+    while index < len(lines):
+        code, comment = lines[index]
+        if code:
+            last = _last_of_logical_line(lines, index)
+            if last > index:
+                code = "\n".join(part for part, _ in lines[index : last + 1])
+            yield LogicalLine(index + 1, indent_of(code), code, "\n".join(doc).strip())
+            doc, index = [], last
+        elif comment.startswith("##") and not comment.startswith("###"):
+            doc.append(comment[2:].removeprefix(" "))
+        elif not comment:
+            doc = []
+        index += 1
+
+
+def _last_of_logical_line(lines: list[tuple[str, str]], first: int) -> int:
+    """A line goes on only into deeper lines, so a forgotten bracket cannot swallow the file."""
+    indent = len(indent_of(lines[first][0]))
+    last, depth = first, 0
+    while True:
+        masked = mask_text(lines[last][0])
+        depth += open_brackets(masked)
+        if masked.endswith(":") or not (depth > 0 or _GOES_ON.search(masked[-4:])):
+            return last
+        following = next((i for i in range(last + 1, len(lines)) if lines[i][0]), None)
+        if following is None:
+            return last
+        code = lines[following][0]
+        if len(indent_of(code)) <= indent and not (depth > 0 and code.lstrip()[0] in ")]"):
+            return last
+        last = following
