@@ -1,0 +1,86 @@
+"""Which locals may still be read. A set of locals is an integer, with a bit for each."""
+
+from __future__ import annotations
+
+from rulesdsl.ir import nodes as ir
+
+
+def reads(e: ir.Expr) -> int:
+    if type(e) is ir.Local:
+        return 1 << e.index
+    if type(e) is ir.Binary:
+        return reads(e.left) if type(e.right) is ir.Const else reads(e.left) | reads(e.right)
+    if type(e) is ir.Load:
+        return reads(e.address)
+    if type(e) is ir.Select:
+        return reads(e.condition) | reads(e.then) | reads(e.otherwise)
+    return 0
+
+
+def members(live: int) -> list[int]:
+    found = []
+    while live:
+        lowest = live & -live
+        found.append(lowest.bit_length() - 1)
+        live ^= lowest
+    return found
+
+
+class Liveness:
+    """One backward walk over a function."""
+
+    def __init__(self, function: ir.Function) -> None:
+        self._at_label: dict[int, int] = {}
+        self._across: dict[int, int] = {}
+        self.at_entry = self._before(function.body, 0, True)
+
+    def across(self, statement: ir.Call | ir.Pause) -> list[int]:
+        """The locals whose values must outlast this statement."""
+        return members(self._across[id(statement)])
+
+    def _before(self, body: list[ir.Stmt], live: int, is_final: bool) -> int:
+        for s in reversed(body):
+            if type(s) is ir.Set:
+                live = live & ~(1 << s.local) | reads(s.value)
+            elif type(s) is ir.If:
+                then = self._before(s.then, live, is_final)
+                live = then | self._before(s.otherwise, live, is_final) | reads(s.condition)
+            elif type(s) is ir.Store:
+                live |= reads(s.address) | reads(s.value)
+            elif type(s) is ir.Break:
+                live = self._at_label[s.label]
+            elif type(s) is ir.Block:
+                self._at_label[s.label] = live
+                live = self._before(s.body, live, is_final)
+            elif type(s) is ir.Loop:
+                # A second round reads nothing that the first could not, so one walk finds what is
+                # live at the head. Another carries that round the back edge.
+                self._at_label[s.label] = live
+                live = self._before(s.body, 0, False)
+                if is_final:
+                    self._before(s.body, live, True)
+            elif type(s) is ir.Call:
+                if s.result is not None:
+                    live &= ~(1 << s.result)
+                self._note(s, live)
+                for argument in s.arguments:
+                    live |= reads(argument)
+            elif type(s) is ir.Return:
+                live = reads(s.value)
+            elif type(s) is ir.Fault:
+                live = reads(s.site) | reads(s.value)
+            elif type(s) is ir.Copy:
+                live |= reads(s.target) | reads(s.source) | reads(s.count)
+            elif type(s) is ir.Emit:
+                told = 0
+                for argument in s.arguments:
+                    told |= reads(argument)
+                live |= self._before(s.prelude, told, False)
+            elif type(s) is ir.Pause:
+                self._note(s, live)
+            else:
+                live = 0
+        return live
+
+    def _note(self, statement: ir.Stmt, live: int) -> None:
+        self._across[id(statement)] = self._across.get(id(statement), 0) | live
