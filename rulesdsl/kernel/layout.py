@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import cast
 
 THING = 1 << 30
 MOST_PLAYERS = 16
@@ -24,12 +25,28 @@ AGAIN = -1
 """The answer that makes a paused rule work out its options again, and ask again."""
 STEPS_A_MOVE = 5_000_000
 DEEPEST = 100
+MOST_DECISIONS = 100_000
+"""A game that has not ended after so many decisions has stalled."""
 
 # Registers: not part of the state. The kernel may add its own below STATE.
 FUEL = 1
 """Steps left before the next decision. Rules count it down; whoever runs a rule fills it first."""
 WORK = 2
 """The first free word of the work area, where lists are built. `L.stack_limit` between moves."""
+ANSWER = 3
+"""The option that a paused question is resumed with."""
+UNTRACKED = 4
+"""Not 0 while nobody cares what the players know. The knowledge tables are then out of date."""
+INLINE = 5
+"""How many more decisions are made at random, without a pause."""
+BOT_GENERATOR = 6
+"""The bots' own generator, which the game never draws from."""
+COURSE = 7
+"""A hash of the decisions so far."""
+OUTCOME = 8
+"""The result of chance, from 0, which a listener on `Channel.CHANCE` may replace."""
+GAMES_DONE = 9
+"""How many games of a batch have their record."""
 
 STATE = 64
 MODE = STATE
@@ -52,6 +69,8 @@ SETTLING = STATE + 13
 """Above 0 while `whenever` is held back."""
 GENERATOR = STATE + 14
 """Ten words for the kernel: the generator, and its counters."""
+REMOVALS = GENERATOR + 4
+"""How many things have left play. Each has its number in the table `below`, as their order."""
 SCORES = STATE + 24
 HEADER_END = SCORES + MOST_PLAYERS
 
@@ -75,7 +94,9 @@ class Channel(IntEnum):
     SHOWN = 5
     """The values that a scenario's step works out. Arguments: the template's."""
     SHUFFLED = 6
+    """A zone has been shuffled. Arguments: the zone."""
     CHANCE = 7
+    """`OUTCOME` has been drawn. Arguments: the count of outcomes; the list, or 0 for a die."""
 
 
 @dataclass(frozen=True)
@@ -124,3 +145,7 @@ class Links:
     whose rows go with the place, not with the identity, when hidden things are exchanged."""
     arena: int
     arena_end: int
+
+
+L = cast(Links, None)
+"""In kernel code, the constants of the game being linked."""
