@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -61,10 +61,16 @@ class Diagnostic:
 
 
 class RulesError(Exception):
-    """Packs or a saved game have errors. `diagnostics` lists them, with any warnings."""
+    """Packs or a saved game have errors. `diagnostics` lists them, with any warnings.
 
-    def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
+    `sources` has the text of the files that they name, where it is known.
+    """
+
+    def __init__(
+        self, diagnostics: Iterable[Diagnostic], sources: Mapping[str, str] | None = None
+    ) -> None:
         self.diagnostics = list(diagnostics)
+        self.sources = dict(sources or {})
         super().__init__(self.diagnostics)
 
     def __str__(self) -> str:

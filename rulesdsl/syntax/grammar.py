@@ -10,11 +10,11 @@ from typing import Any
 from lark import Lark, Token, UnexpectedInput
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
-from rulesdsl.resources import bundled
 from rulesdsl.syntax import limits, mistakes
 from rulesdsl.syntax import nodes as n
 from rulesdsl.syntax.lines import HOLE, LogicalLine
 from rulesdsl.syntax.mistakes import RESERVED, Mistake
+from rulesdsl.syntax.table import load_parser
 
 _PIECE = re.compile(rf"\\.|{HOLE}|[^\\{{]+")
 _ESCAPED = '"\\{}'
@@ -220,20 +220,15 @@ _BUILDER = _Builder()
 _BUILDER_IN_USE = threading.Lock()
 
 
-def grammar_text() -> str:
-    return (bundled("grammar") / "rules.lark").read_text(encoding="utf-8")
-
-
 @cache
 def _parser() -> Lark:
-    return Lark(
-        grammar_text(),
-        parser="lalr",
-        start=["line", "value"],
-        transformer=_BUILDER,
-        keep_all_tokens=True,
-        maybe_placeholders=False,
-    )
+    return load_parser(_BUILDER)
+
+
+def is_name(text: str) -> bool:
+    """Whether `text` can be written as a name, without quotes."""
+    pattern = _parser().get_terminal("WORD").pattern.to_regexp()
+    return text not in RESERVED and re.fullmatch(pattern, text) is not None
 
 
 def parse_line(logical: LogicalLine, file: str) -> n.Line:

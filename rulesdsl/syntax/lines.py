@@ -47,6 +47,11 @@ def physical_lines(text: str) -> list[str]:
     return _LINE_BREAK.split(text)
 
 
+def plain_signs(text: str) -> str:
+    """`text` with composed accents, plain spaces and straight apostrophes."""
+    return unicodedata.normalize("NFC", text).translate(_PLAIN)
+
+
 def as_typed(line: str) -> str:
     """Undoes what word processors do to a line: curly quotes, hard spaces, accents set apart.
 
@@ -54,7 +59,7 @@ def as_typed(line: str) -> str:
     """
     if line.isascii():
         return line
-    line = unicodedata.normalize("NFC", line).translate(_PLAIN)
+    line = plain_signs(line)
     return _CURLY_QUOTE.sub(
         lambda match: match[0].translate(_STRAIGHT) if match["rest"] else match[0], line
     )

@@ -1,0 +1,75 @@
+"""The one way from packs to checked rules, for every command, the editor and saved games."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rulesdsl.check.checker import check
+from rulesdsl.diagnostics.record import Diagnostic, RulesError
+from rulesdsl.model.rules import Rules
+from rulesdsl.packs.csv_rows import cell_name
+from rulesdsl.packs.loader import leaves_gaps, load_packs, packs_from_sources
+from rulesdsl.packs.pack import Pack
+from rulesdsl.syntax.limits import MAX_ERRORS
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`rules` is None if a whole file or pack is missing; with other errors it is incomplete."""
+
+    packs: list[Pack]
+    rules: Rules | None
+    diagnostics: list[Diagnostic]
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """The text of each file, by the name that spans give it."""
+        return _sources(self.packs)
+
+    @property
+    def ok(self) -> bool:
+        return all(problem.severity != "error" for problem in self.diagnostics)
+
+    def checked(self) -> Rules:
+        """The rules, fit to run. Raises `RulesError` if there are errors."""
+        if self.rules is None or not self.ok:
+            raise RulesError(self.diagnostics, self.sources)
+        return self.rules
+
+
+def analyse(
+    names_or_paths: Sequence[str | Path], overlay: Mapping[Path, str] | None = None
+) -> Analysis:
+    """Loads and checks packs. Only `UnknownPack` is raised: all else is in the diagnostics."""
+    return _analyse(*load_packs(names_or_paths, overlay))
+
+
+def analyse_sources(sources: Sequence[tuple[str, Mapping[str, str]]]) -> Analysis:
+    """As `analyse`, from pairs of `Pack.root` and `Pack.files`, without the disk."""
+    return _analyse(*packs_from_sources(sources))
+
+
+def _analyse(packs: list[Pack], problems: list[Diagnostic]) -> Analysis:
+    rules = None
+    if not leaves_gaps(problems):
+        rules, found = check(packs)
+        problems = problems + found
+    sources = _sources(packs)
+    order = {file: index for index, file in enumerate(sources)}
+    problems = sorted(dict.fromkeys(problems), key=lambda p: (order.get(p.file, -1), p.span))
+    problems[:MAX_ERRORS] = [_naming_cell(problem, sources) for problem in problems[:MAX_ERRORS]]
+    return Analysis(packs, rules, problems)
+
+
+def _sources(packs: list[Pack]) -> dict[str, str]:
+    return {f"{pack.root}/{path}": text for pack in packs for path, text in pack.files.items()}
+
+
+def _naming_cell(problem: Diagnostic, sources: dict[str, str]) -> Diagnostic:
+    """A spreadsheet shows cells, not lines and columns of text."""
+    if problem.file in sources and problem.file.lower().endswith((".csv", ".tsv")):
+        cell = cell_name(sources[problem.file], problem.span)
+        return replace(problem, message=f"Cell {cell}: {problem.message}") if cell else problem
+    return problem

@@ -1,0 +1,70 @@
+"""`rulesdsl check`"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from rulesdsl.check.load import analyse
+from rulesdsl.cli.options import paths_argument, with_option
+from rulesdsl.cli.output import CONTENT_ERROR, drop_stdout, wants_color
+from rulesdsl.diagnostics.formats import FORMATS, render
+from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.packs.find import NoPackHere, discover
+from rulesdsl.packs.layout import start_of
+
+
+@click.command("check")
+@paths_argument
+@with_option
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--format", "format_", type=click.Choice(FORMATS), default="text", show_default=True)
+def command(paths: tuple[str, ...], add_ons: tuple[str, ...], strict: bool, format_: str) -> None:
+    """Find the mistakes in packs.
+
+    PATH is a pack, a file in a pack, or a folder with packs under it.
+    """
+    folders, problems = _find(paths)
+    sources: dict[str, str] = {}
+    for folder in folders:
+        analysis = analyse([folder, *add_ons])
+        problems += analysis.diagnostics
+        sources |= analysis.sources
+    # A game's problems come up again with each of its add-ons.
+    problems = list(dict.fromkeys(problems))
+    errors = sum(problem.severity == "error" for problem in problems)
+    warnings = len(problems) - errors
+    color = wants_color(sys.stdout)
+    report = render(problems, format_, sources, color)
+    if format_ == "text":
+        found = (
+            f"{_count(errors, 'error')}, {_count(warnings, 'warning')}"
+            if problems
+            else "no problems"
+        )
+        report += "\n" * bool(problems) + f"Checked {_count(len(folders), 'pack')}: {found}.\n"
+    try:
+        click.echo(report, nl=False, color=color)
+    except BrokenPipeError:
+        drop_stdout()
+    if errors or (strict and warnings):
+        sys.exit(CONTENT_ERROR)
+
+
+def _find(paths: Sequence[str]) -> tuple[list[Path], list[Diagnostic]]:
+    folders: dict[Path, Path] = {}
+    problems = []
+    for path in paths:
+        try:
+            for folder in discover(path):
+                folders.setdefault(folder.resolve(), folder)
+        except NoPackHere as error:
+            problems.append(Diagnostic("no-pack", str(error), start_of(error.path.as_posix())))
+    return list(folders.values()), problems
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,29 @@
+"""Says what each file in a pack's folder is for, from its path inside the pack."""
+
+from __future__ import annotations
+
+from rulesdsl.diagnostics.record import Span
+
+MANIFEST = "pack.yaml"
+LOOKS = "looks.yaml"
+TEMPLATES = "templates/"
+YAML_ENDINGS = (".yaml", ".yml")
+SHEET_ENDINGS = (".csv", ".tsv", *YAML_ENDINGS)
+
+
+def is_rules(path: str) -> bool:
+    return path.lower().endswith(".rules") and not path.startswith(TEMPLATES)
+
+
+def is_stray(name: str) -> bool:
+    """Whether a file or folder is hidden, or left behind by an editor or a tool."""
+    return (
+        name.startswith((".", "#", "~"))
+        or name.endswith(("~", ".bak", ".orig", ".swp", ".tmp"))
+        or name in ("__MACOSX", "__pycache__", "node_modules")
+    )
+
+
+def start_of(file: str) -> Span:
+    """Where a problem with a whole file is reported."""
+    return Span(file, 1, 1, 2)
