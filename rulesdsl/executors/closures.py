@@ -102,7 +102,11 @@ def value(e: ir.Expr, memory: Memory) -> Value:
         return _load(e, memory)
     if isinstance(e, ir.Binary):
         return _binary(e, memory)
-    holds, then, other = test(e.condition, memory), value(e.then, memory), value(e.otherwise, memory)
+    holds, then, other = (
+        test(e.condition, memory),
+        value(e.then, memory),
+        value(e.otherwise, memory),
+    )
     return lambda v: then(v) if holds(v) else other(v)
 
 

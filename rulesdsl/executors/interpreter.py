@@ -182,6 +182,9 @@ class Interpreter:
             label = s.then[0].label
             return lambda v: label if holds(v) else None
 
+        then: _Step
+        otherwise: _Step
+
         def first_then(v: list[int]) -> object:
             nonlocal then
             then = self._sequence(s.then)
@@ -192,8 +195,7 @@ class Interpreter:
             otherwise = self._sequence(s.otherwise)
             return otherwise(v)
 
-        then: _Step = first_then
-        otherwise: _Step = first_otherwise
+        then, otherwise = first_then, first_otherwise
         if s.otherwise:
             return lambda v: then(v) if holds(v) else otherwise(v)
         return lambda v: then(v) if holds(v) else None
@@ -224,13 +226,14 @@ class Interpreter:
         function, result = self._module.functions[s.function], s.result
         arguments = list(enumerate(value(e, self._memory) for e in s.arguments))
         blank = [0] * function.parameters + _padding(function)
+        body: _Step
 
         def first(frame: list[int]) -> object:
             nonlocal body
             body = self._body(function)
             return body(frame)
 
-        body: _Step = first
+        body = first
 
         def call(v: list[int]) -> None:
             frame = blank.copy()

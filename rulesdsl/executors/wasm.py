@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from rulesdsl.executors.encoder import MEMORY, encode
 from rulesdsl.executors.machine import MachineError, Trap
 from rulesdsl.ir.build import wrap
+from rulesdsl.ir.link import for_speed
 from rulesdsl.ir.nodes import Module
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class WasmProgram:
 
         self.size = module.size
         self.arities = {name: module.functions[name].parameters for name in module.exports}
-        self.native = wasmtime.Module(_engine(), encode(module))
+        self.native = wasmtime.Module(_engine(), encode(for_speed(module)))
 
 
 class WasmMachine:
@@ -134,7 +135,7 @@ class _Entry:
         )
 
     def call(self, arguments: tuple[int, ...]) -> int:
-        self._values[: self._STRIDE * self.arity : self._STRIDE] = arguments
+        self._values[: self._STRIDE * self.arity : self._STRIDE] = list(arguments)
         error = self._invoke()
         if error or self._trap:
             import wasmtime

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from rulesdsl.ir.facts import Ranges
 from rulesdsl.ir.nodes import Function, Module
+from rulesdsl.ir.optimise import QUICK, THOROUGH, optimise
 from rulesdsl.ir.suspend import Stack, suspend
 from rulesdsl.ir.walk import deep_recursion, reachable
 
@@ -27,5 +31,21 @@ def link(
     """
     with deep_recursion:
         kept = reachable(functions, exports)
+        if optimised:
+            kept = optimise(kept, exports, Ranges(memory, constants_from), QUICK)
         kept = suspend(kept, Stack(mode, sp, stack_limit, overflow_site))
-    return Module(kept, list(exports), list(memory), size)
+    return Module(kept, list(exports), list(memory), size, constants_from if optimised else None)
+
+
+def for_speed(module: Module) -> Module:
+    """The same module for an executor with no listeners, optimised at greater length.
+
+    Its pauses are already plain statements, so it saves the very same frames.
+    """
+    if module.constants_from is None:
+        return module
+    with deep_recursion:
+        functions = reachable(module.functions, module.exports, preludes=False)
+        ranges = Ranges(module.memory, module.constants_from)
+        functions = optimise(functions, module.exports, ranges, THOROUGH)
+    return replace(module, functions=functions)

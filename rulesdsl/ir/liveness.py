@@ -27,42 +27,42 @@ def members(live: int) -> list[int]:
 
 
 class Liveness:
-    """One backward walk over a function."""
+    """A backward walk. Only a final one notes what is live across each call and pause."""
 
-    def __init__(self, function: ir.Function) -> None:
-        self._at_label: dict[int, int] = {}
+    def __init__(self) -> None:
+        self.at_label: dict[int, int] = {}
         self._across: dict[int, int] = {}
-        self.at_entry = self._before(function.body, 0, True)
 
     def across(self, statement: ir.Call | ir.Pause) -> list[int]:
         """The locals whose values must outlast this statement."""
         return members(self._across[id(statement)])
 
-    def _before(self, body: list[ir.Stmt], live: int, is_final: bool) -> int:
+    def before(self, body: list[ir.Stmt], live: int, is_final: bool = False) -> int:
         for s in reversed(body):
             if type(s) is ir.Set:
                 live = live & ~(1 << s.local) | reads(s.value)
             elif type(s) is ir.If:
-                then = self._before(s.then, live, is_final)
-                live = then | self._before(s.otherwise, live, is_final) | reads(s.condition)
+                then = self.before(s.then, live, is_final)
+                live = then | self.before(s.otherwise, live, is_final) | reads(s.condition)
             elif type(s) is ir.Store:
                 live |= reads(s.address) | reads(s.value)
             elif type(s) is ir.Break:
-                live = self._at_label[s.label]
+                live = self.at_label[s.label]
             elif type(s) is ir.Block:
-                self._at_label[s.label] = live
-                live = self._before(s.body, live, is_final)
+                self.at_label[s.label] = live
+                live = self.before(s.body, live, is_final)
             elif type(s) is ir.Loop:
                 # A second round reads nothing that the first could not, so one walk finds what is
                 # live at the head. Another carries that round the back edge.
-                self._at_label[s.label] = live
-                live = self._before(s.body, 0, False)
+                self.at_label[s.label] = live
+                live = self.before(s.body, 0, False)
                 if is_final:
-                    self._before(s.body, live, True)
+                    self.before(s.body, live, True)
             elif type(s) is ir.Call:
                 if s.result is not None:
                     live &= ~(1 << s.result)
-                self._note(s, live)
+                if is_final:
+                    self._note(s, live)
                 for argument in s.arguments:
                     live |= reads(argument)
             elif type(s) is ir.Return:
@@ -75,9 +75,10 @@ class Liveness:
                 told = 0
                 for argument in s.arguments:
                     told |= reads(argument)
-                live |= self._before(s.prelude, told, False)
+                live |= self.before(s.prelude, told, False)
             elif type(s) is ir.Pause:
-                self._note(s, live)
+                if is_final:
+                    self._note(s, live)
             else:
                 live = 0
         return live

@@ -172,9 +172,13 @@ class Function:
 
 @dataclass(slots=True)
 class Module:
-    """`memory` is the first words of memory at the start; the rest, up to `size` words, are 0."""
+    """`memory` is the first words of memory at the start; the rest, up to `size` words, are 0.
+
+    Nothing writes to the words of `memory` from `constants_from` on.
+    """
 
     functions: dict[str, Function]
     exports: list[str]
     memory: list[int]
     size: int
+    constants_from: int | None = None

@@ -70,6 +70,11 @@ def suspend(functions: dict[str, ir.Function], stack: Stack) -> dict[str, ir.Fun
     return result
 
 
+def is_frame_helper(name: str) -> bool:
+    """Whether this function is one of those made here, which run only round a pause."""
+    return name.startswith(("<push ", "<drop "))
+
+
 def _push(name: str, words: int, stack: Stack) -> ir.Function:
     """Pushes its arguments, unless the game has halted."""
     base, pointer = ir.Local(words), const(stack.pointer)
@@ -109,7 +114,8 @@ class _Rewriter:
         self.pausing = pausing
         self.halting = halting
         self.functions = functions
-        self.liveness = Liveness(function)
+        self.liveness = Liveness()
+        self.liveness.before(function.body, 0, is_final=True)
         self.mode = load(const(stack.mode))
         self.point = ir.Local(function.locals)
         self.base = ir.Local(function.locals + 1)
