@@ -32,6 +32,11 @@ class Analysis:
     def ok(self) -> bool:
         return all(problem.severity != "error" for problem in self.diagnostics)
 
+    def pack_in(self, folder: Path) -> Pack:
+        """The pack that was read from `folder`, or else the last."""
+        found = (pack for pack in self.packs if Path(pack.root).resolve() == folder.resolve())
+        return next(found, self.packs[-1])
+
     def checked(self) -> Rules:
         """The rules, fit to run. Raises `RulesError` if there are errors."""
         if self.rules is None or not self.ok:

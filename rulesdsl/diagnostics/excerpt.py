@@ -34,6 +34,8 @@ class Excerpts:
 
     def _heading(self, span: Span, label: str, message: str) -> str:
         place = printable(str(span).removeprefix("./"))
+        if place.lstrip().startswith("::"):  # CI runners take such a line for a command
+            place = f"./{place}"
         return f"{place}: {self._paint(f'{label}:', label)} {printable(message)}"
 
     def _marked(self, span: Span, style: str) -> list[str]:

@@ -16,6 +16,8 @@ from rulesdsl.diagnostics.text import printable
 
 Json = dict[str, object]
 
+_SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
 
 def render(
     diagnostics: Sequence[Diagnostic],
@@ -79,8 +81,8 @@ def _sarif_location(span: Span) -> Json:
 
 
 def _sarif_text(text: str) -> Json:
-    """SARIF reads `[a](b)` as a link."""
-    return {"text": text.replace("[", "\\[").replace("]", "\\]")}
+    """SARIF reads `[a](b)` as a link, and `{0}` as a placeholder."""
+    return {"text": text.translate(_SARIF_ESCAPES)}
 
 
 def _sarif_result(problem: Diagnostic, codes: list[str]) -> Json:

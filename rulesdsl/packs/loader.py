@@ -96,7 +96,7 @@ def _assemble(given: list[Source], find: _Finder | None) -> tuple[list[Pack], li
 
 
 class _Resolver:
-    """Follows `requires`. `needs` has, for each pack visited, all that it requires at any remove."""
+    """Follows `requires`. `needs` has all that each visited pack requires, at any remove."""
 
     def __init__(self, find: _Finder | None) -> None:
         self.find = find

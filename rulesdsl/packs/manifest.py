@@ -27,7 +27,7 @@ class Requirement:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A file whose rows are things of `kind`, defined inside the thing `inside` if that is given."""
+    """A file whose rows are things of `kind`, defined within the thing `inside`, if given."""
 
     path: str
     span: Span

@@ -1,4 +1,4 @@
-"""Lays out a rule file in the standard way. Only blanks change, and only where they mean nothing."""
+"""Lays out a rule file in the standard way. Only what means nothing changes."""
 
 from __future__ import annotations
 
@@ -37,13 +37,12 @@ def format_source(text: str, file: str = "<text>") -> str:
     code, levels = _code(text, len(lines))
     _align_tables(code)
     _place_comments(code, comments, lines, levels)
-    # Blank lines part a `##` comment from what follows, so each run of them keeps one.
-    kept = [line for i, line in enumerate(code) if line or (i and code[i - 1])]
-    return "\n".join(kept).strip("\n") + "\n" if any(kept) else ""
+    tidy = re.sub(r"\n{4,}", "\n\n\n", "\n".join(code).strip("\n"))
+    return tidy + "\n" if tidy else ""
 
 
 def _code(text: str, count: int) -> tuple[list[str], dict[int, list[int]]]:
-    """Each physical line's code; and the old widths of the open blocks, where logical lines start."""
+    """Each physical line's code; and at each logical line, the old widths of the open blocks."""
     code, levels = [""] * count, {}
     widths: list[int] = []
     for logical in logical_lines(text):
@@ -51,10 +50,12 @@ def _code(text: str, count: int) -> tuple[list[str], dict[int, list[int]]]:
         widths = [*(outer for outer in widths if outer < own), own]
         levels[logical.number - 1] = widths
         indent = _STEP * (len(widths) - 1)
+        # A heading's later lines stand deeper than its block, so that the two are told apart.
+        hang = _STEP * (2 if logical.text.endswith(":") else 1)
         for offset, part in enumerate(logical.text.split("\n")):
             if part:
                 hangs = offset and not part.lstrip().startswith((")", "]"))
-                code[logical.number - 1 + offset] = indent + _STEP * 2 * bool(hangs) + _spaced(part)
+                code[logical.number - 1 + offset] = indent + hang * bool(hangs) + _spaced(part)
     return code, levels
 
 

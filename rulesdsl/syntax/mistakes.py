@@ -272,6 +272,9 @@ def _misplaced(failure: _Failure, tokens: list[re.Match[str]]) -> Mistake:
         return _cut_short(failure, earlier)
     token = tokens[len(earlier)]
     found, place, previous = token[0], token.span(), words[-1] if words else ""
+    if previous == "then" and found == ":" and "if" in words:
+        advice = "Leave it out: the colon is enough."
+        return failure.report(earlier[-1].span(), "`then` is not needed here.", advice)
     if previous in RESERVED | LINE_STARTERS and found in (":", "=", ".", "+=", "-="):
         if previous in ("if", "while", "whenever", "where", "and", "or") and found == ":":
             message = f"A condition is missing after `{previous}`."
@@ -307,8 +310,8 @@ def _misplaced(failure: _Failure, tokens: list[re.Match[str]]) -> Mistake:
     if found == ":" and _ends_value(previous):
         advice = "In brackets, a colon follows a one-word name: `(amount: number)`."
         return failure.report(place, "A colon cannot stand here.", advice)
-    advice = None if _ends_value(previous) else "Is a value missing between them?"
-    return failure.report(place, f"`{found}` cannot come after `{previous}`.", advice)
+    hint = None if _ends_value(previous) else "Is a value missing between them?"
+    return failure.report(place, f"`{found}` cannot come after `{previous}`.", hint)
 
 
 def _ends_value(token: str) -> bool:
@@ -326,7 +329,7 @@ def _cut_short(failure: _Failure, tokens: list[re.Match[str]]) -> Mistake:
         return failure.report(
             tokens[words.index("if")].span(), message, "Write `if a then b else c`."
         )
-    advice = None
+    advice = "Finish the line, or leave that out."
     if last[0] in (",", "and", "or"):
         advice = "Leave it out, or go on in the next line, indented further."
     elif last[0] in RESERVED | LINE_STARTERS:

@@ -43,6 +43,7 @@ class _Parser:
     def __init__(self, file: str) -> None:
         self.file = file
         self.problems: list[Diagnostic] = []
+        self.failures = 0
 
     def nest(self, text: str) -> list[_Block]:
         top = _Block(LogicalLine(0, "", ""))
@@ -54,7 +55,7 @@ class _Parser:
             while stack and len(stack[-1][0].expandtabs(4)) >= len(indent.expandtabs(4)):
                 closed = stack.pop()
             parent = stack[-1][1] if stack else top
-            expected = closed[0] if closed else indent if stack else ""
+            expected = "" if not stack else closed[0] if closed else indent
             if indent != expected and (key := (parent.logical.number, indent)) not in tolerated:
                 tolerated.add(key)
                 self.misaligned(logical, expected)
@@ -85,6 +86,8 @@ class _Parser:
     def parse_blocks(self, blocks: list[_Block], depth: int) -> list[n.Line]:
         lines: list[n.Line] = []
         for block in blocks:
+            if self.failures > limits.MAX_ERRORS:
+                break
             self.parse_block(block, depth, lines)
         return lines
 
@@ -146,6 +149,7 @@ class _Parser:
             refuse_misspelt_keyword(line)
         except Mistake as mistake:
             self.problems.append(mistake.diagnostic)
+            self.failures += 1
             return self.broken(logical)
         line.doc = logical.doc
         return line

@@ -1,0 +1,73 @@
+"""`rulesdsl list`"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+
+import click
+
+from rulesdsl.check.load import analyse
+from rulesdsl.cli.options import with_option
+from rulesdsl.cli.output import CONTENT_ERROR
+from rulesdsl.diagnostics.text import printable
+from rulesdsl.model.rules import Rules
+from rulesdsl.model.symbols import Thing, Value, Variable
+from rulesdsl.packs.find import bundled_packs, discover
+
+
+@click.command("list")
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@with_option
+def command(paths: tuple[str, ...], add_ons: tuple[str, ...]) -> None:
+    """List the bundled packs, or those under PATH, with their settings."""
+    folders = [folder for path in paths for folder in discover(path)]
+    failed = False
+    for index, folder in enumerate(folders or bundled_packs().values()):
+        analysis = analyse([folder, *add_ons])
+        pack = analysis.pack_in(folder)
+        lines = [f"{pack.name} {pack.version}", pack.description]
+        if pack.requires:
+            lines.append(f"requires: {', '.join(pack.requires)}")
+        if analysis.ok:
+            lines += _choices(analysis.checked())
+        else:
+            lines.append(f"It has errors: see `rulesdsl check {pack.root}`.")
+            failed = True
+        click.echo("\n" * bool(index) + "\n  ".join(printable(line) for line in lines if line))
+    if failed:
+        sys.exit(CONTENT_ERROR)
+
+
+def _choices(rules: Rules) -> Iterator[str]:
+    if rules.min_players == rules.max_players:
+        yield f"players: {rules.min_players}"
+    else:
+        yield f"players: {rules.min_players} to {rules.max_players} (default {rules.default_players})"
+    for setting in rules.settings:
+        default = _written(setting.start)
+        if not default and setting.formula:
+            default = setting.formula.source
+        yield f"{setting.name}: {_allowed(rules, setting)}" + f" (default {default})" * bool(
+            default
+        )
+
+
+def _allowed(rules: Rules, setting: Variable) -> str:
+    type_ = setting.type.item or setting.type
+    if type_.shape == "thing":
+        names = ", ".join(dict.fromkeys(map(_written, rules.things_of(type_.of))))
+        return f"a comma list of {names}" if setting.type.item else names
+    if setting.bounds:
+        return f"{setting.bounds.low.source} to {setting.bounds.high.source}"
+    return "yes, no" if type_.shape == "flag" else type_.in_words()
+
+
+def _written(value: Value) -> str:
+    if isinstance(value, Thing):
+        return value.definition.name or value.title
+    if isinstance(value, tuple):
+        return ", ".join(map(_written, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
