@@ -10,7 +10,8 @@ from rulesdsl.check.checker import check
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.model.rules import Rules
 from rulesdsl.packs.csv_rows import cell_name
-from rulesdsl.packs.loader import leaves_gaps, load_packs, packs_from_sources
+from rulesdsl.packs.gather import Gathered, gather, gather_texts
+from rulesdsl.packs.loader import leaves_gaps, parse_packs
 from rulesdsl.packs.pack import Pack
 from rulesdsl.syntax.limits import MAX_ERRORS
 
@@ -48,15 +49,17 @@ def analyse(
     names_or_paths: Sequence[str | Path], overlay: Mapping[Path, str] | None = None
 ) -> Analysis:
     """Loads and checks packs. Only `UnknownPack` is raised: all else is in the diagnostics."""
-    return _analyse(*load_packs(names_or_paths, overlay))
+    return analyse_gathered(gather(names_or_paths, overlay))
 
 
 def analyse_sources(sources: Sequence[tuple[str, Mapping[str, str]]]) -> Analysis:
     """As `analyse`, from pairs of `Pack.root` and `Pack.files`, without the disk."""
-    return _analyse(*packs_from_sources(sources))
+    return analyse_gathered(gather_texts(sources))
 
 
-def _analyse(packs: list[Pack], problems: list[Diagnostic]) -> Analysis:
+def analyse_gathered(gathered: Gathered) -> Analysis:
+    """For a caller that has read the packs already, to look them up in a cache."""
+    packs, problems = parse_packs(gathered)
     rules = None
     if not leaves_gaps(problems):
         rules, found = check(packs)

@@ -43,7 +43,8 @@ def _choices(rules: Rules) -> Iterator[str]:
     if rules.min_players == rules.max_players:
         yield f"players: {rules.min_players}"
     else:
-        yield f"players: {rules.min_players} to {rules.max_players} (default {rules.default_players})"
+        counts = f"{rules.min_players} to {rules.max_players}"
+        yield f"players: {counts} (default {rules.default_players})"
     for setting in rules.settings:
         default = _written(setting.start)
         if not default and setting.formula:

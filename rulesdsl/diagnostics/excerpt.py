@@ -10,6 +10,8 @@ from rulesdsl.diagnostics.text import printable, width
 
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "help": "1;32", "margin": "2"}
 _CONTEXT = 80
+# GitHub's runner obeys a line of a log that starts with `::`.
+_RUNNER_COMMAND = re.compile(r"(?m)^(\s*:)(?=:)")
 
 
 class Excerpts:
@@ -27,15 +29,13 @@ class Excerpts:
         if problem.help:
             advice = printable(problem.help, lines=True).replace("\n", "\n        ")
             lines.append(f"  {self._paint('help:', 'help')} {advice}")
-        return "\n".join(lines) + "\n"
+        return _RUNNER_COMMAND.sub(r"\1 ", "\n".join(lines)) + "\n"
 
     def _paint(self, text: str, style: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._color else text
 
     def _heading(self, span: Span, label: str, message: str) -> str:
         place = printable(str(span).removeprefix("./"))
-        if place.lstrip().startswith("::"):  # CI runners take such a line for a command
-            place = f"./{place}"
         return f"{place}: {self._paint(f'{label}:', label)} {printable(message)}"
 
     def _marked(self, span: Span, style: str) -> list[str]:

@@ -23,6 +23,8 @@ from rulesdsl.syntax.parser import parse
 Row = list[tuple[Cell, Node]]
 
 _FLAGS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+_UNCLEAR_NUMBER = re.compile(r"-?[0-9]{1,3}(?:[,. '][0-9]{3})+|\([0-9]+\)")
+_FAILED_FORMULA = re.compile(r"#(?:[A-Z/0]+[!?]|N/A|#+)")
 _WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:[.,]0{1,2})?")
 
 
@@ -136,6 +138,10 @@ class _Translator:
             if columns or title or effect:
                 self.error(row[0][1].span, "This row has no name.", "Fill in its `name`.")
             return None
+        if _key(name.text).strip(":") in ("total", "totals", "sum") or name.text.startswith("```"):
+            message = f"This row makes a {self.kind} called `{_words(name)}`."
+            advice = "If it is not meant to, delete it, or start the row with `# `."
+            self.problems.append(Diagnostic("stray-row", message, name.span, advice, "warning"))
         atoms = [n.Word(self.sheet.kind.span, self.kind), _name(_words(name), name.span)]
         if title:
             atoms.append(_text(_words(title), title.span))
@@ -149,6 +155,10 @@ class _Translator:
         for heading, value in row:
             key = _key(heading.text)
             if key.startswith("#") or (isinstance(value, Cell) and not value.text.strip()):
+                continue
+            if isinstance(value, Cell) and _FAILED_FORMULA.fullmatch(value.text.strip()):
+                message = f"`{value.text}` is a spreadsheet's error, not a value."
+                self.error(value.span, message, "Mend the formula, and save the sheet again.")
                 continue
             if key in columns:
                 first = Note(columns[key][0].span, "This is the other.")
@@ -192,6 +202,13 @@ class _Translator:
             return [_line(span, [n.Word(span, _FLAGS[words.lower()])], [])]
         if type_ in ("number", "track", None) and (whole := _WHOLE_NUMBER.fullmatch(words)):
             return self.parse(replace(cell, text=whole[1]))
+        if type_ in ("number", "track") and _UNCLEAR_NUMBER.fullmatch(words):
+            advice = "Write only digits, with `-` before a negative number."
+            self.error(span, f"`{words}` can be read as more than one number.", advice)
+            return []
+        if words.startswith("#"):
+            self.error(span, "This cell holds only a comment.", "Give a value, or leave it empty.")
+            return []
         if words in self.titles and type_ not in ("number", "track", "bag"):
             return [_line(span, [_name(words, span)], [])]
         return self.parse(cell)
