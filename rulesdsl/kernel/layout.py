@@ -47,6 +47,8 @@ OUTCOME = 8
 """The result of chance, from 0, which a listener on `Channel.CHANCE` may replace."""
 GAMES_DONE = 9
 """How many games of a batch have their record."""
+DECISIONS = 10
+"""Less `INLINE`, how many decisions a simulated game has made."""
 
 STATE = 64
 MODE = STATE

@@ -19,12 +19,11 @@ EXPORTS = [
     "decide",
     "exchange",
     "knowers",
-    "look_around",
     "play_games",
     "play_out",
     "resample",
-    "seed_bots",
     "seed_generator",
+    "set_table",
 ]
 """The kernel's functions that the engine calls."""
 

@@ -9,6 +9,7 @@ from rulesdsl.kernel.layout import (
     ASK_COUNT,
     ASK_SEAT,
     COURSE,
+    DECISIONS,
     DRAWN,
     GAMES_DONE,
     INLINE,
@@ -46,14 +47,13 @@ def play_out(limit: int) -> int:
     return made
 
 
-def play_out_checked(limit: int) -> int:
-    """The same decisions as `play_out` makes, with the invariants checked before each."""
-    made = 0
-    while M[ASK_SEAT] >= 0 and made < limit:
+def play_checked_game(limit: int) -> None:
+    """Makes the same decisions as an inline game, but checks the invariants before each."""
+    begin(0)
+    while M[ASK_SEAT] >= 0 and M[DECISIONS] < limit:
         check_invariants()
+        M[DECISIONS] += 1
         decide(bot_below(M[ASK_COUNT]))
-        made += 1
-    return made
 
 
 def set_table(image: int, low: int, high: int) -> None:
@@ -61,10 +61,10 @@ def set_table(image: int, low: int, high: int) -> None:
     copy(STATE, image, L.state_end - STATE)
     seed_generator(low, high)
     seed_bots(low, high)
-    M[INLINE] = 0
+    M[INLINE] = M[DECISIONS] = 0
 
 
-def write_record(record: int, decisions: int, low: int) -> None:
+def write_record(record: int, low: int) -> None:
     winners = RECORD_DRAWN if M[DRAWN] else M[WINNERS]
     if not M[OVER]:
         winners = RECORD_STALLED
@@ -72,7 +72,7 @@ def write_record(record: int, decisions: int, low: int) -> None:
     for seat in range(M[PLAYERS]):
         course = scramble(course + M[SCORES + seat])
     M[record + RECORD_HASH] = course
-    M[record + RECORD_DECISIONS] = decisions
+    M[record + RECORD_DECISIONS] = M[DECISIONS] - M[INLINE]
     M[record + RECORD_WINNERS] = winners
     M[record + RECORD_REASON] = M[REASON]
 
@@ -87,12 +87,10 @@ def play_games(image: int, low: int, high: int, games: int, limit: int, checked:
     for game in range(M[GAMES_DONE], games):
         set_table(image, low + game, high)
         if checked:
-            begin(0)
-            decisions = play_out_checked(limit)
+            play_checked_game(limit)
         else:
-            M[INLINE] = limit
+            M[INLINE] = M[DECISIONS] = limit
             begin(0)
-            decisions = limit - M[INLINE]
-        write_record(image + L.state_end - STATE + game * RECORD_WORDS, decisions, low + game)
+        write_record(image + L.state_end - STATE + game * RECORD_WORDS, low + game)
         M[GAMES_DONE] = game + 1
     M[INLINE] = 0

@@ -1,0 +1,95 @@
+"""Makes a game from packs, and a state from a save."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rulesdsl.engine import cache, saves
+from rulesdsl.engine.errors import IllegalMove, ScriptError, SettingsError
+from rulesdsl.engine.game import Game
+from rulesdsl.engine.saves import PackSource
+from rulesdsl.engine.state import State
+
+if TYPE_CHECKING:
+    from rulesdsl.check.load import Analysis
+
+
+def load(pack: str | os.PathLike[str], *add_ons: str | os.PathLike[str]) -> Game:
+    """Loads packs, each by its bundled name or its folder, with those that they require.
+
+    Raises `RulesError` if they have errors, and `UnknownPack` if one cannot be found.
+    """
+    from rulesdsl.check.load import analyse
+
+    given = [name if isinstance(name, str) else Path(name) for name in (pack, *add_ons)]
+    return game_of(analyse(given))
+
+
+def load_sources(sources: Sequence[PackSource]) -> Game:
+    """As `load`, from a `Game.sources`. It reads no pack from the disk."""
+    if compiled := cache.fetch(sources):
+        return Game(compiled[0], list(sources), compiled[1])
+    from rulesdsl.check.load import analyse_sources
+
+    return game_of(analyse_sources([(pack.root, pack.files) for pack in sources]))
+
+
+def sources_of(analysis: Analysis) -> list[PackSource]:
+    return [PackSource(pack.name, pack.root, pack.files) for pack in analysis.packs]
+
+
+def game_of(analysis: Analysis) -> Game:
+    """Compiles packs that have been checked, unless the cache has them."""
+    rules, sources = analysis.checked(), sources_of(analysis)
+    compiled = cache.fetch(sources)
+    if compiled is None:
+        from rulesdsl.lower.compiler import compile_rules
+
+        compiled = compile_rules(rules), analysis.diagnostics
+        cache.store(sources, compiled)
+    return Game(compiled[0], sources, analysis.diagnostics)
+
+
+def restore(text: str | bytes, *, file: str = "saved game") -> State:
+    """The state that `State.save` saved, under the packs as they were then.
+
+    Raises `RulesError` for a damaged save, naming `file`, and `RuleFault` for that of a fault.
+    """
+    return deque(replay(text, file=file), maxlen=1)[0]
+
+
+def replay(
+    text: str | bytes, *, file: str = "saved game", game: Game | None = None, trace: bool = False
+) -> Iterator[State]:
+    """Plays a save again. Yields one and the same state: at the start, and after each step.
+
+    With `game`, it follows those rules and not the saved ones, and raises `RulesError` at the first
+    step that no longer fits.
+    """
+    save = saves.decode(text, file)
+    game = game or load_sources(save.packs)
+    opening = save.opening
+    try:
+        state = game.new(
+            opening.players,
+            opening.seed,
+            opening.settings,
+            script=opening.script,
+            checked=opening.checked,
+            trace=trace,
+        )
+    except (SettingsError, ScriptError) as error:
+        raise saves.bad_save(file, f"This saved game cannot be set up. {error}") from None
+    state.notes = save.notes
+    yield state
+    for number, step in enumerate(save.steps, 1):
+        try:
+            state.redo(step)
+        except (IllegalMove, ScriptError, SettingsError) as error:
+            message = f"Step {number} of this saved game does not fit the rules. {error}"
+            raise saves.bad_save(file, message) from None
+        yield state

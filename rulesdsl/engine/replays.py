@@ -1,0 +1,32 @@
+"""Keeps the saves of games that went wrong, for `rulesdsl replay`."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+from rulesdsl.engine.cache import cache_folder
+from rulesdsl.engine.files import write_atomically
+
+
+def keep_replay(save: str, folder: Path | None = None) -> Path:
+    """Writes a save to a folder: by default the cache, or failing that a new temporary one."""
+    name = f"fault-{hashlib.sha256(save.encode()).hexdigest()[:10]}.json"
+    try:
+        path = (folder or cache_folder() / "replays") / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, save.encode())
+    except OSError:
+        if folder:
+            raise
+        return keep_replay(save, Path(tempfile.mkdtemp(prefix="rulesdsl-")))
+    return path
+
+
+def replay_command(path: Path) -> str:
+    words = ["rulesdsl", "replay", str(path)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,132 @@
+"""The file format of a saved game. docs/saves.md specifies it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from rulesdsl.diagnostics.record import Diagnostic, RulesError, Span
+
+FORMAT = "rulesdsl save"
+VERSION = 1
+
+Step = str | dict[str, Any]
+"""A move's id, or one of `script`, `resample` and `identify` with its arguments."""
+
+
+@dataclass(frozen=True)
+class PackSource:
+    """All of a pack's text, by path inside it. `root` is its folder as messages show it."""
+
+    name: str
+    root: str
+    files: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Opening:
+    """All that decides a game but its steps. With `checked`, a broken invariant is a fault."""
+
+    players: int
+    seed: int
+    settings: dict[str, Any]
+    script: dict[str, Any] = field(default_factory=dict)
+    checked: bool = False
+
+
+@dataclass(frozen=True)
+class Save:
+    packs: list[PackSource]
+    opening: Opening
+    steps: list[Step]
+    notes: dict[str, Any] = field(default_factory=dict)
+
+
+def bad_save(file: str, message: str, help: str | None = None, line: int = 1) -> RulesError:
+    return RulesError([Diagnostic("bad-save", message, Span(file, line, 1, 1), help)])
+
+
+def encode(save: Save) -> str:
+    opening = save.opening
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "players": opening.players,
+        "seed": str(opening.seed),
+        "settings": opening.settings,
+        "script": opening.script,
+        "checked": opening.checked,
+        "notes": save.notes,
+        "moves": save.steps,
+        "packs": [{"name": p.name, "root": p.root, "files": p.files} for p in save.packs],
+    }
+    # The checksum is of the content as it will be read: JSON makes every key a text.
+    content["checksum"] = _checksum(json.loads(json.dumps(content)))
+    return json.dumps(content, indent=1) + "\n"
+
+
+def decode(text: str | bytes, file: str) -> Save:
+    """Raises `RulesError` for all that is not a whole, unchanged save of a known version."""
+    content = _parse(text, file)
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise bad_save(file, "This is not a saved game.")
+    version = content.get("version")
+    if type(version) is int and version > VERSION:
+        raise bad_save(
+            file,
+            f"This game was saved by a newer rulesdsl, in format {version}.",
+            f"This one reads format {VERSION}. Update rulesdsl to open it.",
+        )
+    if content.pop("checksum", None) != _checksum(content) or version != VERSION:
+        raise bad_save(
+            file,
+            "This saved game has been edited or damaged: it does not match its checksum.",
+            "Use the file as it was saved.",
+        )
+
+    def part(holder: Any, key: str, expected: type) -> Any:
+        if not isinstance(holder, dict) or type(holder.get(key)) is not expected:
+            raise bad_save(file, f'This saved game is damaged: "{key}" is missing or wrong.')
+        return holder[key]
+
+    packs = []
+    for pack in part(content, "packs", list):
+        files = {path: part(pack["files"], path, str) for path in part(pack, "files", dict)}
+        packs.append(PackSource(part(pack, "name", str), part(pack, "root", str), files))
+    seed = part(content, "seed", str)
+    if not (packs and seed.isascii() and seed.isdigit() and len(seed) <= 20):
+        raise bad_save(file, "This saved game is damaged: it lacks its packs or its seed.")
+    opening = Opening(
+        part(content, "players", int),
+        int(seed),
+        part(content, "settings", dict),
+        part(content, "script", dict),
+        part(content, "checked", bool),
+    )
+    return Save(packs, opening, part(content, "moves", list), part(content, "notes", dict))
+
+
+def _parse(text: str | bytes, file: str) -> Any:
+    try:
+        if isinstance(text, bytes):
+            text = text.decode(json.detect_encoding(text))
+        text = text.removeprefix("\ufeff")
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            raise bad_save(file, "This saved game is empty.") from None
+        if FORMAT in error.doc[:200]:
+            is_cut = not error.doc.rstrip().endswith("}") or error.pos >= len(error.doc.rstrip())
+            problem = "is cut off" if is_cut else "has been edited or damaged"
+            advice = "Use a whole copy of the file, as it was saved."
+            raise bad_save(file, f"This saved game {problem}.", advice, error.lineno) from None
+    except (ValueError, RecursionError):
+        pass
+    raise bad_save(file, "This is not a saved game.")
+
+
+def _checksum(content: dict[str, Any]) -> str:
+    canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()

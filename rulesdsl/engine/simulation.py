@@ -1,0 +1,166 @@
+"""Plays many games with random moves, whole batches at a time inside the executor."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from rulesdsl.engine.errors import RuleFault
+from rulesdsl.engine.game import Game
+from rulesdsl.engine.seeds import game_seed, seed_words
+from rulesdsl.engine.tally import KEPT_FAILURES, Failure, Tally
+from rulesdsl.executors import wasm
+from rulesdsl.executors.interpreter import Interpreter
+from rulesdsl.executors.machine import Machine, MachineError, Trap
+from rulesdsl.kernel import layout, playout
+
+Executor = Literal["wasm", "python"]
+
+BATCH_SECONDS = 0.05
+"""About how long a call into the executor lasts, and so how long Ctrl-C and progress wait."""
+STALL_REPLAY = 1000
+"""How many decisions of a stalled game are saved."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that decides a run's games. Game `n` has the seed `game_seed(seed, n)`.
+
+    With `checked`, a broken invariant is a fault. A game stalls after `limit` decisions.
+    """
+
+    players: int
+    seed: int = 0
+    settings: dict[str, Any] = field(default_factory=dict)
+    checked: bool = False
+    limit: int = layout.MOST_DECISIONS
+
+
+def best_executor() -> Executor:
+    return "wasm" if wasm.available() else "python"
+
+
+def new_machine(game: Game, executor: Executor) -> Machine:
+    """A machine of the caller's own, with no listeners."""
+    return wasm.WasmMachine(game.native) if executor == "wasm" else Interpreter(game.program.module)
+
+
+class Simulator:
+    """Plays one plan's games on one machine. Raises `SettingsError` if the rules refuse it."""
+
+    def __init__(self, game: Game, plan: Plan, machine: Machine) -> None:
+        self.game = game
+        self.plan = plan
+        self.machine = machine
+        self.image = game.blank_image(plan.players, plan.settings)
+        links = game.program.links
+        self.records = links.arena + len(self.image)
+        self.capacity = (links.arena_end - self.records) // playout.RECORD_WORDS
+
+    def play(self, games: int, first: int = 0) -> Tally:
+        total = Tally([0] * self.plan.players)
+        for batch in self.batches(games, first):
+            total.add(batch)
+        return total
+
+    def batches(self, games: int, first: int = 0) -> Iterator[Tally]:
+        """Plays the games numbered from `first` on, and yields each batch's tally."""
+        end, size = first + games, 1
+        while first < end:
+            batch = self.play_batch(first, min(size, end - first, self.capacity))
+            first += batch.games
+            fitting = int(batch.games * BATCH_SECONDS / max(batch.seconds, 1e-6))
+            size = max(1, min(fitting, 4 * batch.games))
+            yield batch
+
+    def play_batch(self, first: int, games: int) -> Tally:
+        """Plays that many games, or up to and with the first that faults."""
+        machine, started = self.machine, time.perf_counter()
+        machine.write(self.game.program.links.arena, self.image)
+        machine.set(layout.GAMES_DONE, 0)
+        fault = None
+        try:
+            self.run(*seed_words(game_seed(self.plan.seed, first)), games)
+        except Trap as trap:
+            fault = trap
+        done = machine.get(layout.GAMES_DONE)
+        tally = self.count(first, machine.read(self.records, done * playout.RECORD_WORDS))
+        if fault:
+            decisions = machine.get(layout.DECISIONS) - machine.get(layout.INLINE)
+            failure = Failure(first + done, decisions, fault.site)
+            if self.game.program.sites[fault.site].role == "refusal":
+                self.explain(failure)  # This raises the refusal, in the rules' own words.
+            tally.add(Tally([0] * self.plan.players, games=1, faults=1, decisions=decisions))
+            tally.course += first + done
+            tally.failures.append(failure)
+        tally.seconds = time.perf_counter() - started
+        return tally
+
+    def run(self, low: int, high: int, games: int) -> None:
+        """Has the machine fill in the records of a batch, as the kernel's `play_games` does."""
+        arena, plan = self.game.program.links.arena, self.plan
+        self.machine.call("play_games", arena, low, high, games, plan.limit, plan.checked)
+
+    def count(self, first: int, records: Sequence[int]) -> Tally:
+        def column(word: int) -> Sequence[int]:
+            return records[word :: playout.RECORD_WORDS]
+
+        winners, decisions = column(playout.RECORD_WINNERS), column(playout.RECORD_DECISIONS)
+        tally = Tally([0] * self.plan.players, games=len(winners), decisions=sum(decisions))
+        tally.course = sum(column(playout.RECORD_HASH))
+        endings = Counter(zip(winners, column(playout.RECORD_REASON), strict=True))
+        for (seats, reason), games in endings.items():
+            if seats == playout.RECORD_STALLED:
+                tally.stalls += games
+                continue
+            tally.reasons[self.game.program.texts[reason]] += games
+            if seats == playout.RECORD_DRAWN:
+                tally.draws += games
+            elif seats == 0:
+                tally.losses += games
+            else:
+                tally.wins = [won + games * (seats >> i & 1) for i, won in enumerate(tally.wins)]
+        if tally.stalls:
+            stalled = [i for i, seats in enumerate(winners) if seats == playout.RECORD_STALLED]
+            tally.failures = [Failure(first + i, decisions[i], None) for i in stalled]
+            del tally.failures[KEPT_FAILURES:]
+        return tally
+
+    def choices(self, number: int, limit: int) -> list[int]:
+        """The index of each of the first moves of a game, up to any fault."""
+        machine = self.machine
+        made: list[int] = []
+        machine.write(self.game.program.links.arena, self.image)
+        machine.set(layout.UNTRACKED, 1)
+        seed = seed_words(game_seed(self.plan.seed, number))
+        try:
+            machine.call("set_table", self.game.program.links.arena, *seed)
+            machine.call("begin", 0)
+            while machine.get(layout.ASK_SEAT) >= 0 and len(made) < limit:
+                made.append(machine.call("bot_below", machine.get(layout.ASK_COUNT)))
+                machine.call("decide", made[-1])
+        except Trap:
+            pass
+        return made
+
+    def explain(self, failure: Failure) -> RuleFault:
+        """Plays a failed game again on the interpreter, for its line, its cause and its save."""
+        plan, is_stall = self.plan, failure.site is None
+        limit = min(STALL_REPLAY, failure.decisions) if is_stall else failure.decisions
+        choices = self.choices(failure.number, limit)
+        try:
+            seed = game_seed(plan.seed, failure.number)
+            state = self.game.new(plan.players, seed, plan.settings, checked=plan.checked)
+            for index in choices:
+                state.apply(state.legal_moves()[index])
+        except RuleFault as fault:
+            return fault.revealed()
+        question = state.position.question
+        if not is_stall or question is None:
+            raise MachineError(f"game {failure.number} did not fail again when it was replayed")
+        cause = f"The game has not ended after {failure.decisions:,} decisions."
+        site = question.site
+        return RuleFault(site.span, site.rule, cause, save=state.save(), sources=self.game.files)

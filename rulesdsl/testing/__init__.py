@@ -1,0 +1,1 @@
+"""Tests packs: their scenarios, and random games under their invariants."""
