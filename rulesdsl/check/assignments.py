@@ -1,0 +1,95 @@
+"""Checks `let`, `=`, `+=` and `-=`."""
+
+from __future__ import annotations
+
+from rulesdsl.check import convert as c
+from rulesdsl.check import operators, shapes
+from rulesdsl.check.explain import wrong_type
+from rulesdsl.check.expressions import action, check, matcher, readings, settle
+from rulesdsl.check.scope import Scope
+from rulesdsl.check.world import Mistake, mistake
+from rulesdsl.diagnostics.record import Note
+from rulesdsl.model import tree
+from rulesdsl.model.symbols import Symbol
+from rulesdsl.model.types import NONE, NOTHING, Type
+from rulesdsl.syntax import nodes as syn
+
+
+def changes_the_game(line: syn.Line | syn.Expr, scope: Scope) -> None:
+    if scope.pure:
+        message = f"The game cannot be changed {scope.pure}."
+        raise mistake("impure", line.span, message, "Do this in a verb or a reaction.")
+
+
+def value_or_answer(expr: syn.Expr, scope: Scope, want: Type | None) -> tree.Expr:
+    """An expression, or the whole use of a verb that gives an answer."""
+    if isinstance(expr, syn.Phrase):
+        match = matcher(expr, scope)
+        if not match.whole() and match.whole(verbs=True):
+            changes_the_game(expr, scope)
+            value = action(expr, scope)
+            if value.type == NOTHING:
+                advice = "A verb that answers has `gives …` at the end of its heading."
+                raise mistake("not-a-value", expr.span, "This verb gives no answer.", advice)
+            if want is None:
+                return value
+            if converted := c.convert(value, want):
+                return converted[0]
+            raise wrong_type(expr.span, [c.Reading(value)], want, scope)
+    return check(expr, scope, want)
+
+
+def let(line: syn.Line, clause: syn.Let, scope: Scope) -> tree.Let:
+    name = clause.name
+    try:
+        shapes.no_block(line)
+        if line.tails and line.tails[0].keyword == "if":
+            advice = "Write `let … = if … then … else …`."
+            raise mistake("misplaced", line.tails[0].span, "`let` cannot end in `if`.", advice)
+        value = value_or_answer(shapes.with_tails(clause.value, line.tails), scope, None)
+        if value.type == NONE:
+            advice = "Start from a value of its type, such as `first of (cards where no)`."
+            raise mistake("wrong-type", value.span, "`none` does not show a type.", advice)
+    except Mistake:
+        scope.names[name.text] = None
+        raise
+    local = scope.declare(name.text, name.span, value.type, changeable=True)
+    return tree.Let(line.span, local, value)
+
+
+def _target(expr: syn.Expr, scope: Scope) -> tree.Expr:
+    target = holder = settle(readings(expr, scope), expr.span, scope)
+    if isinstance(holder, tree.Builtin) and holder.op == "at":
+        holder = holder.arguments[0]
+    symbol: Symbol
+    match holder:
+        case tree.ReadLocal(local=symbol):
+            changeable = symbol.changeable
+            symbol.changed = True
+            advice = "Make a copy with `let`, and change that."
+        case tree.ReadVariable(variable=symbol) | tree.ReadField(field=symbol):
+            changes_the_game(expr, scope)
+            changeable = symbol.changeable
+            advice = "Use `put`." if symbol.zone else "Only what is declared with `var` can change."
+        case _:
+            advice = "Only a `var`, a `let` or a count in a bag can be changed."
+            raise mistake("not-changeable", expr.span, "This cannot be given a value.", advice)
+    if not changeable:
+        message, note = f"`{symbol.name}` cannot be changed.", Note(symbol.span, "Declared here.")
+        raise mistake("not-changeable", expr.span, message, advice, [note])
+    return target
+
+
+def assign(clause: syn.Assign, scope: Scope) -> tree.Assign:
+    target = _target(clause.target, scope)
+    if clause.op == "=":
+        value = value_or_answer(clause.value, scope, target.type)
+        return tree.Assign(clause.span, target, "=", value)
+    if target.type.shape not in ("number", "list", "bag"):
+        message = f"`{clause.op}` cannot be used on {target.type.in_words()}."
+        raise mistake("wrong-type", clause.span, message)
+    change = check(clause.value, scope, target.type)
+    whole = operators.combine(clause.span, clause.op[0], target, change)
+    if whole is None:
+        raise wrong_type(clause.value.span, [c.Reading(change)], target.type, scope)
+    return tree.Assign(clause.span, target, clause.op, whole)

@@ -1,0 +1,145 @@
+"""Checks a game and its add-ons, from parsed packs to typed rules."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+from rulesdsl.check import kinds, schema, statements
+from rulesdsl.check.agenda import Agenda, Written
+from rulesdsl.check.constants import NotConstant
+from rulesdsl.check.declarations import Declarations
+from rulesdsl.check.routines import Bodies
+from rulesdsl.check.scenarios import ScenarioReader
+from rulesdsl.check.scope import Scope
+from rulesdsl.check.things import Things, empty, is_link
+from rulesdsl.check.world import Mistake, World, mistake
+from rulesdsl.diagnostics.record import Diagnostic, Span
+from rulesdsl.model import tree
+from rulesdsl.model.rules import Rules
+from rulesdsl.model.symbols import Definition, Kind, Rule, Variable
+from rulesdsl.model.types import with_article
+from rulesdsl.model.walk import walk
+from rulesdsl.packs.pack import Pack
+from rulesdsl.syntax import nodes as syn
+from rulesdsl.syntax.parser import parse
+
+STANDARD_FILE = "standard library"
+
+
+def standard_source() -> str:
+    return files("rulesdsl.check").joinpath("standard.rules").read_text("utf-8")
+
+
+@cache
+def _standard_lines() -> list[syn.Line]:
+    lines, problems = parse(standard_source(), STANDARD_FILE)
+    assert not problems, problems
+    return lines
+
+
+def check(packs: list[Pack]) -> tuple[Rules, list[Diagnostic]]:
+    """The rules can be played only if no diagnostic is an error. Editors use them regardless."""
+    nowhere = Span(STANDARD_FILE, 1, 1, 1)
+    root = Kind("thing", nowhere, doc="Anything that is defined, and any player.")
+    player = Kind("player", nowhere, root, doc="One seat at the table.")
+    world, agenda = World(Rules(nowhere, root, player), packs), Agenda()
+    rules, bodies = world.rules, Bodies(agenda)
+    world.result_of = bodies.result_of
+    kinds.built_in_kinds(world)
+
+    lines = [Written(line, Scope(world, "")) for line in _standard_lines()]
+    lines += [Written(line, Scope(world, pack.name)) for pack in packs for line in pack.lines]
+    declarations = Declarations(world, agenda)
+    declarations.read(lines)
+    if declarations.game is None and packs and not world.broken:
+        span = Span(f"{packs[0].root}/pack.yaml", 1, 1, 1)
+        advice = 'Declare `game "Title":`, or name the game under `requires:` in pack.yaml.'
+        return rules, [
+            replace(Diagnostic("no-game", "No pack here declares a game.", span), help=advice)
+        ]
+
+    things = Things(world, agenda)
+    things.make()
+    for task in agenda.later:
+        with world.reporting():
+            task()
+    things.fill()
+    for variable in rules.variables:
+        with world.reporting():
+            _start(variable, things)
+    for routine in rules.routines:
+        bodies.check(routine)
+    for definition, (effect, scope) in agenda.effects.items():
+        name = f"{definition.kind.name} {definition.title or definition.name}"
+        body = statements.block(effect, replace(scope, rule=name))
+        definition.effect = Rule(name, effect[0].span, scope.this, body)
+    for written in agenda.scenarios:
+        with world.reporting():
+            rules.scenarios.append(ScenarioReader(written.line, written.scope, things).read())
+
+    for routine in rules.routines:
+        routine.reactions.sort(key=lambda reaction: reaction.order)
+    rules.watchers.sort(key=lambda reaction: reaction.order)
+    rules.references = list(world.references.items())
+    for error in schema.violations(rules, agenda.doubtful):
+        world.report(error)
+    _moving_links(world)
+    if not world.diagnostics and not world.broken:
+        _effects_never_done(world)
+    return rules, sorted(dict.fromkeys(world.diagnostics), key=lambda d: d.span)
+
+
+def _start(variable: Variable, things: Things) -> None:
+    formula, type = variable.formula, variable.type
+    variable.start = empty(type)
+    low, high = schema.fixed_ends(variable)
+    if formula is None:
+        if type.shape == "number":
+            variable.start = min(max(0, low), high)
+        elif variable.setting and type.shape == "thing":
+            choices = things.rules.things_of(type.of)
+            if not choices and not things.world.broken:
+                message = f"No {type} is defined, so `{variable.name}` has nothing to choose from."
+                raise mistake("missing-value", variable.span, message)
+            variable.start = next(iter(choices), None)
+        return
+    try:
+        start = things.fixed(formula, "A default") if variable.setting else things.constant(formula)
+    except NotConstant:
+        return
+    if isinstance(start, int) and not low <= start <= high:
+        raise mistake("out-of-range", formula.span, schema.out_of_range(variable, start))
+    variable.start, variable.formula = start, None
+
+
+def _moving_links(world: World) -> None:
+    for thing in world.rules.things:
+        for field, formula in thing.formulas.items():
+            if is_link(field):
+                world.report(mistake("not-constant", formula.span, "A link's ends never change."))
+
+
+def _effects_never_done(world: World) -> None:
+    """Statements in a thing that no `do` can reach are most likely indented wrongly."""
+    done = [
+        node.arguments[0].type.of
+        for node in walk(all_rules(world.rules))
+        if isinstance(node, tree.Builtin) and node.op == "do"
+    ]
+    for definition in world.rules.definitions:
+        if definition.effect and not any(definition.kind.is_a(kind) for kind in done):
+            world.report(_never_done(definition, definition.effect))
+
+
+def _never_done(definition: Definition, effect: Rule) -> Mistake:
+    message = f"This would never run: the game never does the effect of {with_article(definition.kind.name)}."
+    return mistake("misplaced", effect.span, message, "Put it under a reaction, such as `on …:`.")
+
+
+def all_rules(rules: Rules) -> list[object]:
+    """Every block of statements and every reaction outside scenarios, for `walk`."""
+    reactions = [r for routine in rules.routines for r in routine.reactions if not r.lasting]
+    effects = [definition.effect.body for definition in rules.definitions if definition.effect]
+    return [[routine.body for routine in rules.routines], reactions, rules.watchers, effects]
