@@ -44,9 +44,11 @@ def _one_at_a_time():
 def _install(extras):
     target = f".[{','.join(extras)}]" if extras else "."
     print(f"Setting up {VENV} (pip install -e {target}). This happens once.", file=sys.stderr)
-    if not (STAMP.exists() and PYTHON.exists()):
+    if not (PYTHON.exists() and shutil.which("pip", path=PYTHON.parent)):
         _step([_recent_python(), "-m", "venv", str(VENV)])
     _step([str(PYTHON), "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", target])
+    # pip compiles what it installs, but not a checkout, and Python may be told not to.
+    subprocess.call([str(PYTHON), "-m", "compileall", "-qq", "rulesdsl"], cwd=ROOT)
 
 
 def _recent_python():

@@ -13,6 +13,7 @@ from rulesdsl.cli.output import CONTENT_ERROR
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Thing, Value, Variable
+from rulesdsl.model.tree import Constant
 from rulesdsl.packs.find import bundled_packs, discover
 
 
@@ -60,7 +61,8 @@ def _allowed(rules: Rules, setting: Variable) -> str:
         names = ", ".join(dict.fromkeys(map(_written, rules.things_of(type_.of))))
         return f"a comma list of {names}" if setting.type.item else names
     if setting.bounds:
-        return f"{setting.bounds.low.source} to {setting.bounds.high.source}"
+        ends = (setting.bounds.low.value, setting.bounds.high.value)
+        return " to ".join(_written(end.value) for end in ends if isinstance(end, Constant))
     return "yes, no" if type_.shape == "flag" else type_.in_words()
 
 
