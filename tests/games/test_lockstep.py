@@ -1,0 +1,35 @@
+"""Connect Four and Hearts agree with OpenSpiel, and the comparison notices when they do not."""
+
+import shutil
+
+import pytest
+
+import rulesdsl
+from rulesdsl.resources import bundled
+
+pytest.importorskip("pyspiel", reason="OpenSpiel is not installed")
+
+import lockstep
+
+
+@pytest.mark.parametrize("pack", lockstep.GAMES)
+def test_random_games_agree(pack):
+    tally = lockstep.lockstep(rulesdsl.load(pack), lockstep.GAMES[pack], range(20))
+    assert tally.mismatches == []
+    assert tally.endings.total() == 20
+
+
+@pytest.mark.parametrize(
+    ("pack", "rule", "broken", "noticed"),
+    [
+        ("connect-four", ">= 4", ">= 5", "the pack goes on"),
+        ("hearts", "where it.suit != hearts", "where it.penalty == 0", "moves"),
+        ("hearts", "then 13", "then 12", "returns"),
+    ],
+)
+def test_a_changed_rule_is_noticed(tmp_path, pack, rule, broken, noticed):
+    folder = shutil.copytree(bundled("content") / pack, tmp_path / pack)
+    rules = folder / "game.rules"
+    rules.write_text(rules.read_text("utf-8").replace(rule, broken), "utf-8")
+    tally = lockstep.lockstep(rulesdsl.load(folder), lockstep.GAMES[pack], range(8))
+    assert any(noticed in mismatch for mismatch in tally.mismatches)
