@@ -23,7 +23,7 @@ from typing import Any
 
 import platformdirs
 
-from rulesdsl.diagnostics.record import Diagnostic, Span
+from rulesdsl.diagnostics.record import Span
 from rulesdsl.engine.files import write_atomically
 from rulesdsl.engine.saves import PackSource
 from rulesdsl.ir import nodes as ir
@@ -32,9 +32,6 @@ from rulesdsl.lower.program import Program
 from rulesdsl.resources import bundled
 
 MOST_ENTRIES = 40
-
-Compiled = tuple[Program, list[Diagnostic]]
-"""A program, and the warnings about its packs."""
 
 _STAGES = ("diagnostics", "syntax", "packs", "model", "check", "ir", "kernel", "lower", "engine")
 _DATA_MODULES = (
@@ -50,7 +47,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("RULESDSL_CACHE") or platformdirs.user_cache_dir("rulesdsl", False))
 
 
-def fetch(sources: Sequence[PackSource]) -> Compiled | None:
+def fetch(sources: Sequence[PackSource]) -> Program | None:
     key = _key(sources)
     was_collecting = gc.isenabled()
     gc.disable()  # Collecting while so many objects are made would take most of the time.
@@ -59,22 +56,22 @@ def fetch(sources: Sequence[PackSource]) -> Compiled | None:
         seal, body = entry[:32], entry[32:]
         if seal != _seal(key, body):
             return None
-        program, warnings = _DataUnpickler(io.BytesIO(body)).load()
+        program = _DataUnpickler(io.BytesIO(body)).load()
     except Exception:
         return None
     finally:
         if was_collecting:
             gc.enable()
-    return (program, warnings) if isinstance(program, Program) else None
+    return program if isinstance(program, Program) else None
 
 
-def store(sources: Sequence[PackSource], compiled: Compiled) -> None:
+def store(sources: Sequence[PackSource], program: Program) -> None:
     key, stream = _key(sources), io.BytesIO()
     with contextlib.suppress(OSError, RuntimeError):
         path = _path(key)
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with deep_recursion:
-            _Pickler(stream, pickle.HIGHEST_PROTOCOL).dump(compiled)
+            _Pickler(stream, pickle.HIGHEST_PROTOCOL).dump(program)
         body = stream.getvalue()
         write_atomically(path, _seal(key, body) + body)
         entries = sorted(path.parent.glob("*.program"), key=lambda entry: entry.stat().st_mtime)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.engine.names import Names
 from rulesdsl.engine.runner import Runner
 from rulesdsl.engine.saves import Opening, PackSource
@@ -28,12 +27,9 @@ class Game:
     package's own tools.
     """
 
-    def __init__(
-        self, program: Program, sources: list[PackSource], warnings: Sequence[Diagnostic] = ()
-    ) -> None:
+    def __init__(self, program: Program, sources: list[PackSource]) -> None:
         self.program = program
         self.sources = sources
-        self.warnings = list(warnings)
         self.names = Names(program.rules)
         self.title = program.rules.title
         self.min_players = program.rules.min_players

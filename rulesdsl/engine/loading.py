@@ -13,6 +13,7 @@ from rulesdsl.engine.errors import IllegalMove, ScriptError, SettingsError
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.saves import PackSource
 from rulesdsl.engine.state import State
+from rulesdsl.packs.gather import gather
 
 if TYPE_CHECKING:
     from rulesdsl.check.load import Analysis
@@ -23,16 +24,20 @@ def load(pack: str | os.PathLike[str], *add_ons: str | os.PathLike[str]) -> Game
 
     Raises `RulesError` if they have errors, and `UnknownPack` if one cannot be found.
     """
-    from rulesdsl.check.load import analyse
+    gathered = gather([name if isinstance(name, str) else Path(name) for name in (pack, *add_ons)])
+    sources = [PackSource(source.name, source.root, source.files) for source in gathered.sources]
+    is_whole = all(problem.severity != "error" for problem in gathered.problems)
+    if is_whole and (program := cache.fetch(sources)):
+        return Game(program, sources)
+    from rulesdsl.check.load import analyse_gathered
 
-    given = [name if isinstance(name, str) else Path(name) for name in (pack, *add_ons)]
-    return game_of(analyse(given))
+    return game_of(analyse_gathered(gathered))
 
 
 def load_sources(sources: Sequence[PackSource]) -> Game:
     """As `load`, from a `Game.sources`. It reads no pack from the disk."""
-    if compiled := cache.fetch(sources):
-        return Game(compiled[0], list(sources), compiled[1])
+    if program := cache.fetch(sources):
+        return Game(program, list(sources))
     from rulesdsl.check.load import analyse_sources
 
     return game_of(analyse_sources([(pack.root, pack.files) for pack in sources]))
@@ -45,13 +50,13 @@ def sources_of(analysis: Analysis) -> list[PackSource]:
 def game_of(analysis: Analysis) -> Game:
     """Compiles packs that have been checked, unless the cache has them."""
     rules, sources = analysis.checked(), sources_of(analysis)
-    compiled = cache.fetch(sources)
-    if compiled is None:
+    program = cache.fetch(sources)
+    if program is None:
         from rulesdsl.lower.compiler import compile_rules
 
-        compiled = compile_rules(rules), analysis.diagnostics
-        cache.store(sources, compiled)
-    return Game(compiled[0], sources, analysis.diagnostics)
+        program = compile_rules(rules)
+        cache.store(sources, program)
+    return Game(program, sources)
 
 
 def restore(text: str | bytes, *, file: str = "saved game") -> State:
