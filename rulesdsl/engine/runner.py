@@ -177,7 +177,9 @@ class Runner:
     def _fault(self, trap: Trap) -> RuleFault | SettingsError:
         site = self.program.sites[trap.site]
         message = site.message
-        if site.role in ("choice", "menu"):
+        if site.role == "invariant":
+            message = f'The invariant "{message}" does not hold.'
+        elif site.role in ("choice", "menu"):
             message = "There is nothing to choose here, and the choice cannot be skipped."
         value: Phrase = (str(trap.value),)
         if site.type and "{value}" in message:

@@ -133,11 +133,8 @@ class _Run:
     def expect(self, step: steps.Expect) -> None:
         if self.evaluate(step):
             return
-        shown = [render(phrase) for phrase in self.runner.shown]
-        found = " ".join(shown)
-        if len(shown) == 2:
-            found = f"The left side is {shown[0] or 'empty'}, and the right {shown[1] or 'empty'}."
-        raise _Failed(f"Expected `{step.source}`, but it does not hold. {found}".strip())
+        found = " ".join(map(render, self.runner.shown)) or "it does not hold"
+        raise _Failed(f"Expected `{step.source}`, but {found}.")
 
     def expect_moves(self, step: steps.ExpectMoves) -> None:
         if step.test == "illegal":
