@@ -23,7 +23,7 @@ SKIP = -2_000_000_000
 """The option `Skip` or `Done` among the options of a choice."""
 AGAIN = -1
 """The answer that makes a paused rule work out its options again, and ask again."""
-STEPS_A_MOVE = 5_000_000
+STEPS_A_MOVE = 300_000
 DEEPEST = 100
 MOST_DECISIONS = 100_000
 """A game that has not ended after so many decisions has stalled."""

@@ -1,0 +1,40 @@
+"""Compiles checked rules to a program."""
+
+from __future__ import annotations
+
+from rulesdsl.ir.link import link
+from rulesdsl.ir.walk import deep_recursion
+from rulesdsl.kernel import layout as at
+from rulesdsl.kernel import library
+from rulesdsl.lower import entries, reactions
+from rulesdsl.lower.code import FULL, Unit
+from rulesdsl.lower.memory import Memory
+from rulesdsl.lower.program import Program, Site
+from rulesdsl.model.rules import Rules
+
+
+def compile_rules(rules: Rules, *, scenarios: bool = False, coverage: bool = False) -> Program:
+    """`rules` must have passed the checker; nothing is reported from here on."""
+    memory = Memory(rules)
+    unit = Unit(rules, memory, coverage)
+    full = unit.site(Site("fault", rules.span, "", FULL))
+    assert full == at.FULL_SITE
+    with deep_recursion:
+        reactions.watch(unit)
+        numbers = entries.define_entries(unit, scenarios=scenarios)
+        unit.drain()
+    links = memory.close()
+    module = link(
+        library.kernel_functions(links) | unit.functions,
+        [*library.EXPORTS, *entries.EXPORTS],
+        memory.words,
+        links.arena_end,
+        constants_from=memory.constants_from,
+        mode=at.MODE,
+        sp=at.SP,
+        stack_limit=links.stack_limit,
+        overflow_site=full,
+    )
+    return Program(
+        rules, module, links, list(unit.sites), list(memory.texts), memory.storage, numbers
+    )
