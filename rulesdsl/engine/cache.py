@@ -28,6 +28,7 @@ from rulesdsl.engine.files import write_atomically
 from rulesdsl.engine.saves import PackSource
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.walk import deep_recursion
+from rulesdsl.kernel.layout import Channel
 from rulesdsl.lower.program import Program
 from rulesdsl.resources import bundled
 
@@ -118,6 +119,6 @@ class _DataUnpickler(pickle.Unpickler):
         if module.startswith(_DATA_MODULES) and name.isidentifier():
             found = getattr(importlib.import_module(module), name)
             is_record = isinstance(found, type) and dataclasses.is_dataclass(found)
-            if found is Span or (is_record and found.__module__ == module):
+            if found in (Span, Channel) or (is_record and found.__module__ == module):
                 return found
         raise pickle.UnpicklingError(f"{module}.{name} is no part of a program")

@@ -60,7 +60,7 @@ def _problems(
 
 
 def display(game: Game, seed: int) -> Case:
-    """Plays with all text worked out, which the fast games leave out: messages, labels, table."""
+    """Plays with what the fast games leave out: messages, labels, the table and the outlook."""
     started, chooser = time.perf_counter(), random.Random(seed)
     problems = []
     for players in sorted({game.min_players, game.max_players}):
@@ -69,6 +69,8 @@ def display(game: Game, seed: int) -> Case:
             for decision in range(DISPLAY_DECISIONS):
                 if decision % DISPLAY_EVERY == 0 or state.over:
                     state.table(state.to_move or 0)
+                    with game.runner.at(state.position) as machine:
+                        machine.call("outlook", state.to_move or 0)
                 if state.over:
                     break
                 state.apply(chooser.choice(state.legal_moves()))
