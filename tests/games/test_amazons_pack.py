@@ -69,7 +69,7 @@ def test_the_examples_of_the_manual_work(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("heroes", "cause"), [("Mala,Mala", "only once"), ("Mala,Diana,Artemis", "more heroes")]
+    ("heroes", "cause"), [("Mala,Mala", "too often"), ("Mala,Diana,Artemis", "more heroes")]
 )
 def test_a_bad_list_of_heroes_is_refused(heroes, cause):
     with pytest.raises(SettingsError, match=cause):
