@@ -60,7 +60,10 @@ def encode(save: Save) -> str:
         "checked": opening.checked,
         "notes": save.notes,
         "moves": save.steps,
-        "packs": [{"name": p.name, "root": p.root, "files": dict(sorted(p.files.items()))} for p in save.packs],
+        "packs": [
+            {"name": p.name, "root": p.root, "files": dict(sorted(p.files.items()))}
+            for p in save.packs
+        ],
     }
     # The checksum is of the content as it will be read: JSON makes every key a text.
     content["checksum"] = _checksum(json.loads(json.dumps(content)))
