@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from rulesdsl.check import convert as c
 from rulesdsl.check.constants import builtin
+from rulesdsl.check.operators import without
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import mistake
 from rulesdsl.diagnostics.record import Span
@@ -56,7 +57,7 @@ def operation(op: str, result: Type | Callable[..., Type | None]) -> Build:
 
     def build(scope: Scope, span: Span, *values: Expr) -> Expr | None:
         type = result(*(value.type for value in values)) if callable(result) else result
-        return type and builtin(span, type, op, *values)
+        return builtin(span, type, op, *values) if type else None
 
     return build
 
@@ -71,7 +72,7 @@ def fit(want: Want, reading: c.Reading, scope: Scope) -> c.Reading | None:
             return c.Reading(expr, 0, reading.uses) if c.is_every(expr) else None
         case "list":
             listed = c.as_list(expr)
-            return listed and c.Reading(listed, reading.cost, reading.uses, reading.rival)
+            return c.Reading(listed, reading.cost, reading.uses, reading.rival) if listed else None
         case "things":
             return reading if c.item_type(expr.type).shape == "thing" else None
         case "player":
@@ -146,15 +147,6 @@ def in_(scope: Scope, span: Span, item: Expr, items: Expr) -> Expr | None:
 @phrase("(thing) is a (kind)", "(thing) is an (kind)")
 def is_a(scope: Scope, span: Span, thing: Expr, kind: Expr) -> Expr | None:
     return c.membership(span, thing, kind)
-
-
-@phrase("(list) without (value)")
-def without(scope: Scope, span: Span, items: Expr, others: Expr) -> Expr | None:
-    if not c.can_be_equal(items.type.element, c.item_type(others.type)):
-        return None
-    if items.type.element.shape == "bag" or others.type == NONE:
-        return None
-    return builtin(span, items.type, "without", items, c.as_list(others) or others)
 
 
 @phrase("position of (value) in (list)")
@@ -254,7 +246,7 @@ def map_of(type: Type) -> Kind | None:
 
 def _neighbours(place: Type) -> Type | None:
     kind = map_of(place)
-    return kind and list_of(thing_of(kind))
+    return list_of(thing_of(kind)) if kind else None
 
 
 def _distance(a: Type, b: Type) -> Type | None:
@@ -295,6 +287,7 @@ define("no", lambda scope, span: Constant(span, FLAG, False))
 define("none", lambda scope, span: Constant(span, NONE, None))
 define("everyone", lambda scope, span: c.every(scope.world.rules.player, span))
 define("nobody", lambda scope, span: _nobody(span, scope))
+define("(list) without (value)", lambda scope, span, *values: without(span, *values))
 define("every (kind)", lambda scope, span, kind: kind)
 define("(number) to (number)", operation("range", list_of(NUMBER)))
 define(

@@ -6,21 +6,19 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from rulesdsl.check import kinds, schema, statements
+from rulesdsl.check import final, kinds, schema, shapes, statements
 from rulesdsl.check.agenda import Agenda, Written
 from rulesdsl.check.constants import NotConstant
 from rulesdsl.check.declarations import Declarations
 from rulesdsl.check.routines import Bodies
 from rulesdsl.check.scenarios import ScenarioReader
 from rulesdsl.check.scope import Scope
-from rulesdsl.check.things import Things, empty, is_link
-from rulesdsl.check.world import Mistake, World, mistake
+from rulesdsl.check.things import Things, empty
+from rulesdsl.check.warnings import warnings
+from rulesdsl.check.world import World, mistake
 from rulesdsl.diagnostics.record import Diagnostic, Span
-from rulesdsl.model import tree
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Definition, Kind, Rule, Variable
-from rulesdsl.model.types import with_article
-from rulesdsl.model.walk import walk
+from rulesdsl.model.symbols import Kind, Rule, Variable
 from rulesdsl.packs.pack import Pack
 from rulesdsl.syntax import nodes as syn
 from rulesdsl.syntax.parser import parse
@@ -85,10 +83,15 @@ def check(packs: list[Pack]) -> tuple[Rules, list[Diagnostic]]:
     rules.references = list(world.references.items())
     for error in schema.violations(rules, agenda.doubtful):
         world.report(error)
-    _moving_links(world)
-    if not world.diagnostics and not world.broken:
-        _effects_never_done(world)
+    if not world.diagnostics and not world.broken and not _has_broken_lines(packs):
+        for error in final.mistakes(rules):
+            world.report(error)
+        world.diagnostics = world.diagnostics or warnings(rules)
     return rules, sorted(dict.fromkeys(world.diagnostics), key=lambda d: d.span)
+
+
+def _has_broken_lines(packs: list[Pack]) -> bool:
+    return any(shapes.has_broken(pack.lines) for pack in packs)
 
 
 def _start(variable: Variable, things: Things) -> None:
@@ -112,34 +115,3 @@ def _start(variable: Variable, things: Things) -> None:
     if isinstance(start, int) and not low <= start <= high:
         raise mistake("out-of-range", formula.span, schema.out_of_range(variable, start))
     variable.start, variable.formula = start, None
-
-
-def _moving_links(world: World) -> None:
-    for thing in world.rules.things:
-        for field, formula in thing.formulas.items():
-            if is_link(field):
-                world.report(mistake("not-constant", formula.span, "A link's ends never change."))
-
-
-def _effects_never_done(world: World) -> None:
-    """Statements in a thing that no `do` can reach are most likely indented wrongly."""
-    done = [
-        node.arguments[0].type.of
-        for node in walk(all_rules(world.rules))
-        if isinstance(node, tree.Builtin) and node.op == "do"
-    ]
-    for definition in world.rules.definitions:
-        if definition.effect and not any(definition.kind.is_a(kind) for kind in done):
-            world.report(_never_done(definition, definition.effect))
-
-
-def _never_done(definition: Definition, effect: Rule) -> Mistake:
-    message = f"This would never run: the game never does the effect of {with_article(definition.kind.name)}."
-    return mistake("misplaced", effect.span, message, "Put it under a reaction, such as `on …:`.")
-
-
-def all_rules(rules: Rules) -> list[object]:
-    """Every block of statements and every reaction outside scenarios, for `walk`."""
-    reactions = [r for routine in rules.routines for r in routine.reactions if not r.lasting]
-    effects = [definition.effect.body for definition in rules.definitions if definition.effect]
-    return [[routine.body for routine in rules.routines], reactions, rules.watchers, effects]

@@ -32,6 +32,7 @@ def question(
     with_tails: Tails,
 ) -> tree.Question:
     span = line.span
+    prompt: tree.Template
     if clause.who is None:
         raise mistake("misplaced", span, "Say who chooses, as in `player 1 chooses …`.")
     who = check(clause.who, scope.without_effects(OPTIONS), thing_of(scope.world.rules.player))

@@ -117,8 +117,17 @@ def convert(expr: tree.Expr, want: Type) -> tuple[tree.Expr, int] | None:
                 return each(expr, item, found[0]), found[1]
         case _, "list" if have.shape != "list":
             found = convert(expr, want.element)
-            return found and (builtin(span, want, "list", found[0]), found[1] + WRAPPING)
+            return found and (_alone(found[0], want), found[1] + WRAPPING)
     return None
+
+
+def _alone(item: tree.Expr, type: Type) -> tree.Expr:
+    """A list of one value; or of nothing, if that is a thing that turns out to be `none`."""
+    items = builtin(item.span, type, "list", item)
+    if item.type.shape != "thing" or isinstance(item, tree.Constant):
+        return items
+    local, none = item_of(items), tree.Constant(item.span, item.type, None)
+    return where(items, local, builtin(item.span, FLAG, "!=", read(local, item.span), none))
 
 
 def common_type(a: Type, b: Type) -> Type | None:

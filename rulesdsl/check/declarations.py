@@ -89,8 +89,8 @@ class Declarations:
         for entry in extensions:
             with self._declaring(entry.line):
                 shapes.needs_block(entry.line)
-                name = shapes.head(entry.line)[2:] or [entry.line]
-                bodies.append((self.world.kind(_opening(entry.line)[2] or "", name[0].span), entry))
+                span = (*shapes.head(entry.line)[2:], entry.line)[0].span
+                bodies.append((self.world.kind(_opening(entry.line)[2] or "", span), entry))
         for kind, entry in sorted(bodies, key=lambda body: len(body[0].lineage())):
             kinds.fill_kind(kind, entry.line.children, entry.scope, self.agenda)
         kinds.nest_kinds(self.world)
@@ -155,9 +155,9 @@ class Declarations:
             )
         if first in self.world.broken:
             return Mistake()
-        if first in known or closest(first, ["if", "repeat", "until", "while", "for"]):
-            if not (first not in known and closest(first, known)):
-                return None
+        statement = closest(first, ["if", "repeat", "until", "while", "for"])
+        if first in known or (statement and not closest(first, known)):
+            return None
         return (
             self._not_a_declaration(line, scope)
             if closest(first, known) or others == [None]

@@ -18,9 +18,41 @@ from rulesdsl.model.types import Type, with_article
 from rulesdsl.syntax import nodes as syn
 
 KEYWORDS = (
-    "if else then and or not where for each may secretly choose chooses asking let while require"
-    " answer stop repeating cancel repeat times once per say until option able joined"
-).split()
+    *("if", "else", "then", "and", "or", "not", "where", "for", "each", "may", "secretly"),
+    *("choose", "chooses", "asking", "let", "while", "require", "answer", "stop", "repeating"),
+    *("cancel", "repeat", "times", "once", "per", "say", "until", "option", "able", "joined"),
+)
+    "if",
+    "else",
+    "then",
+    "and",
+    "or",
+    "not",
+    "where",
+    "for",
+    "each",
+    "may",
+    "secretly",
+    "choose",
+    "chooses",
+    "asking",
+    "let",
+    "while",
+    "require",
+    "answer",
+    "stop",
+    "repeating",
+    "cancel",
+    "repeat",
+    "times",
+    "once",
+    "per",
+    "say",
+    "until",
+    "option",
+    "able",
+    "joined",
+]
 
 _WANTS = {
     "things": "a thing or a list of things",

@@ -55,7 +55,15 @@ def combine(span: Span, op: str, a: Expr, b: Expr) -> Expr | None:
         return builtin(span, a.type, f"bag{op}", *both) if both else None
     if op == "+" and {"list", "zone"} & set(shapes):
         return joined(span, [a, b])
-    if op == "-" and (items := c.as_list(a)) and items.type.element.shape != "bag":
-        if c.can_be_equal(items.type.element, c.item_type(b.type)) and shapes[1] != "none":
-            return builtin(span, items.type, "without", items, c.as_list(b) or b)
-    return None
+    items = c.as_list(a)
+    return without(span, items, b) if op == "-" and items else None
+
+
+def without(span: Span, items: Expr, others: Expr) -> Expr | None:
+    """A list with a value, or those of another list, left out."""
+    item = items.type.element
+    if item.shape == "bag" or others.type.shape == "none":
+        return None
+    if not c.can_be_equal(item, c.item_type(others.type)):
+        return None
+    return builtin(span, items.type, "without", items, c.as_list(others) or others)

@@ -187,7 +187,7 @@ class Matcher:
         own = [i for i in range(*whole) if not any(a <= i < b for a, b in stretches)]
         literals = [part for part in heading.pattern if isinstance(part, str)]
         inexact = sum(self.words[i] != literal for i, literal in zip(own, literals, strict=True))
-        found = []
+        found: list[Reading] = []
         for chosen in product(*choices):
             values = [reading.expr for reading in chosen]
             uses = tuple(use for reading in chosen for use in reading.uses)
@@ -230,7 +230,7 @@ class Matcher:
         if (
             end - start > 2
             and self.words[start + 1] == "in"
-            and name in shapes.words_in(self.phrase.where)
+            and name in set(shapes.words_in(self.phrase.where))
             and not self.readings(start, end)
             and (sources := self.fits(Want("list"), (start + 2, end), False))
         ):

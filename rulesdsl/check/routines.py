@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Literal
 
 from rulesdsl.check import shapes, statements, tables
 from rulesdsl.check.agenda import Agenda, Written
@@ -16,6 +17,11 @@ from rulesdsl.model.types import NOTHING, Type, thing_of
 from rulesdsl.syntax import nodes as syn
 
 LONGEST_CHAIN = 40
+_SORTS: dict[str, Literal["verb", "event", "query"]] = {
+    "verb": "verb",
+    "event": "event",
+    "query": "query",
+}
 
 
 def _part(atom: syn.Atom, world: World) -> str | Local:
@@ -48,13 +54,13 @@ def _heading(line: syn.Line, atoms: list[syn.Atom], scope: Scope) -> Routine:
         message = "A heading holds only words and `(name: type)` slots."
         advice = "`and`, `or`, `not`, `if`, `where` and signs cannot be part of one."
         raise mistake("bad-declaration", line.span, message, advice)
-    sort, atoms = shapes.word(atoms[0]), atoms[1:]
+    sort, atoms = _SORTS[shapes.word(atoms[0]) or ""], atoms[1:]
     result: Type | None = None if sort == "query" else NOTHING
     words = shapes.words(atoms)
     at = max((i for i, word in enumerate(words) if word == "gives"), default=0)
-    if at and words[at + 1 :] and all(words[at + 1 :]):
-        if scope.world.kind_named(words[at + 1] or "") or words[at + 1] in _TYPE_STARTS:
-            result, atoms = parse_type(shapes.phrase(atoms[at + 1 :]), scope.world), atoms[:at]
+    first = words[at + 1] if at and words[at + 1 :] and all(words[at + 1 :]) else None
+    if first and (scope.world.kind_named(first) or first in _TYPE_STARTS):
+        result, atoms = parse_type(shapes.phrase(atoms[at + 1 :]), scope.world), atoms[:at]
     pattern = [_part(atom, scope.world) for atom in atoms]
     span = shapes.span_of(atoms)
     if not any(isinstance(part, str) for part in pattern):
@@ -65,7 +71,6 @@ def _heading(line: syn.Line, atoms: list[syn.Atom], scope: Scope) -> Routine:
     for slot in (part for part in pattern if isinstance(part, Local)):
         if seen.setdefault(slot.name, slot) is not slot:
             raise duplicate(f"The slot `{slot.name}` is named", slot.span, seen[slot.name].span)
-    assert sort == "verb" or sort == "query" or sort == "event"
     name = shapes.show(atoms)
     return Routine(
         name, span, sort, pattern, result, pack=scope.pack, doc=line.doc, home=scope.home
@@ -133,7 +138,7 @@ def _words(routine: Routine) -> list[str]:
 
 
 class Bodies:
-    """Checks each routine's rule once: in turn, or sooner if a user needs the type of its answer."""
+    """Checks each routine's rule once: in turn, or sooner if its answer's type is needed."""
 
     def __init__(self, agenda: Agenda) -> None:
         self.waiting = agenda.routines
@@ -180,14 +185,15 @@ def _rule(routine: Routine, line: syn.Line, scope: Scope) -> list[tree.Stmt]:
     reported = len(scope.world.diagnostics)
     body = statements.block(lines, scope)
     clean = len(scope.world.diagnostics) == reported and not scope.world.broken
-    if routine.sort == "query" and clean and not _always_answers(body) and not _has_broken(lines):
+    if (
+        routine.sort == "query"
+        and clean
+        and not _always_answers(body)
+        and not shapes.has_broken(lines)
+    ):
         message = f"`{routine.name}` can end without an answer."
         raise mistake("no-answer", lines[-1].span, message, "End it with a line that is a value.")
     return body
-
-
-def _has_broken(lines: list[syn.Line]) -> bool:
-    return any(isinstance(x.clause, syn.Broken) or _has_broken(x.children) for x in lines)
 
 
 def _answering(lines: list[syn.Line]) -> list[syn.Line]:

@@ -155,7 +155,7 @@ def definitions_of(rules: Rules) -> Json:
 
 def violations(rules: Rules, doubtful: set[Kind | Definition]) -> Iterator[Mistake]:
     """What the schema refuses. Nothing is called missing from a thing or kind in `doubtful`."""
-    from jsonschema import Draft202012Validator  # noqa: PLC0415  # slow, and cached games skip it
+    from jsonschema import Draft202012Validator  # slow, and cached games skip it
 
     for kind in _kinds(rules):
         fields = _own_fields(kind)

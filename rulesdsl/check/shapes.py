@@ -127,6 +127,10 @@ def show(atoms: list[syn.Atom]) -> str:
     return " ".join(map(one, atoms))
 
 
+def has_broken(lines: list[syn.Line]) -> bool:
+    return any(isinstance(line.clause, syn.Broken) or has_broken(line.children) for line in lines)
+
+
 def only_child(line: syn.Line) -> syn.Line:
     """The one line that follows a heading's colon."""
     if not line.children:

@@ -44,7 +44,7 @@ def _statement(
 ) -> Body:
     clause = line.clause
     if isinstance(clause, syn.Broken):
-        scope.names.update({word: None for word in _maybe_declared(clause.words)})
+        scope.names.update(dict.fromkeys(_maybe_declared(clause.words)))
         raise Mistake
     if isinstance(clause, syn.Keyed) and clause.keyword == "if":
         shapes.no_tails(line)
@@ -222,12 +222,10 @@ def _with_block(line: syn.Line, value: syn.Expr, scope: Scope) -> tree.Stmt:
     except Mistake as error:
         if error.diagnostic is None or error.diagnostic.fix in KEYWORDS:
             raise
-        for atom, word in zip(atoms, words, strict=True):
-            if word and word not in _BLOCK_WORDS and (meant := closest(word, _BLOCK_WORDS)):
-                if atom.span == error.diagnostic.span:
-                    raise misspelt(
-                        "unknown-word", atom.span, error.diagnostic.message, meant
-                    ) from None
+        found = error.diagnostic
+        word = next((shapes.word(atom) for atom in atoms if atom.span == found.span), None)
+        if word and word not in _BLOCK_WORDS and (meant := closest(word, _BLOCK_WORDS)):
+            raise misspelt("unknown-word", found.span, found.message, meant) from None
         raise
     shapes.no_block(line)
     raise Mistake

@@ -80,9 +80,12 @@ def _total(code: Code, expr: tree.Builtin) -> ir.Expr:
 def _covers(code: Code, expr: tree.Builtin) -> ir.Expr:
     a, b = (values.kept(code, argument) for argument in expr.arguments)
     short = code.flag()
-    with code.block() as done, _counts(code, expr.arguments[0].type) as index:
-        with code.when(binary("<", load(plus(a, index)), load(plus(b, index)))):
-            code.raise_flag(short, done)
+    with (
+        code.block() as done,
+        _counts(code, expr.arguments[0].type) as index,
+        code.when(binary("<", load(plus(a, index)), load(plus(b, index)))),
+    ):
+        code.raise_flag(short, done)
     return negation(short)
 
 

@@ -53,7 +53,7 @@ def assign(code: Code, statement: tree.Assign) -> None:
         code.set(place, new)
     if cell:
         now = (cells.stored(code, cell, thing), cell.type, thing or ZERO)
-        owner = [(thing, thing_of(code.rules.root)), "."] if thing else []
+        owner: list[messages.Piece] = [(thing, thing_of(code.rules.root)), "."] if thing else []
         messages.trace(code, [*owner, f"{cell.name} = ", now])
         changed(code, cell)
 

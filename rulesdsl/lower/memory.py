@@ -29,9 +29,8 @@ class Memory:
         zone_of, above, below = (self._reserve(movable) for _ in range(3))
         bottom, top, count = (self._reserve(zones) for _ in range(3))
         self._place_variables()
-        self.marks: dict[Once | Lasting, int] = {
-            mark: self._reserve(room(mark)) for mark in (*rules.onces, *rules.lastings)
-        }
+        marked: list[Once | Lasting] = [*rules.onces, *rules.lastings]
+        self.marks = {mark: self._reserve(room(mark)) for mark in marked}
         knowledge = self._reserve(2 * rules.max_players * movable * secrets)
         state_end = len(self.words)
         self._reserve(STACK_WORDS + 8 * things)

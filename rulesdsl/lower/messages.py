@@ -13,6 +13,8 @@ from rulesdsl.lower.program import Blank, Site
 from rulesdsl.model import tree
 from rulesdsl.model.types import Type
 
+Piece = str | tuple[ir.Expr, Type] | tuple[ir.Expr, Type, ir.Expr]
+
 
 def blanks(template: tree.Template) -> tuple[str | Blank, ...]:
     return tuple(p if isinstance(p, str) else Blank(p.value.type, p.separator) for p in template)
@@ -50,9 +52,7 @@ def emit(
     code.body.append(ir.Emit(channel, site, arguments, prelude))
 
 
-def trace(
-    code: Code, parts: Sequence[str | tuple[ir.Expr, Type] | tuple[ir.Expr, Type, ir.Expr]]
-) -> None:
+def trace(code: Code, parts: Sequence[Piece]) -> None:
     """A line of the trace. A value may be followed by the thing that it is a field of."""
     template = tuple(part if isinstance(part, str) else Blank(part[1]) for part in parts)
     site = code.unit.site(Site("text", code.span, code.frame.rule, template=template))

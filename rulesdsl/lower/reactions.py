@@ -62,7 +62,7 @@ def _runs(code: Code, lasting: Lasting) -> Iterator[ir.Expr]:
         for offset, local in enumerate(lasting.captured):
             code.values[local] = code.local(load(row, offset))
         yield row
-    code.values.update(outer)
+    code.values.update(outer.items())
 
 
 @contextmanager
@@ -89,10 +89,13 @@ def react(code: Code, reaction: Reaction, frame: Frame) -> None:
     if reaction.expires:
         _expire(code, reaction)
         return
-    with applying(code, reaction), code.block() as end:
-        with code.in_frame(replace(frame, rule=reaction.rule.name, stop=end, fail=end)):
-            announce(code, reaction)
-            statements.block(code, reaction.rule.body)
+    with (
+        applying(code, reaction),
+        code.block() as end,
+        code.in_frame(replace(frame, rule=reaction.rule.name, stop=end, fail=end)),
+    ):
+        announce(code, reaction)
+        statements.block(code, reaction.rule.body)
 
 
 def start_lasting(code: Code, lasting: Lasting) -> None:
@@ -124,7 +127,7 @@ def _expire(code: Code, reaction: Reaction) -> None:
 
 
 def _finder(unit: Unit, watcher: Reaction) -> Built:
-    """A function that gives the first thing for which a `whenever` holds (1 if it has none), or 0."""
+    """Gives the first thing for which a `whenever` holds (1 if it belongs to none), or 0."""
 
     def make(code: Code) -> None:
         with applying(code, watcher):
@@ -150,21 +153,20 @@ def settle(code: Code) -> None:
 def _settle(code: Code) -> None:
     code.store(at.SETTLING, ONE)
     rounds = code.local(ZERO)
-    with code.loop(1) as quiet:
-        with code.block() as fired:
-            for watcher in code.rules.watchers:
-                code.span = watcher.rule.span
-                code.named(watcher.rule.name)
-                this = code.call(_finder(code.unit, watcher), [])
-                with code.when(this):
-                    code.set(rounds, plus(rounds, 1))
-                    message = "This `whenever` never settles: its condition holds again each time."
-                    code.fault_if(binary(">", rounds, const(MOST_ROUNDS)), message)
-                    code.charge(1)
-                    body = partial(_fire, watcher)
-                    code.call(code.unit.function(watcher.rule, 1, watcher.rule.span, body), [this])
-                    code.leave(fired)
-            code.leave(quiet)
+    with code.loop(1) as quiet, code.block() as fired:
+        for watcher in code.rules.watchers:
+            code.span = watcher.rule.span
+            code.named(watcher.rule.name)
+            this = code.call(_finder(code.unit, watcher), [])
+            with code.when(this):
+                code.set(rounds, plus(rounds, 1))
+                message = "This `whenever` never settles: its condition holds again each time."
+                code.fault_if(binary(">", rounds, const(MOST_ROUNDS)), message)
+                code.charge(1)
+                body = partial(_fire, watcher)
+                code.call(code.unit.function(watcher.rule, 1, watcher.rule.span, body), [this])
+                code.leave(fired)
+        code.leave(quiet)
     code.store(at.SETTLING, ZERO)
 
 

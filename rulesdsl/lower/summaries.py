@@ -158,9 +158,12 @@ def _same(code: Code, expr: tree.Builtin) -> ir.Expr:
     type = expr.arguments[0].type
     words = const(type.of.size) if type.shape == "bag" else plus(load(a), 1)
     differs = code.flag()
-    with code.block() as done, code.counting(ZERO, words, None) as index:
-        with code.when(binary("!=", load(plus(a, index)), load(plus(b, index)))):
-            code.raise_flag(differs, done)
+    with (
+        code.block() as done,
+        code.counting(ZERO, words, None) as index,
+        code.when(binary("!=", load(plus(a, index)), load(plus(b, index)))),
+    ):
+        code.raise_flag(differs, done)
     return negation(differs)
 
 

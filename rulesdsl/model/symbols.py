@@ -174,7 +174,7 @@ class Variable(Cell):
 
 @dataclass(eq=False)
 class Rule:
-    """Statements, with the thing that they belong to. `name` says which rule this is, for people."""
+    """Statements, with the thing that they belong to. `name` tells people which rule it is."""
 
     name: str
     span: Span
@@ -202,7 +202,7 @@ class Routine(Symbol):
 class Reaction:
     """Runs `rule` for each active thing of `owner` (or once, with no owner) if `condition` holds.
 
-    `parameters` stand for the routine's. With `this_slot`, it runs only for the thing in that slot.
+    `parameters` stand for the routine's. With `this_slot`, it runs only for that slot's thing.
     One that an `until` statement starts has that statement's `Lasting`, and no owner.
     """
 

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import fields
-from functools import cache
 
-from rulesdsl.model.symbols import Reaction
+from rulesdsl.model.rules import Rules
+from rulesdsl.model.symbols import Cell, Formula, Reaction
 from rulesdsl.model.tree import Expr, Hole, Stmt
 
+_LEAVES = ("span", "type", "op", "routine", "local", "variable", "field", "lasting", "where")
+_PARTS: dict[type, tuple[str, ...]] = {}
 
-@cache
-def _parts(node_class: type[Expr | Stmt | Hole]) -> tuple[str, ...]:
-    return tuple(f.name for f in fields(node_class) if f.name not in ("span", "type"))[::-1]
+
+def _parts(node: Expr | Stmt | Hole) -> tuple[str, ...]:
+    if type(node) not in _PARTS:
+        _PARTS[type(node)] = tuple(f.name for f in fields(node) if f.name not in _LEAVES)[::-1]
+    return _PARTS[type(node)]
 
 
 def walk(root: object) -> Iterator[Expr | Stmt]:
-    """The expressions and statements in a node or a list, outermost first. Calls are not entered."""
+    """The expressions and statements in a node or a list, outermost first, but not in callees."""
     pending = [root]
     while pending:
         node = pending.pop()
@@ -27,4 +31,28 @@ def walk(root: object) -> Iterator[Expr | Stmt]:
         elif isinstance(node, Expr | Stmt | Hole):
             if not isinstance(node, Hole):
                 yield node
-            pending.extend(getattr(node, name) for name in _parts(type(node)))
+            pending.extend(getattr(node, name) for name in _parts(node))
+
+
+def all_rules(rules: Rules, *, constants: bool = True) -> list[object]:
+    """All that a game's files say outside scenarios, for `walk`.
+
+    Without `constants`, a field's formula is left out where its value is known beforehand.
+    """
+    kinds = rules.kinds.values()
+    cells: list[Cell] = [*rules.variables, *(f for kind in kinds for f in kind.fields.values())]
+    formulas: list[Formula | None] = [f for thing in rules.things for f in thing.formulas.values()]
+    formulas += [variable.formula for variable in rules.variables]
+    formulas += [cell.zone.seen_by for cell in cells if cell.zone]
+    formulas += [end for c in cells if c.bounds for end in (c.bounds.low, c.bounds.high)]
+    if constants:
+        formulas += [formula for made in rules.definitions for formula in made.given.values()]
+        formulas += [formula for kind in kinds for formula in kind.defaults.values()]
+    return [
+        [routine.body for routine in rules.routines],
+        [r for routine in rules.routines for r in routine.reactions if not r.lasting],
+        rules.watchers,
+        [made.effect.body for made in rules.definitions if made.effect],
+        [formula.value for formula in dict.fromkeys(formulas) if formula],
+        [invariant.condition for invariant in rules.invariants],
+    ]

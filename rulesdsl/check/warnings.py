@@ -1,0 +1,327 @@
+"""Warns of what is legal, but surely not what the author meant."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from rulesdsl.diagnostics.record import Diagnostic, Span
+from rulesdsl.model import tree
+from rulesdsl.model.rules import Rules
+from rulesdsl.model.symbols import Bag, Definition, Field, Formula, Kind, Routine, Thing, Value
+from rulesdsl.model.types import Type, plural
+from rulesdsl.model.walk import all_rules, walk
+
+ENDS = ("finish", "refuse")
+
+
+def _warning(code: str, span: Span, message: str, help: str | None = None) -> Diagnostic:
+    return Diagnostic(code, message, span, help, "warning")
+
+
+def _things_in(value: Value) -> Iterator[Thing]:
+    if isinstance(value, Thing):
+        yield value
+    elif isinstance(value, Bag):
+        yield from (thing for thing, _ in value.counts)
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _things_in(item)
+
+
+class Usage:
+    """What the rules do with each name. Scenarios do not count: a test is no use of a thing."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.nodes = list(walk(all_rules(rules)))
+        self.named: set[Definition] = set()
+        self.listed: set[Kind] = {v.type.element.of for v in rules.settings if _is_things(v.type)}
+        self.listed |= {v.type.of for v in rules.settings if v.type.shape == "thing"}
+        self.read: set[object] = set()
+        for node in self.nodes:
+            match node:
+                case tree.Constant():
+                    self.named.update(thing.definition for thing in _things_in(node.value))
+                case tree.Builtin(op="every"):
+                    self.listed.add(node.type.element.of)
+                case tree.ReadVariable():
+                    self.read.add(node.variable)
+                case tree.ReadField():
+                    self.read.add(node.field)
+                    if node.field.automatic and _is_things(node.type):
+                        self.listed.add(node.type.element.of)
+                case tree.Call():
+                    self.read.add(node.routine)
+        self.tested = {
+            symbol for span, symbol in rules.references if span != symbol.span
+        } - self.read
+
+
+def _is_things(type: Type) -> bool:
+    return type.item is not None and type.item.shape == "thing"
+
+
+def warnings(rules: Rules) -> list[Diagnostic]:
+    usage = Usage(rules)
+    return [
+        *_unused(usage),
+        *_never_placed(usage),
+        *_empty_lists(usage),
+        *_unpayable(rules),
+        *_settled_conditions(usage),
+        *_unreachable(rules),
+    ]
+
+
+def _unused(usage: Usage) -> Iterator[Diagnostic]:
+    rules = usage.rules
+    reacting = {r.owner for routine in rules.routines for r in routine.reactions}
+    reacting |= {watcher.owner for watcher in rules.watchers}
+    advice = "Use it, or delete it."
+    # A game may list more values for a field or a variable than its own rules need.
+    fields = [field for kind in rules.kinds.values() for field in kind.fields.values()]
+    values = {cell.type.kind for cell in (*fields, *rules.variables) if cell.type.shape == "thing"}
+    for made in rules.definitions:
+        kinds = made.kind.lineage()
+        reached = made in usage.named or made.kind.grid or usage.listed.intersection(kinds)
+        if made.kind in values and made.parent is None and made.pack == made.kind.pack:
+            continue
+        linking = any(kind.links and kind.links.owner in kinds for kind in rules.kinds.values())
+        if made.pack and not (reached or linking or reacting.intersection([made, *kinds])):
+            yield _warning(
+                "unused", made.span, f"No rule uses the {made.kind.name} `{made.name}`.", advice
+            )
+    for variable in rules.variables:
+        if variable not in usage.read:
+            yield _warning("unused", variable.span, f"No rule uses `{variable.name}`.", advice)
+    for routine in rules.routines:
+        # A game may offer words that only add-ons and tests use; it shows that by documenting them.
+        offered = routine.home is None and (routine.doc or routine in usage.tested)
+        if routine.pack and routine not in usage.read and (routine.reactions or not offered):
+            yield _unused_routine(routine)
+
+
+def _unused_routine(routine: Routine) -> Diagnostic:
+    if routine.reactions:
+        message = f"No rule uses `{routine.name}`, so what reacts to it never runs."
+        return _warning("unused", routine.span, message)
+    return _warning(
+        "unused", routine.span, f"No rule uses `{routine.name}`.", "Use it, or delete it."
+    )
+
+
+class _Flow:
+    """Which slots of which verbs can add their thing to a bag in the state."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.adds: set[object] = set()
+        self.named: set[Definition] = set()
+        self.open: set[Kind] = set()
+        """Kinds of which any thing may be added, for all that the text shows."""
+        self.counted: set[Kind] = set()
+        self.slots = {slot: slot for routine in rules.routines for slot in routine.parameters}
+        for routine in rules.routines:
+            for reaction in routine.reactions:
+                self.slots.update(zip(reaction.parameters, routine.parameters, strict=True))
+
+    def follow(self, nodes: list[tree.Expr | tree.Stmt]) -> None:
+        calls = [
+            node for node in nodes if isinstance(node, tree.Call) and node.routine.sort != "query"
+        ]
+        for node in nodes:
+            if isinstance(node, tree.Assign) and node.op != "-=":
+                self._assigned(node)
+        size = -1
+        while size != len(self.adds):
+            size = len(self.adds)
+            for call in calls:
+                for slot, argument in zip(call.routine.parameters, call.arguments, strict=True):
+                    if slot in self.adds:
+                        self._added(argument)
+
+    def _assigned(self, node: tree.Assign) -> None:
+        match node.target:
+            case tree.Builtin(arguments=[tree.ReadField() | tree.ReadVariable() as bag, thing]):
+                self.counted.add(bag.type.of)
+                if not (isinstance(node.value, tree.Constant) and node.value.value == 0):
+                    self._added(thing)
+            case tree.ReadField() | tree.ReadVariable() if node.target.type.shape == "bag":
+                self._added(node.value)
+
+    def _added(self, expr: tree.Expr) -> None:
+        if isinstance(expr, tree.Constant):
+            self.named.update(thing.definition for thing in _things_in(expr.value))
+        elif isinstance(expr, tree.ReadLocal) and expr.local in self.slots:
+            self.adds.add(self.slots[expr.local])
+        elif kind := (expr.type.item or expr.type).kind:
+            self.open.add(kind)
+
+
+def _never_placed(usage: Usage) -> Iterator[Diagnostic]:
+    """A counter that is defined inside a thing, and that no rule names where counters are added."""
+    flow = _Flow(usage.rules)
+    flow.follow(usage.nodes)
+    for made in usage.rules.definitions:
+        # A rule that adds whatever it is given usually moves counters; only a name brings one in.
+        siblings = any(other.kind is made.kind for other in flow.named)
+        if made.parent and made.kind.family in flow.counted and siblings and made not in flow.named:
+            given = any(
+                made.things[0] in _things_in(v)
+                for t in usage.rules.things
+                for f, v in t.values.items()
+                if not f.automatic
+            )
+            if not given:
+                message = f"No rule ever puts the {made.kind.name} `{made.name}` into play."
+                yield _warning(
+                    "never-placed", made.span, message, "Add a rule that does, or delete it."
+                )
+
+
+def _empty_lists(usage: Usage) -> Iterator[Diagnostic]:
+    """An empty deck: a kind, or a thing's own things of a kind, that a rule puts in a zone."""
+    rules = usage.rules
+    for node in usage.nodes:
+        if not (isinstance(node, tree.Builtin) and node.op in ("put", "put under")):
+            continue
+        source = node.arguments[0]
+        while isinstance(source, tree.Builtin | tree.Over) and source.type.item:
+            inner = [source.source] if isinstance(source, tree.Over) else source.arguments
+            if not inner:
+                break
+            source = inner[0]
+        if (
+            isinstance(source, tree.Builtin)
+            and source.op == "every"
+            and not source.type.element.of.size
+        ):
+            message = f"No {source.type.element} is defined, so this puts nothing there."
+            yield _warning("empty-deck", source.span, message)
+        if isinstance(source, tree.ReadField) and source.field.automatic and source.type.item:
+            holders = rules.things_of(source.field.owner)
+            if isinstance(source.target, tree.ReadVariable):
+                yield from (
+                    _no_deck(thing, source.field)
+                    for thing in holders
+                    if not thing.values[source.field]
+                )
+
+
+def _no_deck(thing: Thing, field: Field) -> Diagnostic:
+    kind = field.type.element.of.name
+    message = f"`{thing.definition.name}` has no {plural(kind)}, so its deck would be empty."
+    return _warning("empty-deck", thing.definition.span, message, f"Define each {kind} inside it.")
+
+
+def _unpayable(rules: Rules) -> Iterator[Diagnostic]:
+    """A counted thing that one field asks for, and that nothing else in the game mentions."""
+    asked: dict[Definition, dict[Field, Formula | None]] = {}
+    for thing in rules.things:
+        for field, value in thing.values.items():
+            if (field.type.item or field.type).shape == "bag" or not field.automatic:
+                for counted in _things_in(value):
+                    uses = asked.setdefault(counted.definition, {})
+                    uses[field] = uses.get(field) or thing.definition.given.get(field)
+    in_rules = {
+        t.definition
+        for n in walk(all_rules(rules, constants=False))
+        if isinstance(n, tree.Constant)
+        for t in _things_in(n.value)
+    }
+    for made, uses in asked.items():
+        (field, formula), *others = uses.items()
+        priced = (field.type.item or field.type).shape == "bag"
+        peers = (asked.get(thing.definition, {}) for thing in rules.things_of(made.kind))
+        if (
+            priced
+            and formula
+            and not others
+            and made not in in_rules
+            and any(field in p and len(p) > 1 for p in peers)
+        ):
+            message = (
+                f"Nothing in the game gives `{made.name}`, so this `{field.name}` can never be met."
+            )
+            yield _warning("never-payable", formula.span, message)
+
+
+def _range(expr: tree.Expr) -> tuple[float, float]:
+    """What a number can be, as far as its text shows."""
+    low, high = float("-inf"), float("inf")
+    match expr:
+        case tree.Constant(value=int() as number):
+            return number, number
+        case tree.Builtin(op="count" | "total" | "at" | "distance"):
+            return 0, high
+        case tree.ReadVariable(variable=cell) | tree.ReadField(field=cell) if cell.bounds:
+            return _range(cell.bounds.low.value)[0], _range(cell.bounds.high.value)[1]
+    return low, high
+
+
+def _never(expr: tree.Expr) -> bool:
+    match expr:
+        case tree.Constant():
+            return expr.value is False
+        case tree.Builtin(op="and", arguments=[a, b]):
+            return _never(a) or _never(b) or _exclusive(a, b)
+        case tree.Builtin(op="or", arguments=[a, b]):
+            return _never(a) and _never(b)
+        case tree.Builtin(op="<" | "<=" | ">" | ">=" | "==", arguments=[a, b]):
+            (a_low, a_high), (b_low, b_high) = _range(a), _range(b)
+            return {
+                "<": a_low >= b_high,
+                "<=": a_low > b_high,
+                ">": a_high <= b_low,
+                ">=": a_high < b_low,
+                "==": a_high < b_low or a_low > b_high,
+            }[expr.op]
+    return False
+
+
+def _subject(expr: tree.Expr) -> object:
+    match expr:
+        case tree.ReadLocal():
+            return expr.local
+        case tree.ReadVariable():
+            return expr.variable
+        case tree.ReadField():
+            return _subject(expr.target), expr.field
+    return expr
+
+
+def _exclusive(a: tree.Expr, b: tree.Expr) -> bool:
+    """`x == 1 and x == 2`"""
+    match a, b:
+        case (
+            tree.Builtin(op="==", arguments=[x, tree.Constant(value=one)]),
+            tree.Builtin(op="==", arguments=[y, tree.Constant(value=other)]),
+        ):
+            return _subject(x) == _subject(y) and one != other
+    return False
+
+
+def _settled_conditions(usage: Usage) -> Iterator[Diagnostic]:
+    rules = usage.rules
+    reactions = [r for routine in rules.routines for r in routine.reactions] + rules.watchers
+    conditions = [reaction.condition for reaction in reactions if reaction.condition]
+    conditions += [
+        n.condition for n in usage.nodes if isinstance(n, tree.If | tree.While | tree.Require)
+    ]
+    for condition in filter(_never, conditions):
+        yield _warning("never-true", condition.span, "This condition can never hold.")
+
+
+def _unreachable(rules: Rules) -> Iterator[Diagnostic]:
+    blocks: list[object] = [routine.body for routine in rules.routines]
+    blocks += [r.rule.body for routine in rules.routines for r in routine.reactions]
+    blocks += [made.effect.body for made in rules.definitions if made.effect]
+    blocks += [
+        getattr(node, part, None) for node in walk(blocks) for part in ("body", "then", "otherwise")
+    ]
+    for body in (block for block in blocks if isinstance(block, list)):
+        for last, following in zip(body, body[1:], strict=False):
+            ends = isinstance(last, tree.Perform) and getattr(last.action, "op", None) in ENDS
+            if ends or isinstance(last, tree.Jump | tree.Answer):
+                message = "This line never runs: the line above it always ends the rule."
+                yield _warning("unreachable", following.span, message)
+                break
