@@ -1,4 +1,4 @@
-"""Misspells each word of the villain files in turn, and counts how often `check` names the right one.
+"""Misspells each word of the villain files, and counts how often `check` names the right one.
 
     python tools/misspell.py [--every N] [--seed S] [--verbose]
 
