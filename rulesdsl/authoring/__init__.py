@@ -1,0 +1,1 @@
+"""Tools for the authors of packs: scaffolds, rules in English, and printable sheets."""
