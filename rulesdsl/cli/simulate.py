@@ -16,6 +16,7 @@ from rulesdsl.engine.replays import keep_replay, replay_command
 from rulesdsl.engine.settings import count_players
 from rulesdsl.engine.simulation import Executor, Plan, Simulator, best_executor, new_machine
 from rulesdsl.engine.tally import Tally
+from rulesdsl.engine.thinking import BotName
 
 
 @click.command("simulate")
@@ -25,6 +26,13 @@ from rulesdsl.engine.tally import Tally
 @players_option
 @click.option("--games", type=click.IntRange(1, 2**32), default=1000, metavar="N", help="How many.")
 @click.option("--seed", type=int, default=0, metavar="S", help="The same seed, the same games.")
+@click.option(
+    "--bot",
+    "bots",
+    default="random",
+    metavar="BOT[,BOT…]",
+    help="random, greedy, search, or search:2000 for more effort. One for all, or one a seat.",
+)
 @click.option("--executor", type=click.Choice(["wasm", "python"]), help="[default: wasm]")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
@@ -34,6 +42,7 @@ def command(
     players: int | None,
     games: int,
     seed: int,
+    bots: str,
     executor: Executor | None,
     as_json: bool,
 ) -> None:
@@ -42,7 +51,8 @@ def command(
     executor = _usable(executor)
     interrupted = False
     try:
-        plan = Plan(count_players(game.program.rules, players), seed, game.settle(settings))
+        players = count_players(game.program.rules, players)
+        plan = Plan(players, seed, game.settle(settings), bots=tuple(bots.split(",")))
         simulator = Simulator(game, plan, new_machine(game, executor))
         tally = Tally([0] * plan.players)
         try:
@@ -58,6 +68,7 @@ def command(
         "players": plan.players,
         "settings": plan.settings,
         "seed": seed,
+        "bots": [str(bot) for bot in simulator.bots],
         "executor": executor,
         "seconds": round(tally.seconds, 6),
         "digest": tally.digest,
@@ -66,7 +77,7 @@ def command(
     if as_json:
         print_json(result)
     else:
-        _show(tally, executor)
+        _show(tally, simulator.bots, executor)
     if interrupted or tally.failures:
         sys.exit(INTERRUPTED if interrupted else CONTENT_ERROR)
 
@@ -97,13 +108,13 @@ def _report_failures(simulator: Simulator, tally: Tally) -> list[dict[str, Any]]
     return reports
 
 
-def _show(tally: Tally, executor: Executor) -> None:
+def _show(tally: Tally, bots: list[BotName], executor: Executor) -> None:
     def row(label: str, count: int) -> None:
         click.echo(f"  {count:>10,}  {count / max(tally.games, 1):6.1%}  {printable(label)}")
 
     click.echo(f"{tally.games:,} games")
-    for seat, wins in enumerate(tally.wins, 1):
-        row(f"won by player {seat}", wins)
+    for seat, (wins, bot) in enumerate(zip(tally.wins, bots, strict=True), 1):
+        row(f"won by player {seat} ({bot})", wins)
     others = {
         "drawn": tally.draws,
         "lost by everyone": tally.losses,

@@ -1,8 +1,10 @@
-"""Plays many games with random moves, whole batches at a time inside the executor."""
+"""Plays many games by bots, whole batches at a time inside the executor."""
 
 from __future__ import annotations
 
+import json
 import time
+import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,11 +13,13 @@ from typing import Any, Literal
 from rulesdsl.engine.errors import RuleFault
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.seeds import game_seed, seed_words
+from rulesdsl.engine.state import State
 from rulesdsl.engine.tally import KEPT_FAILURES, Failure, Tally
+from rulesdsl.engine.thinking import bots_by_seat, call_until, seat_bots
 from rulesdsl.executors import wasm
 from rulesdsl.executors.interpreter import Interpreter
 from rulesdsl.executors.machine import Machine, MachineError, Trap
-from rulesdsl.kernel import layout, playout
+from rulesdsl.kernel import layout, mind, playout
 
 Executor = Literal["wasm", "python"]
 
@@ -30,6 +34,7 @@ class Plan:
     """All that decides a run's games. Game `n` has the seed `game_seed(seed, n)`.
 
     With `checked`, a broken invariant is a fault. A game stalls after `limit` decisions.
+    `bots` has one name for all seats, or one for each.
     """
 
     players: int
@@ -37,6 +42,7 @@ class Plan:
     settings: dict[str, Any] = field(default_factory=dict)
     checked: bool = False
     limit: int = layout.MOST_DECISIONS
+    bots: tuple[str, ...] = ("random",)
 
 
 def best_executor() -> Executor:
@@ -56,9 +62,14 @@ class Simulator:
         self.plan = plan
         self.machine = machine
         self.image = game.blank_image(plan.players, plan.settings)
+        defaults = {name: setting.default for name, setting in game.settings.items()}
+        self.salt = zlib.crc32(json.dumps(defaults | game.settle(plan.settings)).encode())
+        """Sets apart the digests of settings under which the games happen to run alike."""
         links = game.program.links
         self.records = links.arena + len(self.image)
-        self.capacity = (links.arena_end - self.records) // playout.RECORD_WORDS
+        self.capacity = mind.RECORDS_WORDS // playout.RECORD_WORDS
+        self.bots = bots_by_seat(plan.bots, plan.players)
+        self.thinks = any(bot.kind != "random" for bot in self.bots)
 
     def play(self, games: int, first: int = 0) -> Tally:
         total = Tally([0] * self.plan.players)
@@ -92,7 +103,11 @@ class Simulator:
             decisions = machine.get(layout.DECISIONS) - machine.get(layout.INLINE)
             failure = Failure(first + done, decisions, fault.site)
             if self.game.program.sites[fault.site].role == "refusal":
-                self.explain(failure)  # This raises the refusal, in the rules' own words.
+                # This raises the refusal, in the rules' own words.
+                self.replay(
+                    failure.number,
+                    self.last_choices() if self.thinks else self.choices(failure.number, decisions),
+                )
             tally.add(Tally([0] * self.plan.players, games=1, faults=1, decisions=decisions))
             tally.course += first + done
             tally.failures.append(failure)
@@ -102,7 +117,17 @@ class Simulator:
     def run(self, low: int, high: int, games: int) -> None:
         """Has the machine fill in the records of a batch, as the kernel's `play_games` does."""
         arena, plan = self.game.program.links.arena, self.plan
-        self.machine.call("play_games", arena, low, high, games, plan.limit, plan.checked)
+        if not self.thinks:
+            self.machine.call("play_games", arena, low, high, games, plan.limit, plan.checked)
+            return
+        seat_bots(self.machine, self.game.program, self.bots)
+        limit = min(plan.limit, mind.LONGEST_GAME)
+        call_until(self.machine, 0, "play_bot_games", arena, low, high, games, limit, plan.checked)
+
+    def last_choices(self) -> list[int]:
+        """The index of each move of the game played last. Only if a bot `thinks`."""
+        moves = self.game.program.links.arena_end - mind.MOVES
+        return list(self.machine.read(moves, self.machine.get(layout.DECISIONS)))
 
     def count(self, first: int, records: Sequence[int]) -> Tally:
         def column(word: int) -> Sequence[int]:
@@ -110,7 +135,7 @@ class Simulator:
 
         winners, decisions = column(playout.RECORD_WINNERS), column(playout.RECORD_DECISIONS)
         tally = Tally([0] * self.plan.players, games=len(winners), decisions=sum(decisions))
-        tally.course = sum(column(playout.RECORD_HASH))
+        tally.course = sum(column(playout.RECORD_HASH)) + tally.games * self.salt
         endings = Counter(zip(winners, column(playout.RECORD_REASON), strict=True))
         for (seats, reason), games in endings.items():
             if seats == playout.RECORD_STALLED:
@@ -131,6 +156,9 @@ class Simulator:
 
     def choices(self, number: int, limit: int) -> list[int]:
         """The index of each of the first moves of a game, up to any fault."""
+        if self.thinks:
+            self.play_batch(number, 1)
+            return self.last_choices()[:limit]
         machine = self.machine
         made: list[int] = []
         machine.write(self.game.program.links.arena, self.image)
@@ -146,16 +174,21 @@ class Simulator:
             pass
         return made
 
+    def replay(self, number: int, choices: Sequence[int]) -> State:
+        """A game of the plan after these moves, on the interpreter. May raise `RuleFault`."""
+        plan, seed = self.plan, game_seed(self.plan.seed, number)
+        state = self.game.new(plan.players, seed, plan.settings, checked=plan.checked)
+        for index in choices:
+            state.apply(state.legal_moves()[index])
+        return state
+
     def explain(self, failure: Failure) -> RuleFault:
         """Plays a failed game again on the interpreter, for its line, its cause and its save."""
-        plan, is_stall = self.plan, failure.site is None
+        is_stall = failure.site is None
         limit = min(STALL_REPLAY, failure.decisions) if is_stall else failure.decisions
         choices = self.choices(failure.number, limit)
         try:
-            seed = game_seed(plan.seed, failure.number)
-            state = self.game.new(plan.players, seed, plan.settings, checked=plan.checked)
-            for index in choices:
-                state.apply(state.legal_moves()[index])
+            state = self.replay(failure.number, choices)
         except RuleFault as fault:
             return fault.revealed()
         question = state.position.question

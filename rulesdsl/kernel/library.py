@@ -6,10 +6,26 @@ from dataclasses import asdict
 
 from rulesdsl.ir.nodes import Function
 from rulesdsl.ir.subset import compile_module
-from rulesdsl.kernel import chance, flow, knowledge, playout, resample, scratch, zones
+from rulesdsl.kernel import (
+    bots,
+    chance,
+    flow,
+    greedy,
+    habits,
+    horizon,
+    knowledge,
+    mind,
+    playout,
+    resample,
+    scratch,
+    search,
+    tree,
+    zones,
+)
 from rulesdsl.kernel.layout import Links
 
 MODULES = [scratch, chance, knowledge, zones, resample, flow, playout]
+MODULES += [mind, greedy, habits, horizon, tree, search, bots]
 
 EXPORTS = [
     "answer",
@@ -19,11 +35,13 @@ EXPORTS = [
     "decide",
     "exchange",
     "knowers",
+    "play_bot_games",
     "play_games",
     "play_out",
     "resample",
     "seed_generator",
     "set_table",
+    "think",
 ]
 """The kernel's functions that the engine calls."""
 
