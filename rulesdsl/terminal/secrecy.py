@@ -1,0 +1,64 @@
+"""What people who share a keyboard must not learn from the screen, from undo or from the trace."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+from rulesdsl.engine.errors import IllegalMove, RuleFault
+from rulesdsl.engine.log import LogLine
+from rulesdsl.engine.state import State
+from rulesdsl.kernel import layout
+
+_GUESSES = 12
+
+
+def has_secrets(state: State, people: Sequence[int], since: int) -> bool:
+    """Whether these seats differ in what they see, or in what they were told from a move on."""
+    if len(people) < 2:
+        return False
+    question = state.position.question
+    if question and question.site.secret:
+        return True
+
+    def knowledge(seat: int) -> object:
+        view = state.view(seat)
+        told = [line.text for line in state.log(seat) if line.moves >= since]
+        return view["variables"], view["things"], view["zones"], told
+
+    first = knowledge(people[0])
+    return any(knowledge(seat) != first for seat in people[1:])
+
+
+def taught_nothing(before: State, after: State, seats: Collection[int]) -> bool:
+    """Whether these seats could have foreseen all that the move between two states showed them.
+
+    It must have used no chance, and must look the same in other deals that a seat thinks possible.
+    """
+    words = range(layout.GENERATOR, layout.GENERATOR + 4)
+    if any(before.position.word(word) != after.position.word(word) for word in words):
+        return False
+    move = after.history[-1]
+    for seat in seats:
+        seen = after.view(seat), after.log(seat)
+        for seed in range(_GUESSES):
+            guess = before.resample(seat, seed)
+            try:
+                guess.apply(move)
+            except (IllegalMove, RuleFault):
+                return False
+            if (guess.view(seat), guess.log(seat)) != seen:
+                return False
+    return True
+
+
+def trace_for(state: State, seat: int, people: Collection[int]) -> list[LogLine]:
+    """The trace, less the changes after another person's move that this seat did not wholly see."""
+    lines = state.log(seat, trace=True)
+    made = {line.moves: line for line in state.log(None) if line.kind == "move"}
+    veiled = {
+        line.moves
+        for line in lines
+        if line.kind == "move" and line.seat in people and line.seat != seat
+        if line.text != made[line.moves].text
+    }
+    return [line for line in lines if line.kind != "trace" or line.moves not in veiled]

@@ -1,0 +1,316 @@
+"""One sitting at a game: people at one keyboard, and bots."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from rulesdsl.diagnostics.formats import render
+from rulesdsl.engine.errors import RuleFault
+from rulesdsl.engine.log import LogLine
+from rulesdsl.engine.names import folded, title_of
+from rulesdsl.engine.questions import Move
+from rulesdsl.engine.replays import keep_replay, replay_command
+from rulesdsl.engine.state import State
+from rulesdsl.terminal import secrecy
+from rulesdsl.terminal.answers import Unclear, exact_move, partly_named_move
+from rulesdsl.terminal.drawing import draw_view, outcome, player, traced
+from rulesdsl.terminal.saving import Keeper, shell_command
+from rulesdsl.terminal.screen import Screen
+
+Chooser = Callable[[State], Move]
+
+HELP = """\
+Type a move's number, or words that only that move has. Or:
+  table        show the table again
+  log          all that has happened
+  look NAME    what a card or another thing does
+  why [WORD]   each change since your last move, or each with WORD in it, and the rule behind it
+  hint         the move that a bot would make
+  undo         take back your last move
+  save [FILE]  say where the game is kept, or keep it in FILE from now on
+  quit         stop for now; the game is kept
+If a move has the name of a command, write / before the command."""
+_SHORT_FORMS = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "u": "undo"}
+_MOST_TRACED = 40
+
+
+class _Quit(Exception):
+    pass
+
+
+class Session:
+    """`bots` has a chooser for each seat that no person plays."""
+
+    def __init__(
+        self, state: State, bots: Mapping[int, Chooser], keeper: Keeper, screen: Screen
+    ) -> None:
+        self.state, self.bots, self.keeper, self.screen = state, bots, keeper, screen
+        self.people = [seat for seat in range(state.players) if seat not in bots]
+        self.had_fault = False
+        self._viewer = state.to_move if state.to_move in self.people else [*self.people, 0][0]
+        self._told_up_to = {seat: self._last_move_of(seat) - 1 for seat in range(state.players)}
+        self._is_private = False
+        """Whether the screen holds something that only the viewer may see."""
+        self._drawn: list[str] = []
+        self._commands: dict[str, Callable[[str], bool | None]] = {
+            "help": self._help,
+            "table": self._table,
+            "log": self._log,
+            "look": self._look,
+            "why": self._why,
+            "hint": self._hint,
+            "undo": self._undo,
+            "save": self._save,
+            "quit": self._quit,
+        }
+
+    def run(self) -> None:
+        """Plays until the game is over or the people leave. Whatever ends it, the game is kept."""
+        try:
+            self.screen.say(self.state.game.title, "strong")
+            while (seat := self.state.to_move) is not None:
+                if seat in self.bots:
+                    self._play_bot(seat)
+                else:
+                    self._take_turn(seat)
+            self._show_ending()
+        except (_Quit, EOFError):
+            pass
+        except RuleFault as fault:
+            self._hide_secrets()
+            self._report(fault)
+        finally:
+            self._leave()
+
+    def _play_bot(self, seat: int) -> None:
+        self.state.apply(self.bots[seat](self.state))
+        if not self.people:
+            self._tell_news()
+
+    def _take_turn(self, seat: int) -> None:
+        if self.state.history:
+            self._keep()
+        self._hand_over(seat)
+        self._show_table(always=False)
+        self._tell_news()
+        self._show_question()
+        while not self._take_answer(self.screen.ask(f"{player(seat)}> ")):
+            pass
+
+    def _take_answer(self, answer: str) -> bool:
+        """Whether the position has changed."""
+        if not answer:
+            self._show_question()
+            return False
+        moves = self.state.legal_moves()
+        move = exact_move(answer, moves)
+        word, _, rest = answer.removeprefix("/").partition(" ")
+        name = _SHORT_FORMS.get(word.lower(), word.lower())
+        if move is None and name in self._commands:
+            return bool(self._commands[name](rest.strip()))
+        try:
+            self.state.apply(move or partly_named_move(answer, moves, self._commands))
+        except Unclear as problem:
+            self.screen.say(str(problem))
+            return False
+        except RuleFault as fault:
+            if not self.screen.has_keyboard:
+                raise
+            self._report(fault)
+            self.screen.say("The move was not made. Try another, or undo.")
+            return False
+        return True
+
+    def _hand_over(self, seat: int) -> None:
+        if self._is_private and seat == self._viewer:
+            return
+        since = min(self._told_up_to[person] for person in self.people) + 1
+        is_private = secrecy.has_secrets(self.state, self.people, since)
+        if is_private or self._is_private:
+            self._hide_secrets()
+            self.screen.say()
+            self.screen.say(f"Pass the keyboard to {player(seat)}.", "strong")
+            if self.screen.has_keyboard:
+                self._wait_for(seat)
+        self._viewer, self._is_private = seat, is_private
+
+    def _wait_for(self, seat: int) -> None:
+        prompt = f"{player(seat)}, press Enter when nobody else is looking (or type quit). "
+        while answer := self.screen.ask(prompt).lower():
+            if _SHORT_FORMS.get(answer, answer) == "quit":
+                raise _Quit
+
+    def _hide_secrets(self) -> None:
+        if self._is_private:
+            self.screen.erase()
+            self._is_private, self._drawn = False, []
+
+    def _show_table(self, *, always: bool) -> None:
+        try:
+            lines = self.state.table(self._viewer)
+        except RuleFault as fault:
+            self._report(fault)
+            lines = []
+        lines = lines or draw_view(self.state.view(self._viewer))
+        if always or lines != self._drawn:
+            self.screen.say()
+            for line in lines:
+                self.screen.say(line)
+        self._drawn = lines
+
+    def _tell_news(self) -> None:
+        lines = self.state.log(self._viewer if self.people else None)
+        news = [line for line in lines if line.moves > self._told_up_to[self._viewer]]
+        if news and self.people:
+            self.screen.say()
+        self._tell(news)
+        for seat in [self._viewer] if self._is_private else self._told_up_to:
+            self._told_up_to[seat] = len(self.state.history)
+
+    def _tell(self, lines: Iterable[LogLine]) -> None:
+        for line in lines:
+            self.screen.say(str(line), "faint" if line.kind == "move" else "plain")
+
+    def _show_question(self) -> None:
+        self.screen.say()
+        self.screen.say(f"{player(self._viewer)}: {self.state.prompt or 'Your move.'}", "strong")
+        self.screen.menu([move.label for move in self.state.legal_moves()])
+        if not self._last_move_of(self._viewer):
+            self.screen.say("Type a number, or help.", "faint")
+
+    def _show_ending(self) -> None:
+        assert self.state.result is not None
+        self._show_table(always=True)
+        self._tell_news()
+        self._is_private = False
+        self.screen.say()
+        for line in outcome(self.state.result):
+            self.screen.say(line, "strong")
+
+    def _leave(self) -> None:
+        notice = self.keeper.keep(self.state)
+        self._hide_secrets()
+        if self.state.over:
+            self.keeper.retire()
+        if notice:
+            self.screen.say(notice)
+        self._say_where()
+
+    def _keep(self) -> None:
+        try:
+            notice = self.keeper.keep(self.state)
+        except OSError as error:
+            notice = f"The game cannot be saved: {error.strerror}. Try `save FILE`."
+        if notice:
+            self.screen.say(notice)
+
+    def _say_where(self) -> None:
+        assert self.keeper.path is not None
+        if self.state.over:
+            line = "To see it again: " + shell_command("rulesdsl", "replay", self.keeper.path)
+        else:
+            command = shell_command("rulesdsl", "play", "--resume", self.keeper.path)
+            line = f"The game is saved. To go on: {command}"
+        self.screen.verbatim(line)
+
+    def _report(self, fault: RuleFault) -> None:
+        self.had_fault = True
+        self.screen.verbatim(render(fault.diagnostics, "text", self.state.game.files, False))
+        if fault.save:
+            self.screen.verbatim(f"To see it happen: {replay_command(keep_replay(fault.save))}")
+
+    def _last_move_of(self, seat: int) -> int:
+        """How many moves had been made with that one; 0 if the seat has made none."""
+        return max((line.moves for line in self.state.log(seat) if line.seat == seat), default=0)
+
+    def _help(self, _: str) -> None:
+        for line in HELP.split("\n"):
+            self.screen.say(line)
+
+    def _table(self, _: str) -> None:
+        self._show_table(always=True)
+        self._show_question()
+
+    def _log(self, _: str) -> None:
+        self._tell(self.state.log(self._viewer))
+        self._show_question()
+
+    def _look(self, name: str) -> None:
+        from rulesdsl.authoring.faces import face_of
+
+        game = self.state.game
+        rules = game.program.rules
+        found = game.names.things_called(name) or [
+            thing for thing in rules.things if name and folded(name) in folded(title_of(thing))
+        ]
+        if not found:
+            self.screen.say(f'Nothing is called "{name[:60]}". Write look, then a name.')
+        for thing in list({thing.definition: thing for thing in found}.values())[:5]:
+            face = face_of(thing, rules)
+            self.screen.say(f"{face.title} ({face.kind})", "strong")
+            for line in (*(f"{label}: {value}" for label, value in face.facts), *face.text):
+                self.screen.say(f"  {line}")
+
+    def _why(self, word: str) -> None:
+        lines = secrecy.trace_for(self.state, self._viewer, self.people)
+        if word:
+            lines = [line for line in lines if folded(word) in folded(line.text)][-_MOST_TRACED:]
+        else:
+            since = self._last_move_of(self._viewer)
+            lines = [line for line in lines if line.moves >= since]
+        for text, is_source in traced(lines, self.state.game):
+            self.screen.say(text, "faint" if is_source else "plain")
+        if not lines:
+            self.screen.say("Nothing like that has happened.")
+
+    def _hint(self, _: str) -> None:
+        from rulesdsl.bots import make_bot
+
+        try:
+            move = make_bot("search", seed=len(self.state.history)).choose(self.state)
+        except RuleFault as fault:
+            self._report(fault)
+        else:
+            self.screen.say(f"A bot would choose {move.index + 1}) {move.label}")
+
+    def _undo(self, _: str) -> bool:
+        earlier = self.state.clone()
+        while earlier.can_undo:
+            earlier.undo()
+            if earlier.to_move in self.people:
+                break
+        else:
+            self.screen.say("There is no move to take back.")
+            return False
+        if self.people[1:] and not self._is_fair_to_undo(earlier):
+            self.screen.say(
+                "That move showed something new, so it stands when several people play."
+            )
+            return False
+        self.state = earlier
+        moves = len(earlier.history)
+        self._told_up_to = {seat: min(told, moves) for seat, told in self._told_up_to.items()}
+        self._keep()
+        self.screen.say("The move is taken back.")
+        return True
+
+    def _is_fair_to_undo(self, earlier: State) -> bool:
+        assert earlier.to_move is not None
+        no_bot_replied = len(earlier.history) + 1 == len(self.state.history)
+        seats = {earlier.to_move, self._viewer}
+        return no_bot_replied and secrecy.taught_nothing(earlier, self.state, seats)
+
+    def _save(self, file: str) -> None:
+        try:
+            if file:
+                self.keeper.move_to(Path(file.strip("\"'")).expanduser(), self.state)
+            elif notice := self.keeper.keep(self.state):
+                self.screen.say(notice)
+        except (OSError, ValueError, RuntimeError) as error:
+            self.screen.say(f"Cannot save to {file}: {getattr(error, 'strerror', error)}.")
+        else:
+            self._say_where()
+
+    def _quit(self, _: str) -> None:
+        raise _Quit
