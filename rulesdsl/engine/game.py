@@ -91,11 +91,11 @@ class Game:
 
     @cached_property
     def runner(self) -> Runner:
-        return Runner(self.program, self.names)
+        return Runner(self.program, self.names, self.files)
 
     @cached_property
     def tracer(self) -> Runner:
-        return Runner(self.program, self.names, trace=True)
+        return Runner(self.program, self.names, self.files, trace=True)
 
     @cached_property
     def native(self) -> WasmProgram:

@@ -62,6 +62,8 @@ class Entry:
         text = self.texts[seat]
         if text is None:
             return None
+        if not self.prompt and self.texts.count(self.full) == len(self.texts):
+            return self
         texts = tuple(None if told is None else text for told in self.texts)
         prompt = self.prompt if seat == self.seat else ""
         return replace(self, full=text, texts=texts, prompt=prompt)

@@ -111,7 +111,7 @@ class Reader:
                 return (self.names.zone_title(word),)
             case "bag":
                 counts = self.counts(type, word)
-                return (separator.join(f"{n} {title_of(t)}" for t, n in counts) or "nothing",)
+                return (", ".join(f"{n} {title_of(t)}" for t, n in counts) or "nothing",)
             case "list" if items := self.items(word):
                 if separator == ", " and type.element.shape == "bag":
                     separator = " or "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import threading
 from array import array
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -46,8 +46,15 @@ class Runner:
     """
 
     def __init__(
-        self, program: Program, names: Names, *, trace: bool = False, lines: set[int] | None = None
+        self,
+        program: Program,
+        names: Names,
+        sources: Mapping[str, str],
+        *,
+        trace: bool = False,
+        lines: set[int] | None = None,
     ) -> None:
+        self.sources = sources
         self.program = program
         self.names = names
         listeners: dict[int, Listener] = {
@@ -192,7 +199,7 @@ class Runner:
         cause, full_cause = (message.replace("{value}", text) for text in (public, render(value)))
         if site.role == "refusal":
             return SettingsError(cause)
-        return RuleFault(site.span, site.rule, cause, full_cause)
+        return RuleFault(site.span, site.rule, cause, full_cause, sources=self.sources)
 
     def _fill(self, site: int, arguments: tuple[int, ...]) -> Phrase:
         template = self.program.sites[site].template

@@ -121,7 +121,7 @@ def _parse(text: str | bytes, file: str) -> Any:
         if not error.doc.strip():
             raise bad_save(file, "This saved game is empty.") from None
         if FORMAT in error.doc[:200]:
-            is_cut = not error.doc.rstrip().endswith("}") or error.pos >= len(error.doc.rstrip())
+            is_cut = error.pos > 0 and not error.doc.rstrip().endswith("\n}")
             problem = "is cut off" if is_cut else "has been edited or damaged"
             advice = "Use a whole copy of the file, as it was saved."
             raise bad_save(file, f"This saved game {problem}.", advice, error.lineno) from None

@@ -260,12 +260,12 @@ class State:
             if question := position.question:
                 if position.moves >= layout.MOST_DECISIONS:
                     cause = f"The game has not ended after {position.moves:,} decisions."
-                    raise RuleFault(question.site.span, question.site.rule, cause)
+                    site = question.site
+                    raise RuleFault(site.span, site.rule, cause, sources=self.game.files)
                 if self._opening.checked:
                     self._runner.check_invariants(position)
         except RuleFault as fault:
             fault.save = self._save(self._steps + steps)
-            fault.sources = self.game.files
             fault.log = [line for entry in said if (line := entry.line(None))]
             raise
         self.position = position

@@ -12,6 +12,7 @@ from rulesdsl.kernel.layout import (
     DECISIONS,
     DRAWN,
     GAMES_DONE,
+    GENERATOR,
     INLINE,
     OVER,
     PLAYERS,
@@ -68,7 +69,7 @@ def write_record(record: int, low: int) -> None:
     winners = RECORD_DRAWN if M[DRAWN] else M[WINNERS]
     if not M[OVER]:
         winners = RECORD_STALLED
-    course = scramble(scramble(M[COURSE] ^ scramble(low)) + winners)
+    course = scramble(scramble(M[COURSE] ^ scramble(low)) + winners) ^ M[GENERATOR]
     for seat in range(M[PLAYERS]):
         course = scramble(course + M[SCORES + seat])
     M[record + RECORD_HASH] = course

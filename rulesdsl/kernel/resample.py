@@ -11,6 +11,7 @@ from __future__ import annotations
 
 from rulesdsl.ir.intrinsics import M, below, copy
 from rulesdsl.kernel.chance import random_below, seed_generator
+from rulesdsl.kernel.flow import refresh
 from rulesdsl.kernel.knowledge import pools_of
 from rulesdsl.kernel.layout import HEADER_END, PLAYERS, SP, THING, UNTRACKED, WORK, L
 from rulesdsl.kernel.scratch import clear, scratch
@@ -21,6 +22,7 @@ def resample(seat: int, low: int, high: int) -> None:
 
     The knowledge tables must be up to date. Under `UNTRACKED` they are read, but not moved along.
     """
+    refresh()
     seed_generator(low, high)
     if not L.has_secrets:
         return

@@ -55,7 +55,7 @@ class Suite:
             game = Game(program, sources_of(self.analysis))
             self._coverage = Coverage(game) if options.coverage else None
             lines = self._coverage.sites if self._coverage else None
-            game.runner = Runner(program, game.names, lines=lines)
+            game.runner = Runner(program, game.names, game.files, lines=lines)
             for scenario in scenarios:
                 yield run_scenario(game, scenario, game.runner, options.trace)
             self._note_texts(game)

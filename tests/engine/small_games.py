@@ -107,7 +107,7 @@ on play:
   the game is drawn because "time"
 
 on show the table to (you):
-  say "Top: {top of deck}. Hand: {you.hand}."
+  say "Top: {top of deck}. Hand: {top 2 of you.hand}."
 """
 
 TOP = ["Ant", "Bee", "Cat", "Dog", "Eel", "Fly", "Gnu", "Hen"]

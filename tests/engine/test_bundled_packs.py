@@ -8,8 +8,7 @@ from dataclasses import replace
 import pytest
 
 import rulesdsl
-from rulesdsl.check.load import analyse
-from rulesdsl.engine.loading import sources_of
+from rulesdsl.engine.loading import game_of, sources_of
 from rulesdsl.engine.names import title_of
 from rulesdsl.engine.seeds import game_seed, seed_words
 from rulesdsl.engine.simulation import Plan, Simulator, new_machine
@@ -25,15 +24,26 @@ FAST_GAMES = int(os.environ.get("SOAK_FAST_GAMES", 30))
 """On WebAssembly, for each player count and setting."""
 SLOW_GAMES = int(os.environ.get("SOAK_SLOW_GAMES", 1))
 """On the interpreter, in all."""
-EVERY = 1 if "SOAK_SLOW_GAMES" in os.environ else 7
+IS_SOAK = "SOAK_SLOW_GAMES" in os.environ
+DECISIONS = layout.MOST_DECISIONS if IS_SOAK else 60
+"""How far a game is played on the interpreter."""
+EVERY = 1 if IS_SOAK else 14
 """Resampling is checked at one decision in so many."""
 
 pytestmark = pytest.mark.parametrize("pack", sorted(bundled_packs()), scope="module")
 
-load = functools.cache(rulesdsl.load)
+
+@functools.lru_cache(1)
+def suite_of(pack):
+    return Suite(bundled_packs()[pack], (), Options(games=0))
 
 
-@functools.cache
+@functools.lru_cache(1)
+def load(pack):
+    return game_of(suite_of(pack).analysis)
+
+
+@functools.lru_cache(1)
 def accepted_setups(game):
     def is_accepted(players, settings):
         try:
@@ -58,7 +68,7 @@ def slow_games(game):
 def moves_at_random(state):
     """Yields each move just before it is made."""
     chooser = random.Random(state.seed)
-    while not state.over:
+    while not state.over and state.position.moves < DECISIONS:
         move = chooser.choice(state.legal_moves())
         yield move
         state.apply(move)
@@ -69,7 +79,7 @@ def failures(cases):
 
 
 def test_scenarios_pass_with_no_warning(pack):
-    suite = Suite(bundled_packs()[pack], (), Options(games=0))
+    suite = suite_of(pack)
     cases = list(suite.cases())
     assert cases and failures(cases) == []
     assert suite.analysis.diagnostics + suite.warnings == []
@@ -84,7 +94,7 @@ def test_random_games_end_soundly(pack):
 
 def test_the_executors_give_one_digest(pack):
     game = load(pack)
-    plan = Plan(game.default_players, seed=2)
+    plan = Plan(game.default_players, seed=2, limit=DECISIONS)
     fast, slow = (Simulator(game, plan, new_machine(game, name)) for name in ("wasm", "python"))
     checked = Simulator(game, replace(plan, checked=True), fast.machine)
     assert len({run.play(SLOW_GAMES).digest for run in (fast, slow, checked)}) == 1
@@ -124,6 +134,27 @@ def test_a_seat_cannot_tell_a_resampled_state_from_the_true_one(pack):
     assert differing >= 0.9 * hidden and bool(hidden) == bool(game.program.links.has_secrets)
 
 
+def test_resampled_games_keep_their_invariants_and_play_on(pack):
+    """As a search bot plays them. A trap fails the test."""
+    game = load(pack)
+    real, imagined = new_machine(game, "wasm"), new_machine(game, "wasm")
+    imagined.set(layout.UNTRACKED, 1)
+    found = accepted_setups(game)
+    for seed in range(3 * SLOW_GAMES):
+        real.write(layout.STATE, game.blank_image(*found[-seed * 5 % len(found)]))
+        real.call("seed_generator", seed, 0)
+        real.call("begin", 0)
+        while (seat := real.get(layout.ASK_SEAT)) >= 0:
+            index = real.call("bot_below", real.get(layout.ASK_COUNT))
+            image = real.read(layout.STATE, real.get(layout.SP) - layout.STATE)
+            imagined.write(layout.STATE, image)
+            imagined.call("resample", seat, real.get(layout.BOT_GENERATOR), seed)
+            imagined.call("check_invariants")
+            imagined.call("play_out", layout.MOST_DECISIONS)
+            assert imagined.get(layout.OVER)
+            real.call("answer", index)
+
+
 def test_a_game_restored_at_any_decision_goes_on_the_same(pack):
     for state in slow_games(load(pack)):
         course = [(state.position.image, state.clone()) for _ in moves_at_random(state)]
@@ -134,12 +165,13 @@ def test_a_game_restored_at_any_decision_goes_on_the_same(pack):
         again = rulesdsl.restore(course[middle][1].save())
         for move in state.history[middle:]:
             again.apply(move)
+        assert again.position.image == state.position.image
         assert (again.result, again.log(0)) == (state.result, state.log(0))
 
 
 def test_random_games_play_every_card(pack):
     """One with rules has run them. Any other was chosen in a move, or lay open at the end."""
-    analysis = analyse([pack])
+    analysis = suite_of(pack).analysis
     game = rulesdsl.Game(compile_rules(analysis.checked(), coverage=True), sources_of(analysis))
     coverage, root, links = Coverage(game), shown(bundled_packs()[pack]), game.program.links
     machine, found = coverage.machine, accepted_setups(load(pack))

@@ -28,7 +28,7 @@ def test_a_hand_is_its_owners_secret():
     assert zone(state, "Player 1.hand", 0) == ["Ant", "Bee"]
     assert zone(state, "Player 1.hand", 1) == [HIDDEN] * 2
     assert state.view(1)["moves"] == [] and "Ant" not in str(state.view(1))
-    assert state.table(1) == ["Top: a card. Hand: Cat, Dog."]
+    assert state.table(1) == ["Top: a card. Hand: Dog, Cat."]
 
 
 def test_messages_name_what_the_reader_knows():
