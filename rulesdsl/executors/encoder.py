@@ -18,6 +18,7 @@ MEMORY = "<memory>"
 FAULT_WORDS = 3
 
 _PAGE_WORDS = 16384
+_SHORT_COPY = 12
 _I32, _I64 = b"\x7f", b"\x7e"
 _UNREACHABLE, _BLOCK, _LOOP, _IF, _ELSE, _END = (
     b"\x00",
@@ -154,10 +155,7 @@ class _Body:
                     self.store(ZERO, self.fault_at + index, word)
                 code += _UNREACHABLE
             elif type(s) is ir.Copy:
-                for words in (s.target, s.source, s.count):
-                    self.value(words)
-                    code += _TIMES_FOUR
-                code += _COPY
+                self.copy(s)
             elif type(s) is not ir.Emit:
                 raise MachineError(f"{type(s).__name__} in a module that was not linked")
 
@@ -177,6 +175,22 @@ class _Body:
             self.code += _BR_IF + _unsigned(self.depth - self.depths[s.then[0].label])
         else:
             self.nested(_IF, s.then, 1, _END)
+
+    def copy(self, s: ir.Copy) -> None:
+        """`memory.copy` calls the host, so a few words go faster one by one."""
+        if type(s.count) is ir.Const and 0 <= s.count.value <= _SHORT_COPY:
+            # All are read before any is written, as the stretches may overlap.
+            immediates = []
+            for word in range(s.count.value):
+                immediates.append(self.address(s.target, word))
+                self.value(ir.Load(s.source, word))
+            for immediate in reversed(immediates):
+                self.code += _STORE + immediate
+            return
+        for words in (s.target, s.source, s.count):
+            self.value(words)
+            self.code += _TIMES_FOUR
+        self.code += _COPY
 
     def store(self, address: ir.Expr, offset: int, value: ir.Expr) -> None:
         immediate = self.address(address, offset)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
 import ctypes
 import functools
+import weakref
 from array import array
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -16,6 +18,15 @@ from rulesdsl.ir.nodes import Module
 
 if TYPE_CHECKING:
     import wasmtime
+
+_handles: weakref.WeakSet[wasmtime.Engine | wasmtime.Module | wasmtime.Store] = weakref.WeakSet()
+
+
+@atexit.register
+def _abandon_handles() -> None:
+    """wasmtime prints a traceback if it frees a handle while Python is shutting down."""
+    for handle in list(_handles):
+        handle._consume()
 
 
 @functools.cache
@@ -36,7 +47,9 @@ def _engine() -> wasmtime.Engine:
     config.cranelift_opt_level = "speed"
     # The compiler's thread pool does not survive a fork, and simulations fork.
     config.parallel_compilation = False
-    return wasmtime.Engine(config)
+    engine = wasmtime.Engine(config)
+    _handles.add(engine)
+    return engine
 
 
 class WasmProgram:
@@ -48,6 +61,7 @@ class WasmProgram:
         self.size = module.size
         self.arities = {name: module.functions[name].parameters for name in module.exports}
         self.native = wasmtime.Module(_engine(), encode(for_speed(module)))
+        _handles.add(self.native)
 
 
 class WasmMachine:
@@ -58,6 +72,7 @@ class WasmMachine:
 
         self.program = module if isinstance(module, WasmProgram) else WasmProgram(module)
         self._store = wasmtime.Store(_engine())
+        _handles.add(self._store)
         exports = wasmtime.Instance(self._store, self.program.native, []).exports(self._store)
         memory = exports[MEMORY]
         assert isinstance(memory, wasmtime.Memory)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import chain
 
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.facts import Facts, merge
@@ -73,7 +74,7 @@ class Flow:
             body = self.out[start:]
             self.out[start:] = [ir.Block(label, body)]
             self.paths = arrivals + self.paths
-            for path in self.paths:
+            for path in chain(self.paths, *self._arrivals.values()):
                 if path.tail is self.out:
                     path.tail = body
 

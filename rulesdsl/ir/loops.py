@@ -28,11 +28,10 @@ class Summary:
     assigned: Counter[int]
     calls: list[str]
     has_pause: bool
-    has_loop: bool
 
 
 def summarise(body: list[ir.Stmt]) -> Summary:
-    size, assigned, calls, has_pause, has_loop = 0, [], [], False, False
+    size, assigned, calls, has_pause = 0, [], [], False
     for s in statements(body, preludes=False):
         size += 1
         if type(s) is ir.Set:
@@ -45,9 +44,7 @@ def summarise(body: list[ir.Stmt]) -> Summary:
             size -= 1
         elif type(s) is ir.Pause:
             has_pause = True
-        elif type(s) is ir.Loop:
-            has_loop = True
-    return Summary(size, Counter(assigned), calls, has_pause, has_loop)
+    return Summary(size, Counter(assigned), calls, has_pause)
 
 
 def counting(loop: ir.Loop, summary: Summary) -> Counting | None:

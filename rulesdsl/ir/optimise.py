@@ -95,6 +95,9 @@ class _Program:
                 limit = effort.promising
         return callee if self.sizes[name] <= limit else None
 
+    def should_peel(self, loop: Summary) -> bool:
+        return 0 < loop.size <= self.effort.small and not loop.calls
+
     def should_unroll(self, loop: Summary, rounds: int, size: int) -> bool:
         inlined = (self.sizes.get(name, 0) for name in loop.calls)
         each = loop.size + sum(n for n in inlined if n <= self.effort.called_once)

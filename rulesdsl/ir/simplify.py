@@ -23,7 +23,7 @@ from rulesdsl.ir.build import (
 )
 from rulesdsl.ir.facts import ANY, NOTHING, Fact, Facts, Range, Ranges, forget_identities
 from rulesdsl.ir.flow import Flow, Path
-from rulesdsl.ir.liveness import Liveness, members
+from rulesdsl.ir.liveness import Liveness, members, reads
 from rulesdsl.ir.loops import Counting, Summary, counting, summarise
 
 _MOST_PATHS_APART = 12
@@ -41,6 +41,8 @@ class Program(Protocol):
         """`size` is the caller's so far, and `depth` the number of loops round the call."""
 
     def should_unroll(self, loop: Summary, rounds: int, size: int) -> bool: ...
+
+    def should_peel(self, loop: Summary) -> bool: ...
 
 
 @dataclass(slots=True)
@@ -141,8 +143,7 @@ class Simplifier:
             if not flow.paths:
                 return
             if type(s) is ir.Set:
-                facts = flow.join()
-                self.assign(self.local(s.local).index, self.value(s.value, facts), facts)
+                self.set(self.local(s.local).index, s.value)
             elif type(s) is ir.If:
                 if len(flow.paths) == 1 or not self.thread(s):
                     self.conditional(s)
@@ -155,6 +156,8 @@ class Simplifier:
                 flow.finish(opening)
             elif type(s) is ir.Loop:
                 self.loop(s, flow.join())
+            elif type(s) is ir.Return:
+                self.leave(s.value)
             else:
                 self.plain(s, flow.join())
 
@@ -162,10 +165,23 @@ class Simplifier:
         self.flow.out.append(s)
         self.size += 1
 
-    def assign(self, local: int, value: ir.Expr, facts: Facts) -> None:
+    def set(self, local: int, value: ir.Expr) -> None:
+        """A copy that is a constant on some path is made on each, so that they can stay apart."""
+        paths = self.flow.paths
+        if 1 < len(paths) <= _MOST_PATHS_APART and type(value) is ir.Local:
+            values = [self.value(value, path.facts) for path in paths]
+            if any(type(e) is ir.Const for e in values):
+                for path, each in zip(paths, values, strict=True):
+                    end = len(path.tail) - (path.jump is not None)
+                    path.tail[end:end] = self.assignment(local, each, path.facts)
+                return
+        facts = self.flow.join()
+        self.flow.out += self.assignment(local, self.value(value, facts), facts)
+
+    def assignment(self, local: int, value: ir.Expr, facts: Facts) -> list[ir.Stmt]:
         if type(value) is ir.Local:
             if value.index == local:
-                return
+                return []
             original = (value.index, self.versions[value.index])
             fact = Fact(*facts.get(value.index, NOTHING)[:3], original)
         else:
@@ -173,7 +189,8 @@ class Simplifier:
             if fact.low == fact.high:
                 value = ir.Const(fact.low)
         self.learn(local, fact, facts)
-        self.add(ir.Set(local, value))
+        self.size += 1
+        return [ir.Set(local, value)]
 
     def learn(self, local: int, fact: Fact, facts: Facts) -> None:
         self.versions[local] += 1
@@ -187,8 +204,6 @@ class Simplifier:
             self.add(ir.Store(*self.place(s.address, s.offset, facts), self.value(s.value, facts)))
         elif type(s) is ir.Call:
             self.call(s, facts)
-        elif type(s) is ir.Return:
-            self.leave(self.value(s.value, facts), facts)
         elif type(s) is ir.Fault:
             self.flow.out.append(ir.Fault(self.value(s.site, facts), self.value(s.value, facts)))
             self.flow.paths = []
@@ -210,14 +225,16 @@ class Simplifier:
         elif count != ZERO:
             self.add(ir.Copy(target, source, count))
 
-    def leave(self, value: ir.Expr, facts: Facts) -> None:
+    def leave(self, value: ir.Expr) -> None:
         if self.scope.exit is None:
+            facts = self.flow.join()
+            value = self.value(value, facts)
             self.returned.append(self.ranges.of(value, facts))
             self.add(ir.Return(value))
             self.flow.paths = []
             return
         if self.scope.result is not None:
-            self.assign(self.scope.result, value, facts)
+            self.set(self.scope.result, value)
         self.flow.leave(self.scope.exit)
 
     def emit(self, s: ir.Emit, facts: Facts) -> None:
@@ -251,10 +268,10 @@ class Simplifier:
         self.scope = _Scope(opening.label, call.result)
         for index in members(Liveness().before(callee.body, 0)):
             initial = call.arguments[index] if index < callee.parameters else ZERO
-            self.assign(self.local(index).index, initial, facts)
+            flow.out += self.assignment(self.local(index).index, initial, facts)
         self.walk(callee.body)
         if flow.paths:
-            self.leave(ZERO, flow.join())
+            self.leave(ZERO)
         flow.finish(opening)
         for path in flow.paths:
             for local in self.scope.locals.values():
@@ -323,6 +340,8 @@ class Simplifier:
                 for _ in range(rounds + 1):
                     self.walk(s.body)
                 self.depth -= 1
+        elif not pauses and self.is_worth_peeling(s, summary, facts):
+            self.walk(s.body)
         if flow.paths:
             facts = flow.join()
             if pauses:
@@ -333,9 +352,17 @@ class Simplifier:
             self.depth += 1
             self.walk(s.body)
             self.depth -= 1
+            repeats = bool(flow.paths)
             flow.out, flow.paths = out, flow.arrivals(label)
-            self.add(ir.Loop(label, body))
+            self.add(ir.Loop(label, body) if repeats else ir.Block(label, body))
         flow.finish(opening)
+
+    def is_worth_peeling(self, s: ir.Loop, summary: Summary, facts: Facts) -> bool:
+        """Whether the first round starts from constants, and so may largely fold away."""
+        if not self.program.should_peel(summary) or type(first := s.body[0]) is not ir.If:
+            return False
+        known = (self.value(ir.Local(i), facts) for i in members(reads(first.condition)))
+        return all(type(e) is ir.Const for e in known)
 
     def rounds(self, count: Counting, facts: Facts) -> int | None:
         """The most rounds that a loop will make, if its counter and its limit are known."""

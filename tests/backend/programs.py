@@ -100,11 +100,13 @@ class Generator:
             return [ir.Store(*self.address(r.choice([DATA, DATA + 16]), 1), self.value(2))]
         if roll < 0.48:
             return self.call(r.choice([None, *range(LOCALS)]))
+        if roll < 0.50:
+            return self.flagged(depth, labels)
         if roll < 0.54:
             return [ir.Pause()] if r.random() < self.pause_rate else []
         if roll < 0.56:
             places = (ir.Const(DATA + r.randrange(16)) for _ in range(2))
-            return [ir.Copy(*places, ir.Binary("&", self.value(1), ir.Const(7)))]
+            return [ir.Copy(*places, ir.Binary("&", self.value(1), ir.Const(15)))]
         if roll < 0.60:
             self.locals += 1
             told = ir.Local(self.locals - 1)
@@ -123,6 +125,17 @@ class Generator:
             return [ir.Block(label, self.block(depth - 1, [*labels, label]))]
         return self.loop(label, depth, labels)
 
+    def flagged(self, depth, labels):
+        """Sets a local on two paths, copies it and tests the copy, as `and` and `or` do."""
+        r, body, test = self.random, [], self.test()
+        for _ in range(r.randint(1, 3)):
+            flag, other = r.sample(range(LOCALS), 2)
+            ends = ([ir.Set(flag, r.choice([ir.Const(n), self.value(0)]))] for n in (0, 1))
+            arms = (self.block(0, labels, r.randrange(2) if depth else 0) + end for end in ends)
+            body += [ir.If(test, *arms), ir.Set(other, ir.Local(flag))]
+            test = ir.Local(other)
+        return [*body, ir.Store(*self.address(DATA, 0), test)]
+
     def call(self, result):
         if self.number + 1 == len(self.arities):
             return []
@@ -139,6 +152,8 @@ class Generator:
         body = self.block(depth - 1, [*labels, label], r.randint(1, 3))
         self.readable.pop()
         advance = ir.Set(counter.index, ir.Binary("+", counter, ir.Const(step)))
+        if r.random() < 0.2:
+            advance = ir.If(ir.Const(1), [advance])  # The loop no longer looks like a count.
         body.insert(r.choice([0, len(body), len(body)]), advance)
         leave = ir.If(ir.Binary(op, counter, stop), [ir.Break(label)])
         return [ir.Set(counter.index, ir.Const(start)), ir.Loop(label, [leave, *body])]

@@ -60,7 +60,7 @@ def check(seed, optimised):
 @pytest.mark.parametrize(("optimised", "programs"), [(False, 120), (True, 400)])
 def test_executors_agree_with_the_plain_evaluator(optimised, programs):
     pauses = sum(check(seed, optimised) for seed in range(programs))
-    assert pauses > programs / 4
+    assert pauses > programs / 8
 
 
 def test_linking_is_repeatable_and_changes_no_argument():
