@@ -89,6 +89,8 @@ def typos(every: int, seed: int) -> Iterator[Typo]:
         ]
         for number, line in enumerate(lines, 1):
             for match in re.finditer(r"[^\W\d][\w']*", mask_text(split_comment(line)[0])):
+                if line[match.start() : match.end()] != match[0]:
+                    continue
                 typed = mistype(match[0], rng)
                 if rng.randrange(every):
                     continue

@@ -107,7 +107,7 @@ def _holding(items: Expr, *, holds: bool = True) -> Expr:
     return c.where(items, item, test if holds else builtin(items.span, FLAG, "not", test))
 
 
-@phrase("count (value)", "count of (value)")
+@phrase("count (value)")
 def count(scope: Scope, span: Span, value: Expr) -> Expr | None:
     if items := c.as_list(value):
         return builtin(span, NUMBER, "count", _holding(items))

@@ -6,8 +6,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from rulesdsl.check import shapes
-from rulesdsl.check.expressions import check, named_list, template
+from rulesdsl.check.expressions import check, named_list
 from rulesdsl.check.scope import Scope
+from rulesdsl.check.templates import template
 from rulesdsl.check.world import Mistake, mistake, unknown
 from rulesdsl.model import tree
 from rulesdsl.model.types import NUMBER, list_of, thing_of

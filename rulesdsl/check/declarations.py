@@ -35,7 +35,7 @@ def _declared_words(line: syn.Line) -> Iterator[str]:
     if words and words[0] not in reactions.WORDS and words[0] != "scenario":
         yield from words[1:] if words[0] in WORDS else words
         for child in line.children:
-            if child.colon or _opening(child)[:1] in (["var"], ["zone"], ["event"]):
+            if child.colon or len(_opening(child)) <= 3 or _opening(child)[0] == "event":
                 yield from list(shapes.words_in(child.clause))[:3]
 
 

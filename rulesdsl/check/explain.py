@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 from rulesdsl.check import names, shapes
 from rulesdsl.check.builtins import PHRASES, WORDS, Want
@@ -11,7 +13,7 @@ from rulesdsl.check.phrases import Heading, Matcher, Stretch, forms, is_verb, sl
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import Mistake, listing, misspelt, mistake
 from rulesdsl.diagnostics.record import Span
-from rulesdsl.diagnostics.suggest import closest, similar
+from rulesdsl.diagnostics.suggest import closest, edit_distance, similar
 from rulesdsl.model import tree
 from rulesdsl.model.symbols import Local, Routine
 from rulesdsl.model.types import Type, with_article
@@ -22,6 +24,15 @@ KEYWORDS = (
     *("choose", "chooses", "asking", "let", "while", "require", "answer", "stop", "repeating"),
     *("cancel", "repeat", "times", "once", "per", "say", "until", "option", "able", "joined"),
 )
+
+_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ADVICE = {
+    **{word: f"Write a number in digits: `{n}`." for n, word in enumerate(_NUMBERS)},
+    **dict.fromkeys(("when", "after"), "To react to something, write `on …:`."),
+    **dict.fromkeys(("true", "false"), "A flag is `yes` or `no`."),
+    "unless": "Write `if not …`.",
+    "say": 'Put what is said in double quotes: `say "…"`.',
+}
 
 _WANTS = {
     "things": "a thing or a list of things",
@@ -60,7 +71,7 @@ def wrong_type(span: Span, readings: list[Reading], want: Type | str, scope: Sco
             advice = f"Write a number and what is counted: `2 {things[0]}`." if things else None
         elif want.shape == "text":
             advice = "Put it in double quotes."
-        elif want.shape == "thing" and want.of.definitions:
+        elif want.shape == "thing" and want.of.definitions and want.of.pack:
             advice = f"For example: {listing((d.name for d in want.of.definitions), 5)}."
     message = f"This is {expr.type.in_words()}, but {wanted} is needed here."
     return mistake("wrong-type", span, message, advice)
@@ -87,6 +98,28 @@ def _reads_with(matcher: Matcher, index: int, word: str, *, verbs: bool) -> bool
     return bool(matcher.about(replace(matcher.phrase, atoms=atoms)).whole(verbs=verbs))
 
 
+def broken_for_each(atoms: list[syn.Atom]) -> Mistake | None:
+    """A `for each` with one of its two words misspelt."""
+    for first, second in pairwise(atoms):
+        for atom, meant, other, fixed in (
+            (first, "for", second, "each"),
+            (second, "each", first, "for"),
+        ):
+            word = shapes.word(atom)
+            if word and shapes.word(other) == fixed and closest(word, [meant]):
+                return misspelt("unknown-word", atom.span, f"`{word}` does not fit here.", meant)
+    return None
+
+
+def stray_word(expr: syn.Expr, matcher: Callable[[syn.Phrase], Matcher]) -> Mistake | None:
+    """A misspelt keyword, which has run two parts of a line together."""
+    atoms = shapes.leading(expr)
+    error = unknown_word(matcher(shapes.phrase(atoms)), verbs=True) if atoms else None
+    return (
+        error if error and (error.diagnostic is None or error.diagnostic.fix in KEYWORDS) else None
+    )
+
+
 def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -> Mistake | None:
     scope, known = matcher.scope, vocabulary(matcher.scope)
     literals = scope.world.heading_words | WORDS
@@ -99,6 +132,8 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
         if not (word == "it" and ranks)
         if not (word in bound and matcher.words[index + 1 : index + 2] == ["in"])
     ]
+    if error := broken_for_each(matcher.atoms):
+        return error
     if not strange:
         return None
     if any(word in scope.world.broken for _, word in strange):
@@ -118,9 +153,12 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
         if _reads_with(matcher, index, candidate, verbs=verbs):
             return misspelt("unknown-word", span, message, candidate)
     for candidate in near:
-        if candidate in (*KEYWORDS, *also):
+        if candidate in (*KEYWORDS, *also) and word not in _ADVICE:
             return misspelt("unknown-word", span, message, candidate)
-    if near:
+    if advice := _ADVICE.get(word) or (matcher.words[0] == "say" and _ADVICE["say"]):
+        return mistake("unknown-word", span, message, advice)
+    # With another mistake on the line, no candidate makes it read: offer only a very near one.
+    if near and len(word) > 2 and edit_distance(word.lower(), near[0].lower()) <= 1:
         return misspelt("unknown-word", span, message, near[0])
     if fields := scope.world.fields.get(word):
         advice = f"It is a field of `{fields[0].owner.name}`: write it after a dot, `….{word}`."
@@ -190,8 +228,17 @@ def _mismatch(matcher: Matcher, whole: Stretch, *, verbs: bool) -> Mistake:
     if filtered and whole[1] == len(matcher.atoms) and (plain := matcher.readings(*whole)):
         message = f"`where` filters a list, and this is {plain[0].expr.type.in_words()}."
         return mistake("wrong-type", span, message)
+    if (
+        best is None
+        and len(atoms) == 1
+        and (fields := scope.world.fields.get(matcher.words[whole[0]] or ""))
+    ):
+        message = f"`{fields[0].name}` is a field of {with_article(fields[0].owner.name)}."
+        return mistake(
+            "unknown-word", span, message, f"Write it after a dot: `….{fields[0].name}`."
+        )
     if best is None:
-        message = f"`{shapes.show(atoms)}` is not {'a verb' if verbs else 'a value'} of this game."
+        message = f"`{shapes.show(atoms)}` fits no {'verb' if verbs else 'value'} of this game."
         return mistake("no-such-phrase", span, message, _nearest_heading(matcher, verbs=verbs))
     _, heading, bad = best
     if not bad:

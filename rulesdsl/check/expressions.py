@@ -10,7 +10,7 @@ from rulesdsl.check import convert as c
 from rulesdsl.check import operators, shapes
 from rulesdsl.check.constants import builtin
 from rulesdsl.check.convert import Reading
-from rulesdsl.check.explain import explain, wrong_type
+from rulesdsl.check.explain import explain, stray_word, wrong_type
 from rulesdsl.check.phrases import Matcher, describe
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import Mistake, misspelt, mistake
@@ -21,7 +21,7 @@ from rulesdsl.model.symbols import Local
 from rulesdsl.model.types import FLAG, NUMBER, Type, list_of
 from rulesdsl.syntax import nodes as syn
 
-BRACKETS = "A sum or a list inside a phrase needs brackets: `(a + b)`."
+BRACKETS = "A sum inside a phrase needs brackets: `(a + b)`."
 
 
 def matcher(phrase: syn.Phrase, scope: Scope) -> Matcher:
@@ -62,10 +62,18 @@ def settle(found: list[Reading], span: Span, scope: Scope) -> tree.Expr:
 def action(expr: syn.Expr, scope: Scope) -> tree.Expr:
     """A use of a verb."""
     if not isinstance(expr, syn.Phrase):
+        if error := stray_word(expr, lambda phrase: matcher(phrase, scope)):
+            raise error
         if isinstance(expr, syn.Binary) and expr.op == "==":
             advice = "To change a value, write one `=`."
             raise mistake("no-effect", expr.span, "This compares, and does nothing.", advice)
-        raise mistake("no-effect", expr.span, "This line is not one verb.", BRACKETS)
+        several = isinstance(expr, syn.Items) or getattr(expr, "op", "") == "and"
+        advice = (
+            "Write a line for each, or put a list in brackets: `(a, b)`." if several else BRACKETS
+        )
+        raise mistake(
+            "no-effect", expr.span, "A line does one thing, and this has several parts.", advice
+        )
     match = matcher(expr, scope)
     if not (found := match.whole(verbs=True)):
         raise explain(match, verbs=True)
@@ -127,6 +135,9 @@ def _binary(expr: syn.Binary, scope: Scope) -> tree.Expr:
     left, right = (
         min(side, key=lambda reading: reading.cost).expr.type for side in (lefts, rights)
     )
+    if expr.op == "and" and left.shape == right.shape != "flag":
+        commas = "Put a comma between the items of a list or the parts of an amount."
+        raise mistake("wrong-type", expr.span, "`and` joins conditions, and these are not.", commas)
     if expr.op in ("and", "or"):
         side, options = (expr.right, rights) if left == FLAG else (expr.left, lefts)
         raise wrong_type(side.span, options, FLAG, scope)
@@ -170,7 +181,9 @@ def _items(expr: syn.Items, scope: Scope, hint: Type | None) -> tree.Expr:
     whole = operators.summed(expr.span, bag, values) if bag else operators.joined(expr.span, values)
     if whole and not (item and not c.convert(whole, hint or item)):
         return whole
-    want = item or bag or c.item_type(values[0].type)
+    # A misspelt title reads as text, so it is the odd one out.
+    types = sorted((c.item_type(value.type) for value in values), key=lambda t: t.shape == "text")
+    want = item or bag or types[0]
     for part, value in zip(expr.items, values, strict=True):
         if not c.convert(value, want) and not c.convert(value, list_of(want)):
             raise wrong_type(part.span, [Reading(value)], want, scope)
@@ -286,19 +299,3 @@ def _succeeds(attempt: Callable[[], object]) -> bool:
     except Mistake:
         return False
     return True
-
-
-def template(text: syn.Text, scope: Scope) -> tree.Template:
-    scope = scope.without_effects("in a message or a label")
-    return [part if isinstance(part, str) else _hole(part, scope) for part in text.parts]
-
-
-def _hole(expr: syn.Expr, scope: Scope) -> tree.Hole:
-    separator = ", "
-    match shapes.atoms_of(expr):
-        case [*atoms, syn.Word(text="joined"), syn.Word(text="by"), syn.Text() as text] if atoms:
-            expr, separator = shapes.phrase(atoms), shapes.plain_text(text, "A separator")
-    value = check(expr, scope)
-    if c.item_type(value.type).shape == "bag" and separator == ", ":
-        separator = " or "
-    return tree.Hole(value, separator)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rulesdsl.check.checker import check
+from rulesdsl.check.looks.reader import read_looks
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.model.rules import Rules
 from rulesdsl.packs.csv_rows import cell_name
@@ -65,6 +66,8 @@ def analyse_gathered(gathered: Gathered) -> Analysis:
         rules, found = check(packs)
         problems = problems + found
     sources = _sources(packs)
+    if rules and all(problem.severity != "error" for problem in problems):
+        problems = problems + read_looks(rules, sources)[1]
     order = {file: index for index, file in enumerate(sources)}
     problems = sorted(dict.fromkeys(problems), key=lambda p: (order.get(p.file, -1), p.span))
     problems[:MAX_ERRORS] = [_naming_cell(problem, sources) for problem in problems[:MAX_ERRORS]]

@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from rulesdsl.check import assignments, choices, reactions, shapes
 from rulesdsl.check.assignments import changes_the_game
-from rulesdsl.check.explain import KEYWORDS
-from rulesdsl.check.expressions import action, check, loop_heading, template
+from rulesdsl.check.explain import KEYWORDS, broken_for_each
+from rulesdsl.check.expressions import action, check, loop_heading
 from rulesdsl.check.scope import Scope
+from rulesdsl.check.templates import template
 from rulesdsl.check.world import Mistake, listing, misspelt, mistake, unknown
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.diagnostics.suggest import closest
@@ -100,7 +101,9 @@ def _maybe_declared(words: list[str]) -> list[str]:
     if words and (words[0] == "let" or closest(words[0], ["let"])):
         return words[1:2]
     return [
-        after for word, after in zip(words, words[1:], strict=False) if word.startswith("choos")
+        after
+        for word, after in zip(words, words[1:], strict=False)
+        if word == "choose" or closest(word, ["choose", "chooses"])
     ]
 
 
@@ -172,6 +175,8 @@ def _loop(line: syn.Line, scope: Scope) -> Body:
 def _simple(line: syn.Line, scope: Scope) -> Body:
     span = line.span
     match line.clause:
+        case syn.Assign(value=value) if error := broken_for_each(shapes.leading(value)):
+            raise error
         case syn.Keyed(keyword="for each", value=value):
             inner = scope.inner()
             local, source = loop_heading(value, inner)

@@ -11,9 +11,9 @@ from rulesdsl.check import shapes, tables
 from rulesdsl.check.agenda import Agenda, Owner, Written
 from rulesdsl.check.constants import NotConstant, evaluate
 from rulesdsl.check.definitions import MOST_THINGS, add_definition
-from rulesdsl.check.expressions import template
 from rulesdsl.check.kinds import DESCRIPTION
 from rulesdsl.check.scope import Scope
+from rulesdsl.check.templates import template
 from rulesdsl.check.world import Mistake, World, mistake
 from rulesdsl.model import tree
 from rulesdsl.model.rules import Zone

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.model import tree
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Bag, Definition, Field, Formula, Kind, Routine, Thing, Value
+from rulesdsl.model.symbols import Bag, Definition, Field, Kind, Routine, Thing, Value
 from rulesdsl.model.types import Type, plural
 from rulesdsl.model.walk import all_rules, walk
 
@@ -116,8 +116,6 @@ class _Flow:
     def __init__(self, rules: Rules) -> None:
         self.adds: set[object] = set()
         self.named: set[Definition] = set()
-        self.open: set[Kind] = set()
-        """Kinds of which any thing may be added, for all that the text shows."""
         self.counted: set[Kind] = set()
         self.slots = {slot: slot for routine in rules.routines for slot in routine.parameters}
         for routine in rules.routines:
@@ -153,8 +151,6 @@ class _Flow:
             self.named.update(thing.definition for thing in _things_in(expr.value))
         elif isinstance(expr, tree.ReadLocal) and expr.local in self.slots:
             self.adds.add(self.slots[expr.local])
-        elif kind := (expr.type.item or expr.type).kind:
-            self.open.add(kind)
 
 
 def _never_placed(usage: Usage) -> Iterator[Diagnostic]:
@@ -163,7 +159,7 @@ def _never_placed(usage: Usage) -> Iterator[Diagnostic]:
     flow.follow(usage.nodes)
     for made in usage.rules.definitions:
         # A rule that adds whatever it is given usually moves counters; only a name brings one in.
-        siblings = any(other.kind is made.kind for other in flow.named)
+        siblings = made in usage.named and any(other.kind is made.kind for other in flow.named)
         if made.parent and made.kind.family in flow.counted and siblings and made not in flow.named:
             given = any(
                 made.things[0] in _things_in(v)
@@ -213,36 +209,31 @@ def _no_deck(thing: Thing, field: Field) -> Diagnostic:
     return _warning("empty-deck", thing.definition.span, message, f"Define each {kind} inside it.")
 
 
+def _is_cost(field: Field) -> bool:
+    priced = "cost" in field.name or "price" in field.name
+    return priced and (field.type.item or field.type).shape == "bag"
+
+
 def _unpayable(rules: Rules) -> Iterator[Diagnostic]:
-    """A counted thing that one field asks for, and that nothing else in the game mentions."""
-    asked: dict[Definition, dict[Field, Formula | None]] = {}
-    for thing in rules.things:
-        for field, value in thing.values.items():
-            if (field.type.item or field.type).shape == "bag" or not field.automatic:
-                for counted in _things_in(value):
-                    uses = asked.setdefault(counted.definition, {})
-                    uses[field] = uses.get(field) or thing.definition.given.get(field)
-    in_rules = {
-        t.definition
-        for n in walk(all_rules(rules, constants=False))
-        if isinstance(n, tree.Constant)
-        for t in _things_in(n.value)
-    }
-    for made, uses in asked.items():
-        (field, formula), *others = uses.items()
-        priced = (field.type.item or field.type).shape == "bag"
-        peers = (asked.get(thing.definition, {}) for thing in rules.things_of(made.kind))
-        if (
-            priced
-            and formula
-            and not others
-            and made not in in_rules
-            and any(field in p and len(p) > 1 for p in peers)
-        ):
-            message = (
-                f"Nothing in the game gives `{made.name}`, so this `{field.name}` can never be met."
-            )
-            yield _warning("never-payable", formula.span, message)
+    """A cost in something that no other field and no rule mentions, unlike the rest of its kind."""
+    values = [(f, value) for thing in rules.things for f, value in thing.values.items()]
+    given = [value for field, value in values if not field.automatic and not _is_cost(field)]
+    nodes = walk(all_rules(rules, constants=False))
+    given += [node.value for node in nodes if isinstance(node, tree.Constant)]
+    had = set(_things_in(tuple(given)))
+    kinds = {thing.kind for thing in had}
+    for made in rules.definitions:
+        for field, formula in made.given.items():
+            cost = made.things[0].values.get(field) if _is_cost(field) else None
+            lacking = [
+                [t for t in _things_in(way) if t not in had and t.kind in kinds]
+                for way in (cost if isinstance(cost, tuple) else [cost])
+            ]
+            if lacking and all(lacking):
+                message = (
+                    f"Nothing in the game gives `{lacking[0][0].title}`, so nobody can pay this."
+                )
+                yield _warning("never-payable", formula.span, message)
 
 
 def _range(expr: tree.Expr) -> tuple[float, float]:

@@ -25,7 +25,7 @@ def similar(word: str, candidates: Iterable[str]) -> list[str]:
     typed = word.casefold()[:80]
     reach = max(1, min(3, (len(typed) + 1) // 3))
     near = [
-        (distance, sorted(name.casefold()) != sorted(typed), name[:1] != word[:1], name)
+        (distance, sorted(name.casefold()) != sorted(typed), name[:1] != word[:1], -len(name), name)
         for name in set(candidates)
         if name != word
         and abs(len(name) - len(typed)) <= reach

@@ -47,6 +47,8 @@ class Type:
         """As a message names it: `a number`, `an emblem`."""
         if self.shape == "flag":
             return "a condition (yes or no)"
+        if (self.item or self).shape == "bag":
+            return f"an amount of {plural((self.item or self).of.name)}"
         name = str(self)
         return name if self.shape in ("text", "none", "nothing") else with_article(name)
 
