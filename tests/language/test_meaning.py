@@ -46,7 +46,7 @@ FAULTS = {
     "is not one": "kind ace is a card:\n  m: number = 2\non play:\n  c = A\n  x = c.m #!",
     "no entry": "query q:\n  | x | 1 | #!\n  |   | 5 |\non play: x = q",
     "nothing has ended": "on play: x = 1 #!",
-    "option": "on play:\n  player 1 chooses card where card.n > 1 #!\n  c = card",
+    "nothing to choose": "on play:\n  player 1 chooses card where card.n > 1 #!\n  c = card",
 }
 
 
@@ -63,7 +63,7 @@ def test_a_fault_names_its_line_and_cause(cause, game):
 def test_messages(game):
     state = game(
         "zone pile of card\non play:\n  put cards in pile\n"
-        '  say "{pile}; {pile joined by \\"-\\"}"\n'
+        '  say "{pile}; {pile joined by "-"}"\n'
         '  say "{n points}" for each n in 1 to 2\n  say "{2 A, 1 B}; {1 A or 2 B}"\n'
         '  everyone wins because "done"'
     ).new(seed=1)
