@@ -8,6 +8,9 @@ from itertools import chain
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.facts import Facts, merge
 
+_MOST_FACTS = 160
+"""Each branch copies them all, so the oldest are dropped to keep long functions linear."""
+
 
 @dataclass(slots=True, eq=False)
 class Path:
@@ -44,6 +47,9 @@ class Flow:
             for other in self.paths[1:]:
                 merge(first.facts, other.facts)
             self.paths = [Path(first.facts, self.out)]
+        if len(first.facts) > _MOST_FACTS:
+            for local in list(first.facts)[: -_MOST_FACTS // 2]:
+                del first.facts[local]
         return first.facts
 
     def enter(self, facts: Facts) -> list[ir.Stmt]:

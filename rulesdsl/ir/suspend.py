@@ -10,6 +10,7 @@ A function that can pause or halt must be entered with the mode `RUNNING` or `RE
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -17,6 +18,9 @@ from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ONE, ZERO, binary, const, is_harmless, load, negation, store
 from rulesdsl.ir.liveness import Liveness
 from rulesdsl.ir.walk import LinkError, statements
+
+_MOST_PUSHED = 32
+"""Words in one call. WebAssembly limits how many arguments a function takes."""
 
 
 class Mode(IntEnum):
@@ -215,18 +219,22 @@ class _Rewriter:
         self.points += 1
         live = self.liveness.across(s)
         words = len(live) + 1
-        push, drop = f"<push {words}>", f"<drop {words}>"
-        if push not in self.functions:
-            self.functions[push] = _push(push, words, self.stack)
-            self.functions[drop] = _drop(drop, words, self.stack)
+        frame: list[ir.Expr] = [*map(ir.Local, live), const(self.points)]
+        parts = (frame[i : i + _MOST_PUSHED] for i in range(0, words, _MOST_PUSHED))
         save: list[ir.Stmt] = [
-            ir.Call(None, push, [*map(ir.Local, live), const(self.points)]),
+            *(ir.Call(None, self.helper(_push, len(part)), part) for part in parts),
             ir.Return(ZERO),
         ]
         restore: list[ir.Stmt] = [
             ir.Set(self.base.index, binary("-", load(const(self.stack.pointer)), const(words))),
             *(ir.Set(local, ir.Load(self.base, i)) for i, local in enumerate(live)),
-            ir.Call(None, drop, [self.base]),
+            ir.Call(None, self.helper(_drop, words), [self.base]),
             ir.Set(self.point.index, ZERO),
         ]
         return save, restore
+
+    def helper(self, make: Callable[[str, int, Stack], ir.Function], words: int) -> str:
+        name = f"<{make.__name__.strip('_')} {words}>"
+        if name not in self.functions:
+            self.functions[name] = make(name, words, self.stack)
+        return name

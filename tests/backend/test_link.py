@@ -13,7 +13,7 @@ from rulesdsl.executors.wasm import WasmMachine
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import OPERATORS, wrap
 from rulesdsl.ir.facts import Fact, Ranges
-from rulesdsl.ir.link import for_speed
+from rulesdsl.ir.link import for_speed, link
 from rulesdsl.ir.subset import compile_module
 from rulesdsl.ir.suspend import Mode
 from rulesdsl.ir.text import listing
@@ -141,6 +141,21 @@ def test_long_and_deep_code(executor):
     for _ in range(3000):
         wanted = wrap(wanted * 3) ^ 1000
     assert machine.call("f", 0) == wanted
+
+
+@pytest.mark.parametrize("executor", [Interpreter, WasmMachine])
+def test_a_frame_of_more_locals_than_a_call_takes_arguments(executor):
+    count, base = 1200, ir.Const(DATA)
+    body = [ir.Set(i, ir.Binary("+", ir.Load(base), ir.Const(i))) for i in range(count)]
+    body += [ir.Pause(), *(ir.Store(base, i, ir.Local(i)) for i in range(count))]
+    memory = [0, 2000]
+    places = {"mode": MODE, "sp": SP, "stack_limit": 4000, "constants_from": 4000}
+    functions = {"f": ir.Function("f", 0, count, body)}
+    machine = executor(link(functions, ["f"], memory, 4000, overflow_site=0, **places))
+    machine.call("f")
+    machine.set(MODE, Mode.RESUMING)
+    machine.call("f")
+    assert list(machine.read(DATA, count)) == list(range(count))
 
 
 def test_ranges_hold_every_value():
