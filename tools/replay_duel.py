@@ -161,9 +161,11 @@ def main(arguments: list[str] | None = None) -> int:
         text = data.decode(json.detect_encoding(data))
     except (OSError, UnicodeDecodeError) as error:
         parser.error(f"cannot read {path}: {error}")
+    if not text.strip():
+        parser.error(f"{path} has no games in it")
     tally = replay(text.splitlines())
     for mismatch in tally.mismatches:
-        print(printable(mismatch))
+        print(printable(mismatch).encode("ascii", "backslashreplace").decode())
     print(f"{tally.games} games, {tally.decisions} decisions, {len(tally.mismatches)} mismatches")
     return 1 if tally.mismatches else 0
 

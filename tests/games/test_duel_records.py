@@ -64,6 +64,13 @@ def test_a_line_that_is_no_game_fails_the_run(tmp_path, capsys):
     assert last == "2 games, 0 decisions, 2 mismatches"
 
 
+def test_an_empty_file_does_not_pass(tmp_path, capsys):
+    (tmp_path / "games.jsonl").touch()
+    with pytest.raises(SystemExit, match="2"):
+        replay_duel.main([str(tmp_path / "games.jsonl")])
+    assert "has no games" in capsys.readouterr().err
+
+
 @needs_shared
 def test_every_rule_and_case_has_a_scenario():
     rule_id = re.compile(r"DUEL-X?\d+")
