@@ -14,11 +14,12 @@ from rulesdsl.lower.program import Program
 BOTS = {
     "random": (mind.RANDOM, 0, 0),
     "greedy": (mind.GREEDY, 4, greedy.MOST_TRIES),
-    "search": (mind.SEARCH, 100, search.MOST_PLAYOUTS),
+    "search": (mind.SEARCH, 200, search.MOST_PLAYOUTS),
 }
 """Each bot's number in the kernel, its default effort, and its greatest."""
 
-KNOBS = [16, 64, 8, 8, 32, 8, 6, 64, 16, 0, 32, 0, 256, 16, 4]
+KNOBS = [128, 128, 16, 4, 64, 16, 1, 64, 0, 77771, 32, 0, 800, 16, 4] + [0]
+KNOBS *= 2
 PATIENCE = 2000
 """How many playouts a call into WebAssembly makes, and so how long Ctrl-C waits."""
 

@@ -70,7 +70,7 @@ KNOBS = NODES + 32
 
 
 def knob(n: int) -> int:
-    return M[L.arena_end - KNOBS + n]
+    return M[L.arena_end - KNOBS + n + (M[SEAT] & 1) * 16]
 
 
 def real_game() -> int:

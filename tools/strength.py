@@ -1,0 +1,155 @@
+"""Measures how well the bots play. docs/bots.md has the figures.
+
+python tools/strength.py packs [PACK…]   search against random and greedy
+python tools/strength.py openspiel       search against OpenSpiel's MCTS, at equal time
+python tools/strength.py team PACK       a co-operative game's win rates, by every setting
+
+Times are CPU time, so that other work on the machine counts for little.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+import time
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+import rulesdsl
+from rulesdsl.bots import make_bot
+from rulesdsl.engine.simulation import Plan, Simulator, new_machine
+
+COMPETITIVE = ("connect-four", "hearts", "duel", "olympus", "champions", "superheroes")
+
+bot_option = click.option("--bot", default="search", show_default=True)
+seed_option = click.option("--seed", default=0, show_default=True)
+games_option = click.option("--games", type=click.IntRange(1), default=200, show_default=True)
+
+
+@click.group(help=__doc__)
+def main() -> None:
+    pass
+
+
+def rate(points: float, games: int) -> str:
+    """With Wilson's 95% interval."""
+    z = 1.96
+    middle = (points + z * z / 2) / (games + z * z)
+    reach = z * math.sqrt(points * (games - points) / games + z * z / 4) / (games + z * z)
+    return f"{points / games:6.1%} ({middle - reach:.0%} to {middle + reach:.0%})"
+
+
+@main.command()
+@click.argument("names", nargs=-1)
+@bot_option
+@games_option
+@seed_option
+def packs(names: tuple[str, ...], bot: str, games: int, seed: int) -> None:
+    """One bot against a table of others, from each seat in turn."""
+    for name in names or COMPETITIVE:
+        game = rulesdsl.load(name)
+        machine, players = new_machine(game, "wasm"), game.default_players
+        each = math.ceil(games / players)
+        for rival in ("random", "greedy"):
+            won = rivals_won = failed = 0
+            started = time.process_time()
+            for seat in range(players):
+                bots = tuple(bot if other == seat else rival for other in range(players))
+                simulator = Simulator(game, Plan(players, seed, bots=bots), machine)
+                tally = simulator.play(each, first=seat * each)
+                won += tally.wins[seat]
+                rivals_won += sum(tally.wins) - tally.wins[seat]
+                failed += tally.faults + tally.stalls
+            played, seconds = each * players, time.process_time() - started
+            click.echo(
+                f"{name:13} {bot} against {players - 1} {rival:6} {rate(won, played):22}"
+                f" each rival {rivals_won / played / (players - 1):5.1%}"
+                f"  {played} games, {failed} failed, {seconds / played:.3f} s a game"
+            )
+
+
+@main.command()
+@click.argument("name")
+@click.option("--each", "varied", multiple=True, metavar="SETTING[=V,…]", help="Try its values.")
+@click.option("--players", "counts", multiple=True, type=int, help="[default: every count]")
+@bot_option
+@games_option
+@seed_option
+def team(
+    name: str, varied: tuple[str, ...], counts: tuple[int, ...], bot: str, games: int, seed: int
+) -> None:
+    """The same bot in every seat."""
+    game = rulesdsl.load(name)
+    machine = new_machine(game, "wasm")
+    values = {
+        setting: listed.split(",") if listed else game.settings[setting].choices
+        for setting, _, listed in (text.partition("=") for text in varied)
+    }
+    for chosen in itertools.product(*values.values()):
+        settings = game.settle(dict(zip(values, chosen, strict=True)))
+        for players in counts or range(game.min_players, game.max_players + 1):
+            started = time.process_time()
+            tally = Simulator(game, Plan(players, seed, settings, bots=(bot,)), machine).play(games)
+            click.echo(
+                f"{', '.join(map(str, chosen)):26} {players} players {rate(tally.wins[0], games):22}"
+                f" {tally.faults + tally.stalls} failed, {time.process_time() - started:.1f} s"
+            )
+
+
+@main.command()
+@click.option("--simulations", default=1000, show_default=True, help="OpenSpiel's, for a move.")
+@games_option
+@seed_option
+def openspiel(simulations: int, games: int, seed: int) -> None:
+    """Connect Four. Before each game our effort is set to match the rival's time so far."""
+    import pyspiel
+
+    game, their_game = rulesdsl.load("connect-four"), pyspiel.load_game("connect_four")
+    make_bot("search", seed).choose(game.new())  # Compiles the game.
+    ours, theirs = Clock(), Clock()
+    points, effort, efforts = 0.0, simulations, 0
+    for number in range(games):
+        evaluator = pyspiel.RandomRolloutEvaluator(1, seed + number)
+        rival = pyspiel.MCTSBot(
+            their_game, evaluator, 2.0, simulations, 1000, True, seed + number, False
+        )
+        bot, seat, before = make_bot(f"search:{effort}", seed + number), number % 2, ours.moves
+        state, their_state = game.new(seed=0), their_game.new_initial_state()
+        while not state.over:
+            columns = their_state.legal_actions()
+            if state.to_move == seat:
+                index = ours.time(bot.choose, state).index
+            else:
+                index = columns.index(theirs.time(rival.step, their_state))
+            state.apply(state.legal_moves()[index])
+            their_state.apply_action(columns[index])
+        points += (their_state.returns()[seat] + 1) / 2
+        efforts += effort * (ours.moves - before)
+        effort = max(1, int(efforts / ours.seconds * theirs.seconds / theirs.moves))
+    click.echo(f"search scores {rate(points, games)} in {games} games; a draw counts half")
+    click.echo(f"search:    {ours} for {efforts // ours.moves} playouts")
+    click.echo(f"OpenSpiel: {theirs} for {simulations} simulations, with its solver")
+
+
+class Clock:
+    """One player's thinking time."""
+
+    def __init__(self) -> None:
+        self.seconds = 0.0
+        self.moves = 0
+
+    def time(self, choose: Callable[[Any], Any], state: Any) -> Any:
+        started = time.process_time()
+        move = choose(state)
+        self.seconds += time.process_time() - started
+        self.moves += 1
+        return move
+
+    def __str__(self) -> str:
+        return f"{1000 * self.seconds / self.moves:.2f} ms a move"
+
+
+if __name__ == "__main__":
+    main()
