@@ -44,7 +44,7 @@ class Type:
         return f"{self.shape} of {self.kind.name}" if self.kind else self.shape
 
     def in_words(self) -> str:
-        """As a message names it: `a number`, `an emblem`."""
+        """As a message names it: `a number`, `an item`."""
         if self.shape == "flag":
             return "a condition (yes or no)"
         if (self.item or self).shape == "bag":
