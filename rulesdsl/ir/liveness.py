@@ -27,15 +27,20 @@ def members(live: int) -> list[int]:
 
 
 class Liveness:
-    """A backward walk. Only a final one notes what is live across each call and pause."""
+    """A backward walk. Only a final one notes what is live at each statement."""
 
     def __init__(self) -> None:
         self.at_label: dict[int, int] = {}
+        self._entering: dict[int, int] = {}
         self._across: dict[int, int] = {}
 
     def across(self, statement: ir.Call | ir.Pause) -> list[int]:
         """The locals whose values must outlast this statement."""
         return members(self._across[id(statement)])
+
+    def entering(self, statement: ir.Stmt) -> int:
+        """The locals that are live just before this statement."""
+        return self._entering[id(statement)]
 
     def before(self, body: list[ir.Stmt], live: int, is_final: bool = False) -> int:
         for s in reversed(body):
@@ -81,6 +86,8 @@ class Liveness:
                     self._note(s, live)
             else:
                 live = 0
+            if is_final:
+                self._entering[id(s)] = live
         return live
 
     def _note(self, statement: ir.Stmt, live: int) -> None:

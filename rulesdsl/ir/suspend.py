@@ -16,7 +16,7 @@ from enum import IntEnum
 
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ONE, ZERO, binary, const, is_harmless, load, negation, store
-from rulesdsl.ir.liveness import Liveness
+from rulesdsl.ir.liveness import Liveness, members
 from rulesdsl.ir.walk import LinkError, statements
 
 _MOST_PUSHED = 32
@@ -144,19 +144,28 @@ class _Rewriter:
         """Cuts the code before each statement that holds a point, and guards all but the last."""
         done: list[ir.Stmt] = []
         stretch: list[ir.Stmt] = []
-        first = self.points
-        for s in body:
+        first, start = self.points, 0
+        for index, s in enumerate(body):
             before = self.points
             lead, rewritten = self.statement(s)
             stretch += lead
             if self.points > before and stretch:
-                if before == first:
-                    done.append(ir.If(negation(self.point), stretch))
-                else:
-                    done.append(ir.If(binary("<=", self.point, const(before)), stretch))
-                stretch = []
+                is_entered = binary("<=", self.point, const(before))
+                guard = negation(self.point) if before == first else is_entered
+                done.append(ir.If(guard, stretch, self.stand_ins(body[start], s, lead)))
+                stretch, start = [], index
             stretch += rewritten
         return done + stretch
+
+    def stand_ins(self, start: ir.Stmt, end: ir.Stmt, lead: list[ir.Stmt]) -> list[ir.Stmt]:
+        """Gives a value to the locals that a skipped stretch would have set.
+
+        Nothing reads it. But without it they would seem live from the top of the function, and
+        the time to compile to machine code would grow with the square of the number of points.
+        """
+        born = members(self.liveness.entering(end) & ~self.liveness.entering(start))
+        born += (s.local for s in lead if type(s) is ir.Set)
+        return [ir.Set(local, ZERO) for local in born]
 
     def statement(self, s: ir.Stmt) -> tuple[list[ir.Stmt], list[ir.Stmt]]:
         """Code that a search for a point skips, and then code that it enters."""
