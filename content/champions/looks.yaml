@@ -1,0 +1,72 @@
+felt: "#33392a"
+
+things:
+  melee: {icon: sword, color: "#8c3b2f"}
+  magic: {icon: bolt, color: purple}
+  ranged: {icon: arrow, color: "#2f6f5c"}
+  combat: {icon: sword, color: red}
+  tactics: {icon: flag, color: blue}
+  sorcery: {icon: flame, color: purple}
+  trickery: {icon: moon, color: "#4a5560"}
+  faith: {icon: sun, color: gold}
+
+cards:
+  commander: {color: gold, icon: crown, middle: "{specializations}", holds: abilities}
+  ability: {color: gold}
+  unit:
+    color: you
+    icon: reach
+    corner: "Level {level}"
+    middle: "{attack of}{reach}"
+    foot: ["<boot>{move of}", "<shield>{defense of}", "<heart>{life}"]
+    badges: ["<heart> −{damage?}", "{conditions}", "{defending?}<shield> defends"]
+  specialty:
+    color: type
+    icon: type
+    corner: "<bolt> {needs}"
+    foot: "{type.title}"
+
+table:
+  - row:
+      - grow: 4
+        grid: cells
+        title: "Round {round} of 40"
+        color: "#6f8a4a"
+        label: "{title}"
+        holds: occupant
+        as: tile
+      - grow: 4
+        column:
+          - for each: others
+            title: "{title} · {edge of} edge"
+            color: this
+            mat:
+              - row:
+                  - values: ["<star> {points} of 24 points", "<bolt> {power} power"]
+                  - {show: banner, as: chip}
+                  - {show: hand, as: fan}
+                  - {show: camp, as: chip}
+                  - {show: casting, as: chip}
+          - row:
+              - {for each: tiers, show: offer, title: "{stack.count} below", as: tile, empty: shown}
+          - row:
+              - for each: schools
+                title: "{title}"
+                color: this
+                mat:
+                  - values: "{stack.count} cards"
+          - for each: me
+            title: "{title} · {edge of} edge"
+            color: this
+            mat:
+              - {track: points, title: <star> Points, to: 24, color: gold}
+              - {track: power, title: <bolt> Power, to: 6, color: purple}
+              - row:
+                  - {show: banner, as: chip}
+                  - {show: banner.abilities, as: chip}
+                  - values: "Done: {spent}"
+  - for each: me
+    row:
+      - {show: camp, title: Your starting area}
+      - {show: hand, title: Your hand}
+      - {show: casting, title: Taking effect}

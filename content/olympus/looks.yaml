@@ -1,0 +1,67 @@
+felt: "#22384d"
+
+things:
+  red: {icon: flame}
+  blue: {icon: drop}
+  green: {icon: leaf}
+  yellow: {icon: sun}
+  Olympus: {icon: bolt, color: "#6f7fb0"}
+  Delphi: {icon: columns, color: "#6f9478"}
+  Troy: {icon: tower, color: "#ab7a52"}
+
+cards:
+  card:
+    color: color
+    icon: color
+    corner: "{cost}"
+    foot: ["<sword> {attack}", "{multicolored?}any color", "<shield> {defense}"]
+  unit:
+    foot: ["<sword> {attack of}", "{multicolored?}any color", "<shield> {defense of}"]
+    badges: "<heart> −{damage?}"
+    holds: gear
+  equipment:
+    foot: ["<sword> +{attack}", "<gear>", "<shield> +{defense}"]
+
+table:
+  - row:
+      - grow: 5
+        column:
+          - for each: others
+            grid: spaces
+            title: "{title}'s side"
+            tint: area
+            label: "{title}"
+            holds: {things: units of, at: space, as: tile}
+          - for each: me
+            grid: spaces
+            title: Your side
+            tint: area
+            label: "{title}"
+            holds: {things: units of, at: space, as: tile}
+      - grow: 3
+        column:
+          - for each: others
+            title: "{title}"
+            color: this
+            mat:
+              - row:
+                  - {show: hand, as: fan}
+                  - {show: markers of, as: token}
+          - for each: me
+            track: lead of
+            title: The counter
+            from: -7
+            to: 7
+            icon: bolt
+            color: gold
+            marks: {-7: They win, 7: You win}
+          - row:
+              - {show: deck, title: Deck, as: pile}
+              - {show: discards, title: Discards, as: pile}
+              - {show: announced, title: Paying for, as: tile}
+  - for each: me
+    title: "{title}"
+    color: this
+    mat:
+      - {show: markers of, title: Markers, as: token}
+      - show: hand
