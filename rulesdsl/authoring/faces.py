@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from rulesdsl.authoring.prose import describe, formula_in_words
 from rulesdsl.authoring.wording import listed, spaced, title
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Bag, Field, Formula, Thing, Value
+from rulesdsl.model.types import plural
 from rulesdsl.model.words import in_words
 
 Grid = tuple[tuple[str, ...], ...]
@@ -15,7 +17,7 @@ Grid = tuple[tuple[str, ...], ...]
 
 @dataclass(frozen=True)
 class Face:
-    """`note` is the author's `##` comment, and `rules` is generated. `grids` are labelled tables."""
+    """`note` is the author's `##` comment, and `rules` is generated. `grids` are tables."""
 
     title: str
     kind: str
@@ -43,7 +45,7 @@ def face_of(thing: Thing, rules: Rules) -> Face:
         elif formula and field in thing.formulas:
             facts.append((spaced(field.name), formula_in_words(formula, thing)))
         elif _is_worth_showing(thing, field):
-            facts.append((spaced(field.name), _value(thing.values[field])))
+            facts.append((spaced(field.name), _value(thing.values[field], formula)))
     text = tuple(describe(definition, rules).splitlines())
     note = " ".join(definition.doc.split())
     return Face(title(thing), spaced(thing.kind.name), tuple(facts), tuple(grids), note, text)
@@ -60,9 +62,17 @@ def _is_worth_showing(thing: Thing, field: Field) -> bool:
     return varies or (field.type.shape == "number" and value != 0)
 
 
-def _value(value: Value) -> str:
+def _value(value: Value, formula: Formula | None) -> str:
     if isinstance(value, tuple) and value and isinstance(value[0], Bag):
-        return listed([in_words(bag) for bag in value], "or")
+        return listed([_value(bag, formula) for bag in value], "or")
+    if isinstance(value, Bag):
+        # Only the author knows which nouns take a plural.
+        written = re.findall(r"\w+", formula.source) if formula else []
+        nouns = [(title(thing), count) for thing, count in value.counts]
+        return ", ".join(
+            f"{count} {plural(noun) if count > 1 and plural(noun) in written else noun}"
+            for noun, count in nouns
+        )
     return title(value) if isinstance(value, Thing) else in_words(value)
 
 

@@ -197,9 +197,9 @@ def _slot(local: Local, tests: list[tree.Expr], names: Names) -> str:
     test = next((test for test in tests if _reads(test, local)), None)
     sides = test.arguments if isinstance(test, tree.Builtin) else []
     if local.name:
-        if test and is_op(test, "in") and is_op(sides[1], "every"):
-            if sides[1].type.element == local.type:
-                tests.remove(test)
+        is_of_kind = test and is_op(test, "in") and is_op(sides[1], "every")
+        if test and is_of_kind and sides[1].type.element == local.type:
+            tests.remove(test)
         if local.type.shape == "thing":
             return "you" if local.name == "you" else with_article(spaced(local.name))
         return "some" if local.type.shape == "number" else f"some {spaced(local.name)}"

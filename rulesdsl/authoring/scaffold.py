@@ -13,7 +13,7 @@ from pathlib import Path
 from string import Template
 
 from rulesdsl.authoring.skeleton import can_be_defined, escaped, skeleton
-from rulesdsl.check.load import Analysis, analyse_sources
+from rulesdsl.check.load import Analysis, analyse_gathered
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.diagnostics.suggest import closest
 from rulesdsl.diagnostics.text import printable
@@ -21,7 +21,9 @@ from rulesdsl.engine.loading import game_of
 from rulesdsl.engine.simulation import best_executor, new_machine
 from rulesdsl.model.symbols import Kind
 from rulesdsl.packs.find import bundled_packs
+from rulesdsl.packs.gather import gather_texts
 from rulesdsl.packs.layout import MANIFEST, TEMPLATES
+from rulesdsl.packs.loader import parse_again
 from rulesdsl.packs.manifest import LANGUAGE
 from rulesdsl.packs.pack import Pack
 from rulesdsl.syntax.format import format_source
@@ -78,9 +80,14 @@ def new_game(title: str) -> Draft:
     return Draft(_frame(pack_name(title, []), title, None) | {"game.rules": rules})
 
 
-def find_kind(base: Analysis, word: str) -> Kind:
+def open_kinds(base: Analysis) -> dict[str, Kind]:
+    """The kinds that a thing can be added to, by name."""
     rules = base.checked()
-    kinds = {name: kind for name, kind in rules.kinds.items() if can_be_defined(kind, rules)}
+    return {name: kind for name, kind in rules.kinds.items() if can_be_defined(kind, rules)}
+
+
+def find_kind(base: Analysis, word: str) -> Kind:
+    rules, kinds = base.checked(), open_kinds(base)
     typed = re.sub(r"[\s-]+", "_", plain_signs(word).strip())
     by_case = {name.casefold(): kind for name, kind in kinds.items()}
     if kind := kinds.get(typed) or by_case.get(typed.casefold()):
@@ -94,9 +101,9 @@ def new_thing(base: Analysis, kind: Kind, title: str, into: Pack | None) -> Draf
     """One more file for the pack `into`, or else a new pack that requires the last of `base`."""
     rules = base.checked()
     for other in rules.definitions:
-        if other.kind.family is kind.family and other.parent is None:
-            if title in (other.name, other.title):
-                raise CannotStart(f"There is already a {other.kind.name} called `{title}`.")
+        is_kin = other.kind.family is kind.family and other.parent is None
+        if is_kin and title in (other.name, other.title):
+            raise CannotStart(f"There is already a {other.kind.name} called `{title}`.")
     frame: dict[str, str] = {}
     if into is None:
         name = pack_name(title, [pack.name for pack in base.packs])
@@ -177,7 +184,8 @@ def _names(title: str, kind: Kind, base: Analysis) -> Iterator[str]:
 def _with(base: Analysis, into: Pack | None, added: dict[str, str], root: str) -> Analysis:
     added = {path: text for path, text in added.items() if path != WORKFLOW}
     sources = [(p.root, p.files | added if p is into else p.files) for p in base.packs]
-    return analyse_sources(sources if into else [*sources, (f"new/{root}", added)])
+    gathered = gather_texts(sources if into else [*sources, (f"new/{root}", added)])
+    return analyse_gathered(gathered, parse_again)
 
 
 def _fault_in_play(analysis: Analysis) -> Diagnostic | None:

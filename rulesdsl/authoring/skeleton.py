@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from rulesdsl.check.things import is_required
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Definition, Field, Kind, Thing
+from rulesdsl.model.symbols import Definition, Field, Kind
 from rulesdsl.model.types import with_article
 
 _EXAMPLES = {"number": "1", "flag": "yes", "text": '"Some text"'}
@@ -44,14 +44,9 @@ def skeleton(kind: Kind, rules: Rules) -> str:
 
 
 def _field_lines(field: Field, kind: Kind, kin: list[Definition], rules: Rules) -> Iterator[str]:
-    givers = (d for d in kin if field in d.given or field in d.things[0].values)
-    giver = next((d for d in kin if field in d.given), None) or next(givers, None)
-    if giver and field in giver.given:
-        example = giver.given[field].source
-    elif giver and isinstance(value := giver.things[0].values[field], Thing):
-        example = _written(value.definition)
-    else:
-        example = _example(field, rules)
+    alike = (d for d in kin if all(t.values == d.things[0].values for t in d.things))
+    giver = next((d for d in alike if field in d.given), None)
+    example = giver.given[field].source if giver else _example(field, rules)
     needed = is_required(field) and not any(field in k.defaults for k in kind.lineage())
     rows = example.split("\n")
     lines = [f"{field.name}:", *(f"  {row.strip()}" for row in rows)]

@@ -157,7 +157,7 @@ def heading(routine: Routine, values: list[str]) -> str:
     first, *others = routine.pattern
     acts = routine.sort != "query" or (routine.result and routine.result.shape == "flag")
     if acts and isinstance(first, Local) and isinstance(others[0], str) and first.type.kind:
-        words[1] = _conjugated(words[0], words[1], routine.sort == "verb")
+        words[1] = _conjugated(words[0], words[1], routine.sort != "query")
     return " ".join(words).replace(" at here", " here").replace(" a the ", " the ")
 
 
@@ -218,7 +218,7 @@ def _conjugated(subject: str, verb: str, is_verb: bool) -> str:
     if subject in ("you", "they"):
         ends_in_s = verb.endswith("s") and not verb.endswith("ss")
         return _IRREGULAR.get(verb) or (_without_s(verb) if ends_in_s else verb)
-    return plural(verb) if is_verb and not verb.endswith("s") else verb
+    return plural(verb) if is_verb and not verb.endswith(("s", "ed", "can")) else verb
 
 
 def _agreeing(clause: str) -> str:

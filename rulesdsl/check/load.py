@@ -12,9 +12,10 @@ from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.model.rules import Rules
 from rulesdsl.packs.csv_rows import cell_name
 from rulesdsl.packs.gather import Gathered, gather, gather_texts
-from rulesdsl.packs.loader import leaves_gaps, parse_packs
+from rulesdsl.packs.loader import Parse, leaves_gaps, parse_packs
 from rulesdsl.packs.pack import Pack
 from rulesdsl.syntax.limits import MAX_ERRORS
+from rulesdsl.syntax.parser import parse
 
 
 @dataclass(frozen=True)
@@ -58,9 +59,9 @@ def analyse_sources(sources: Sequence[tuple[str, Mapping[str, str]]]) -> Analysi
     return analyse_gathered(gather_texts(sources))
 
 
-def analyse_gathered(gathered: Gathered) -> Analysis:
+def analyse_gathered(gathered: Gathered, parse: Parse = parse) -> Analysis:
     """For a caller that has read the packs already, to look them up in a cache."""
-    packs, problems = parse_packs(gathered)
+    packs, problems = parse_packs(gathered, parse)
     rules = None
     if not leaves_gaps(problems):
         rules, found = check(packs)

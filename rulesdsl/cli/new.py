@@ -35,8 +35,8 @@ def command(words: tuple[str, ...], into: Path | None) -> None:
             case [pack, kind, _, *_]:
                 _start_thing(pack, kind, scaffold.tidy_title(" ".join(words[2:])), into)
             case [pack, *_] if pack != "game":
-                scaffold.find_kind(analyse([pack]), words[1] if words[1:] else "KIND")
-                raise CannotStart(_USAGE)
+                kinds = ", ".join(scaffold.open_kinds(analyse([pack])))
+                raise CannotStart(f"{_USAGE} Its kinds are: {kinds or 'none'}.")
             case _:
                 raise CannotStart(_USAGE)
     except CannotStart as error:

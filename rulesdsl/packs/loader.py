@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from rulesdsl.diagnostics.record import Diagnostic
@@ -15,6 +16,12 @@ from rulesdsl.syntax.nodes import Line
 from rulesdsl.syntax.parser import parse
 
 __all__ = ["UnknownPack", "leaves_gaps", "load_packs", "packs_from_sources", "parse_packs"]
+
+Parse = Callable[[str, str], tuple[list[Line], list[Diagnostic]]]
+"""Takes a text and its file's name."""
+
+parse_again: Parse = lru_cache(maxsize=512)(parse)
+"""For tools that check the same files many times."""
 
 _GAPS = frozenset(
     {"bad-manifest", "bad-yaml", "bad-sheet", "unreadable-file", "outside-pack", "too-big"}
@@ -44,7 +51,7 @@ def leaves_gaps(diagnostics: Sequence[Diagnostic]) -> bool:
     return any(problem.code in _GAPS for problem in diagnostics)
 
 
-def parse_packs(gathered: Gathered) -> tuple[list[Pack], list[Diagnostic]]:
+def parse_packs(gathered: Gathered, parse: Parse = parse) -> tuple[list[Pack], list[Diagnostic]]:
     ordered, problems = gathered.sources, list(gathered.problems)
     lines: dict[str, dict[str, list[Line]]] = {}
     for source in ordered:

@@ -1,0 +1,48 @@
+"""`rulesdsl docs`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from rulesdsl.authoring.pages import MARK
+from rulesdsl.authoring.reference import reference_page
+from rulesdsl.authoring.sheets import sheets_page
+from rulesdsl.check.load import analyse
+from rulesdsl.cli.options import pack_argument, with_option
+from rulesdsl.diagnostics.text import printable
+from rulesdsl.engine.files import write_atomically
+from rulesdsl.packs.find import find_pack
+
+_REFERENCE, _SHEETS = "reference.html", "cards.html"
+
+
+@click.command("docs")
+@pack_argument
+@with_option
+@click.option(
+    "--out",
+    "-o",
+    "folder",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to write to.  [default: NAME-docs]",
+)
+def command(pack: str, add_ons: tuple[str, ...], folder: Path | None) -> None:
+    """Write a page of the game's words, and a page of the pack's mats and cards to print."""
+    analysis = analyse([pack, *add_ons])
+    rules = analysis.checked()
+    named = [analysis.pack_in(find_pack(name)) for name in (pack, *add_ons)]
+    folder = folder or Path(f"{named[0].name}-docs")
+    pages = {
+        folder / _REFERENCE: reference_page(rules, analysis.packs, _SHEETS),
+        folder / _SHEETS: sheets_page(rules, named, _REFERENCE),
+    }
+    for path in pages:
+        if path.exists() and MARK.encode() not in path.read_bytes():
+            message = f"`{path}` was not written by rulesdsl. Move it, or give --out FOLDER."
+            raise click.ClickException(printable(message))
+    folder.mkdir(parents=True, exist_ok=True)
+    for path, text in pages.items():
+        write_atomically(path, text.encode())
+        click.echo(printable(f"Wrote {path}"))

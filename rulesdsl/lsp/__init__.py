@@ -1,0 +1,1 @@
+"""The language server. docs/editors.md is the manual."""
