@@ -166,7 +166,8 @@ def copy_from(scope: Scope, span: Span, thing: Expr, items: Expr) -> Expr | None
     named, item = copies(scope, span, thing), c.item_of(items)
     test = isinstance(thing, Constant) and named and c.membership(span, c.read(item, span), named)
     if not isinstance(thing, Constant) and c.can_be_equal(thing.type, item.type):
-        test = builtin(span, FLAG, "alike", c.read(item, span), thing)
+        both = (builtin(span, side.type, "original", side) for side in (c.read(item, span), thing))
+        test = builtin(span, FLAG, "==", *both)
     return builtin(span, thing.type, "first", c.where(items, item, test)) if test else None
 
 

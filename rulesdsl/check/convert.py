@@ -182,6 +182,15 @@ def equality(span: Span, a: tree.Expr, b: tree.Expr) -> tree.Expr | None:
             if copies := with_copies(named):
                 return builtin(span, FLAG, "in", item, copies)
     left, right = convert(a, type), convert(b, type)
-    if not left or not right or (type.item and type.item.shape == "bag"):
+    if not left or not right:
         return None
-    return builtin(span, FLAG, "same" if type.is_collection else "==", left[0], right[0])
+    sides = [left[0], right[0]]
+    if type.item and any(map(with_copies, sides)):
+        sides = [_originals(side) for side in sides]
+    return builtin(span, FLAG, "same" if type.is_collection else "==", *sides)
+
+
+def _originals(things: tree.Expr) -> tree.Expr:
+    """A list with each thing replaced by the first of its copies."""
+    item = item_of(things)
+    return each(things, item, builtin(things.span, item.type, "original", read(item, things.span)))

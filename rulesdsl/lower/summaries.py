@@ -7,7 +7,7 @@ from collections.abc import Callable
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ONE, ZERO, binary, const, load, negation, select, truth
 from rulesdsl.lower import bags, lists, values
-from rulesdsl.lower.code import Code, entry, plus, within
+from rulesdsl.lower.code import Code, Exit, entry, plus, within
 from rulesdsl.model import tree
 from rulesdsl.model.types import Type
 
@@ -155,16 +155,24 @@ def _in(code: Code, expr: tree.Builtin) -> ir.Expr:
 
 def _same(code: Code, expr: tree.Builtin) -> ir.Expr:
     a, b = (values.kept(code, argument) for argument in expr.arguments)
-    type = expr.arguments[0].type
-    words = const(type.of.size) if type.shape == "bag" else plus(load(a), 1)
-    differs = code.flag()
-    with (
-        code.block() as done,
-        code.counting(ZERO, words, None) as index,
-        code.when(binary("!=", load(plus(a, index)), load(plus(b, index)))),
-    ):
-        code.raise_flag(differs, done)
-    return negation(differs)
+    same = code.flag()
+    with code.block() as differs:
+        _compare(code, a, b, expr.arguments[0].type, differs)
+        code.set(same, ONE)
+    return same
+
+
+def _compare(code: Code, a: ir.Expr, b: ir.Expr, type: Type, differs: Exit) -> None:
+    if not type.is_collection:
+        code.leave_if(binary("!=", a, b), differs)
+    elif type.item:
+        code.leave_if(binary("!=", load(a), load(b)), differs)
+        with code.counting(ZERO, load(a), None) as index:
+            x, y = (code.local(load(plus(items, index), 1)) for items in (a, b))
+            _compare(code, x, y, type.item, differs)
+    else:
+        with code.counting(ZERO, const(type.of.size), None) as index:
+            code.leave_if(binary("!=", load(plus(a, index)), load(plus(b, index))), differs)
 
 
 OPERATIONS: dict[str, Callable[[Code, tree.Builtin], ir.Expr]] = {

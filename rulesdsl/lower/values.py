@@ -192,10 +192,6 @@ def _end_of_zone(code: Code, expr: tree.Builtin) -> ir.Expr:
     return entry(table, value(code, expr.arguments[0]))
 
 
-def _alike(code: Code, expr: tree.Builtin) -> ir.Expr:
-    return binary("==", *(entry(code.links.original, value(code, a)) for a in expr.arguments))
-
-
 def _no_entry(code: Code, expr: tree.Builtin) -> ir.Expr:
     code.fault_if(ONE, "This table has no entry for the present values.")
     return const(code.memory.zeros) if expr.type.is_collection else ZERO
@@ -229,7 +225,7 @@ _OPERATIONS: dict[str, Operation] = {
     "holder": _zone,
     "top": _end_of_zone,
     "bottom": _end_of_zone,
-    "alike": _alike,
+    "original": lambda code, expr: entry(code.links.original, value(code, expr.arguments[0])),
     "can do": lambda code, expr: effects.can_do(code, expr.arguments[0]),
     "has effect": lambda code, expr: effects.has_effect(code, expr.arguments[0]),
     "no entry": _no_entry,
