@@ -1,0 +1,127 @@
+# How the browser's table shows the game. It names no villain: any villain's mat, cubes and
+# counters come from its rules.
+
+felt: "#3a2a24"
+
+icons:
+  helmet: M12 1C6 1 4 5.5 4 10v9l6 4v-9L6.5 12.5V10L11 11v5h2v-5l4.5-1v2.5L14 14v9l6-4v-9c0-4.5-2-9-8-9z
+  anchor: M12 1a3 3 0 00-1.2 5.7V8H7v2.4h3.8v9C8 19 6 17.5 5.2 15.5L7.5 15 2 11.5V17l1-.6C4.5 20.5 8 22 12 23c4-1 7.5-2.5 9-6.6l1 .6v-5.5L16.5 15l2.3.5c-.8 2-2.8 3.5-5.6 3.9v-9H17V8h-3.8V6.7A3 3 0 0012 1z
+  amphora: M8 1h8v2l-1.5 1v2c3 1 5 3 5 6 0 4-3.5 7-5.5 9l1.5 2h-7l1.5-2c-2-2-5.5-5-5.5-9 0-3 2-5 5-6V4L8 3z
+  obelisk: M12 0l3 4 1.5 15h-9L9 4zM5 20.5h14V23H5z
+  cave: M0 22C2 10 6 3 12 3s10 7 12 19h-7c0-6-2-10-5-10s-5 4-5 10z
+
+things:
+  sword: {icon: sword, color: red}
+  footprint: {icon: boot, color: green}
+  book: {icon: book, color: blue}
+  star: {icon: star, color: yellow}
+  warrior: {icon: shield}
+  blockade: {icon: fence, color: "#7c2320"}
+  Capital: {icon: house, color: "#d9a441"}
+  Coast: {icon: wave, color: "#7fc4b4"}
+  Wilds: {icon: tree, color: "#4c9448"}
+  Heights: {icon: mountain, color: "#9a8fa6"}
+  Plains: {icon: leaf, color: "#b9c45a"}
+  Palace: {icon: crown}
+  Market: {icon: coin}
+  Barracks: {icon: helmet}
+  Harbor: {icon: anchor}
+  Beach: {icon: sun}
+  Watchtower: {icon: tower}
+  Woods: {icon: tree}
+  Lodge: {icon: house}
+  Falls: {icon: drop}
+  Pass: {icon: mountain}
+  Caves: {icon: cave}
+  Temple: {icon: columns}
+  Arena: {icon: sword}
+  Vineyard: {icon: amphora}
+  Monument: {icon: obelisk}
+
+cards:
+  piece: {color: color, style: plain}
+  barrier: {color: brown, style: plain}
+  hero: {color: player}
+  villain: {color: black, icon: skull}
+  action: {color: gold, corner: "{cost of}"}
+  card: {color: "#5b2a56", icon: skull, foot: "{location.title}"}
+  hero_card:
+    color: "#9a3b2e"
+    middle: "{shows}"
+    badges: "{doubled?}×2"
+  relic:
+    color: teal
+    icon: gem
+    foot: "{location.title}"
+
+table:
+  - row:
+      - grow: 5
+        map: locations
+        tint: region
+        label: "{starred?} <star>"
+        roads: barrier
+        holds:
+          - {things: villain, at: lair}
+          - heroes at
+          - pieces
+          - {things: discovered, at: location}
+        at:
+          Palace: 48 33
+          Market: 31 34
+          Barracks: 65 30
+          Harbor: 15 27
+          Beach: 11 45
+          Watchtower: 19 11
+          Woods: 48 19
+          Lodge: 37 9
+          Falls: 61 9
+          Pass: 79 29
+          Caves: 80 12
+          Temple: 90 42
+          Arena: 52 50
+          Vineyard: 30 51
+          Monument: 74 51
+          Capital: 61 41
+          Coast: 11 20
+          Wilds: 49 6.5
+          Heights: 89 21
+          Plains: 41 57
+        coast: [10 6, 22 3, 31 5, 38 2.5, 56 3, 68 2.5, 73 5, 84 4, 93 10, 97 20, 95 29, 98 40,
+                95 50, 86 53, 79 58, 64 57, 55 59, 38 59, 25 58, 19 54, 7 53, 3 44, 7 37, 9 33, 4 28,
+                3 18, 8 13]
+      - grow: 3
+        column:
+          - values: ["Round {round}", "{phase}", "Slot {slot?}"]
+          - {track: defense, title: <shield> Defense, to: 20, color: blue}
+          - for each: villain
+            title: "{title}"
+            color: "#7a2f6f"
+            mat:
+              - {track: health, title: <heart> Health, to: full health, color: red}
+              - text: "{description}"
+              - {show: actions, where: active, as: line}
+              - {show: pieces, where: active, as: chip}
+              - own: villain
+          - row:
+              - {show: villain_deck, title: Villain, as: pile}
+              - {show: villain_discards, title: Played, as: pile}
+              - {show: resolving, title: Now, as: tile}
+              - {show: hero_deck, title: Heroes, as: pile}
+              - {show: hero_discards, title: Used, as: pile}
+  - row:
+      - for each: party
+        title: "{title} · {player} · {location.title}"
+        color: player
+        grow: 2
+        mat:
+          - row:
+              - {show: face_up, title: Face up}
+              - {show: face_down, title: Face down, as: fan}
+              - {show: played, title: Played, as: tile}
+              - {show: plan, title: Plan, as: tile}
+              - {show: hand, title: Hand}
+          - row:
+              - text: "{description}"
+              - {show: gear, as: chip}
+              - own: this

@@ -1,0 +1,89 @@
+"""The looks of whatever a pack does not describe, made from its kinds, zones and variables."""
+
+from __future__ import annotations
+
+from rulesdsl.check.looks.paths import Hole, Path, Template
+from rulesdsl.check.looks.reader import Entry, Looks
+from rulesdsl.model.rules import Rules
+from rulesdsl.model.symbols import Cell, Field, Kind, Variable
+from rulesdsl.model.tree import Constant
+
+_TITLE: Template = (Hole(Path(("title",))),)
+MOST_FIELDS = 5
+
+
+def words_of(name: str) -> str:
+    return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def complete(looks: Looks, rules: Rules) -> None:
+    """Gives the looks a table, and cards, if they have none."""
+    if not looks.cards:
+        looks.cards = {kind: _card(kind) for kind in rules.kinds.values()}
+    if not looks.table:
+        looks.table = _table(rules)
+
+
+def part_for(cell: Cell, title: str) -> Entry:
+    path = Path((cell,))
+    if cell.zone:
+        is_pile = cell.zone.ordered or isinstance(cell, Variable)
+        unseen = cell.zone.seen_by is not None and is_pile
+        return {"part": "show", "show": path, "title": (title,), "as": "pile" if unseen else "card"}
+    ends = [end.value for end in (cell.bounds.low, cell.bounds.high)] if cell.bounds else []
+    numbers = [end.value for end in ends if isinstance(end, Constant)]
+    match numbers:
+        case [int(low), int(high)] if high - low <= 30:
+            return {"part": "track", "track": path, "title": (title,), "from": low, "to": high}
+    return {"part": "values", "values": [(f"{title}: ", Hole(path))]}
+
+
+def _declared(kind: Kind) -> list[Field]:
+    return [field for field in kind.all_fields().values() if not field.automatic]
+
+
+def _card(kind: Kind) -> Entry:
+    fields = _declared(kind)
+    printed = [f for f in fields if not (f.zone or f.changeable) and f.type.shape != "list"]
+    changing = [f for f in fields if f.changeable and f.type.shape in ("number", "flag")]
+    colors = [f for f in fields if f.name in ("color", "colour") and f.type.shape == "thing"]
+    card: Entry = {
+        "foot": [_labelled(field) for field in printed[:MOST_FIELDS]],
+        "badges": [_labelled(field) for field in changing[:MOST_FIELDS]],
+        "holds": [Path((field,)) for field in fields if field.zone],
+    }
+    return card | {"color": Path((colors[0],))} if colors else card
+
+
+def _labelled(field: Field) -> Template:
+    return (f"{words_of(field.name)} ", Hole(Path((field,)), gate=True))
+
+
+def _table(rules: Rules) -> list[Entry]:
+    shared = [v for v in rules.variables if not v.setting and v.home is None]
+    homes = dict.fromkeys(v.home for v in rules.variables if v.home)
+    table = [_group("column", list(shared))]
+    table += [{"part": "own", "own": Path((home,))} for home in homes]
+    boards, mats = [], []
+    for kind in rules.kinds.values():
+        fields = [field for field in _declared(kind) if field.changeable or field.zone]
+        places = Path((kind,), kind)
+        if kind.grid or kind.links:
+            held = [{"place": Path((f,))} for f in fields if f.type.kind or f.type.item]
+            plain = [f for f in fields if f.type.shape in ("number", "flag")]
+            label = tuple(x for f in plain for x in (f" {words_of(f.name)} ", Hole(Path((f,)))))
+            sort = "grid" if kind.grid else "map"
+            boards.append({"part": sort, sort: places, "holds": held, "label": label})
+        elif fields and kind.base is rules.root and kind.first > rules.movable:
+            mat = _group("mat", list(fields)) | {"for each": places, "title": _TITLE, "grow": 1}
+            mats.append({"part": "row", "row": [mat | {"color": Path(("this",))}]})
+    return [*table, *boards, *mats]
+
+
+def _group(sort: str, cells: list[Cell]) -> Entry:
+    parts = [part_for(cell, words_of(cell.name)) for cell in cells]
+    values = [line for part in parts for line in part.get("values", ())]
+    tracks = [part for part in parts if part["part"] == "track"]
+    zones = [part for part in parts if part["part"] == "show"]
+    inner = [{"part": "values", "values": values}, *tracks, {"part": "row", "row": zones}]
+    return {"part": sort, sort: inner}

@@ -1,0 +1,140 @@
+// Draws the parts of a scene. The server has already decided what each one shows.
+
+import { h } from "./dom.js";
+import { drawMap } from "./map.js";
+import { icon, mark, painted, rich, thing } from "./things.js";
+
+const LONGEST_TRACK = 42;
+
+/** The things in each pile, for looking through it. */
+export const piles = new WeakMap();
+
+const caption = (part, ...more) =>
+  (part.title.length > 0 || more.some(Boolean)) && h(".caption", null, rich(part.title), more);
+
+const drawers = {
+  row: (part, table) => h(".row", null, drawParts(part.parts, table)),
+  column: (part, table) => h(".column", null, caption(part), drawParts(part.parts, table)),
+
+  mat(part, table) {
+    const isTurn = part.seat !== undefined && part.seat === table.toMove;
+    const heading = h(
+      "h2",
+      { "data-key": part.key },
+      part.badge && h("span.token", painted(part.badge.color), mark(part.badge)),
+      h("span", null, rich(part.title)),
+      part.seat !== undefined && h("small", null, table.roleOf(part.seat)),
+      isTurn && h("span.turn", null, "to move"),
+    );
+    const hasHeading = part.title.length > 0 || part.badge;
+    const inside = h(".column", null, drawParts(part.parts, table));
+    return h(`section.mat.${isTurn ? "moving" : ""}`, null, hasHeading && heading, inside);
+  },
+
+  text: (part) => h(".text", null, caption(part), part.lines.map((line) => h("p", null, rich(line)))),
+  values: (part) =>
+    h(".values", null, caption(part), part.lines.map((line) => h("span.value", null, rich(line)))),
+
+  show(part) {
+    if (part.as !== "pile") {
+      const shape = part.as === "fan" ? "card" : part.as;
+      const things = part.things.map((face) => thing(face, shape));
+      const spread = h(`.spread.as-${part.as}`, { "--count": part.count }, things.length ? things : h(`.${shape}.gap`));
+      return h(`.zone.of-${part.as}`, null, caption(part), spread);
+    }
+    const top = part.count ? thing(part.things.at(-1), "tile") : h(".tile.gap");
+    const pile = h(`.pile.${part.count > 1 ? "deep" : ""}`, null, top, h("b.count", null, part.count));
+    if (part.things.some((face) => face.title)) piles.set(pile, part);
+    return h(".zone.of-pile", null, caption(part), pile);
+  },
+
+  track(part) {
+    const { value, from, to } = part;
+    const meter = { role: "meter", "aria-valuenow": value, "aria-valuemin": from, "aria-valuemax": to };
+    const step = (number) =>
+      h(
+        `.step.${number === value ? "at" : (number - value) * number <= 0 ? "passed" : ""}`,
+        { class: from < 0 && number === 0 && "zero" },
+        h("span.number", null, number === value && part.icon ? icon(part.icon) : Math.abs(number)),
+        part.marks[number] && h("span.mark", null, rich(part.marks[number])),
+      );
+    const length = to - from + 1;
+    const steps =
+      length > LONGEST_TRACK
+        ? h(".bar", { "--share": (value - from) / (to - from) })
+        : Array.from({ length }, (_, index) => step(from + index));
+    const label = part.title.filter((run) => typeof run === "string").join("");
+    const reading = h("b", null, ` ${from < 0 ? Math.abs(value) : value}`);
+    return h(
+      `.track.${Object.keys(part.marks).length ? "marked" : ""}`,
+      null,
+      caption(part, reading),
+      h(".steps", { ...meter, "aria-label": label }, steps),
+    );
+  },
+
+  grid(part) {
+    const cells = part.cells.filter((cell) => part.style !== "bare" || cell.holds.length);
+    if (!cells.length) return h(".nothing");
+    const top = Math.max(...cells.map((cell) => cell.row));
+    const columns = Math.max(...part.cells.map((cell) => cell.column)) + part.span - 1;
+    const cell = (one) =>
+      h(
+        ".cell",
+        {
+          "data-key": one.key,
+          "data-move": one.move || null,
+          title: one.title,
+          "--column": one.column,
+          "--row": top - one.row + 1,
+          "--tint": one.tint?.color,
+        },
+        one.label.length > 0 && h("span.label", null, rich(one.label)),
+        one.holds.map((face) => thing(face)),
+      );
+    const grid = h(`.cells.${part.style}`, { "--span": part.span }, cells.map(cell));
+    const shape = { "--columns": columns, "--rows": top, "--span": part.span };
+    return h(`.grid.of-${part.style}`, shape, caption(part), grid);
+  },
+
+  map: drawMap,
+};
+
+/** `table` has `toMove`, and `roleOf(seat)`. */
+export function drawParts(parts, table) {
+  return parts.map((part) => {
+    const node = drawers[part.part](part, table);
+    for (const [name, value] of Object.entries(painted(part.color))) node.style.setProperty(name, value);
+    if (part.move) node.dataset.move = part.move;
+    if (part.grow) {
+      node.style.setProperty("--grow", part.grow);
+      node.classList.add("grows");
+    }
+    return node;
+  });
+}
+
+/** Puts new parts on the table, and lets each thing glide from where it was. */
+export function redraw(board, nodes, glide) {
+  const before = glide ? whereabouts(board) : new Map();
+  board.replaceChildren(...nodes);
+  for (const [title, now] of glide ? whereabouts(board) : []) {
+    const isAt = (one) => (other) => Math.abs(one.x - other.x) + Math.abs(one.y - other.y) < 3;
+    const earlier = before.get(title) ?? [];
+    const left = earlier.filter((old) => !now.some(isAt(old)));
+    for (const spot of now.filter((one) => !earlier.some(isAt(one)))) {
+      const old = left.shift();
+      const start = old ? { translate: `${old.x - spot.x}px ${old.y - spot.y}px` } : { scale: 1.5, opacity: 0 };
+      spot.node.animate([{ ...start, zIndex: 5, offset: 0 }], { duration: 320, easing: "ease-out" });
+    }
+  }
+}
+
+function whereabouts(board) {
+  const found = new Map();
+  for (const node of board.querySelectorAll(".face")) {
+    const { x, y } = node.getBoundingClientRect();
+    found.set(node.dataset.title, [...(found.get(node.dataset.title) ?? []), { node, x, y }]);
+  }
+  return found;
+}
