@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from rulesdsl.check.schema import fixed_ends
 from rulesdsl.check.things import is_required
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Field, Kind
@@ -59,7 +60,7 @@ def _field_lines(field: Field, kind: Kind, kin: list[Definition], rules: Rules) 
 def _example(field: Field, rules: Rules) -> str:
     type = field.type.item or field.type
     if field.bounds:
-        return field.bounds.low.source or "1"
+        return str(min(max(1, fixed_ends(field)[0]), fixed_ends(field)[1]))
     if type.kind and (things := rules.things_of(type.kind)):
         return ("1 " if type.shape == "bag" else "") + _written(things[0].definition)
     return _EXAMPLES.get(type.shape, "none")

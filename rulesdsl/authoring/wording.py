@@ -21,6 +21,7 @@ _PHRASES = {
     "%": "the remainder of {0} divided by {1}",
     "==": "{0} is {1}",
     "same": "{0} is {1}",
+    "!=": "{0} is not {1}",
     "<": "{0} is less than {1}",
     "<=": "{0} is at most {1}",
     ">": "{0} is more than {1}",
@@ -105,8 +106,10 @@ def bare(expr: tree.Expr) -> tree.Expr:
     match expr:
         case tree.Builtin(op="items" | "cast" | "total" | "list", arguments=[inner]):
             return bare(inner)
-        case tree.Over(op="where", source=inner, value=tree.Builtin(op="!=")):
-            return bare(inner)
+        case tree.Over(
+            op="where", value=tree.Builtin(op="!=", arguments=[_, tree.Constant() as c])
+        ):
+            return bare(expr.source) if c.value is None else expr
     return expr
 
 
@@ -226,8 +229,10 @@ def _agreeing(clause: str) -> str:
 
 
 def _only_filters_kind(over: tree.Over) -> bool:
-    test = over.value
-    return isinstance(test, tree.Builtin) and test.op == "in" and is_op(test.arguments[1], "every")
+    match over.value:
+        case tree.Builtin(op="in", arguments=[tree.ReadLocal(local=local), kind]):
+            return local is over.local and is_op(kind, "every")
+    return False
 
 
 def _over(expr: tree.Over, names: Names) -> str:
@@ -257,7 +262,8 @@ def _builtin(expr: tree.Builtin, names: Names, *, denied: bool = False) -> str:
     last = arguments[-1] if arguments else expr
     if op == "not" and isinstance(last, tree.Builtin) and not denied:
         return _builtin(last, names, denied=True)
-    if op == "not" and not denied and " is " in words[0] and not isinstance(last, tree.Conditional):
+    is_plain = isinstance(last, tree.Call | tree.ReadField) and " where " not in words[0]
+    if op == "not" and not denied and is_plain and words[0].count(" is ") == 1:
         return words[0].replace(" is ", " is not ", 1)
     if op == "in" and is_op(last, "every"):
         return f"{words[0]} is {'not ' * denied}{with_article(spaced(str(last.type.element)))}"
@@ -265,6 +271,8 @@ def _builtin(expr: tree.Builtin, names: Names, *, denied: bool = False) -> str:
         return f"{words[0]} is {'not ' * denied}{words[1].replace(' and ', ' or ')}"
     if op == ">" and words[1] == "0" and isinstance(arguments[0], tree.Call):
         return f"there is {'no' if denied else 'any'} {words[0]}"
+    if op == "any" and last.type.shape == "zone":
+        return f"{words[0]} is {'empty' if denied else 'not empty'}"
     if denied:
         return _DENIALS.get(op, f"it is not so that {_PHRASES.get(op, '{0}')}").format(*words)
     if op == "every":

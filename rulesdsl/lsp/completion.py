@@ -216,7 +216,7 @@ class _Place:
         for rest, routine, begun in rests:
             if begun or not is_begun:
                 if isinstance(rest[0], str):
-                    yield Offer(tuple(rest), routine)
+                    yield from [Offer(tuple(rest), routine)] * (rest[0] != words[-1])
                 elif begun or routine:
                     yield from self._values(rest[0].type if isinstance(rest[0], Local) else None)
         if not rests:

@@ -89,9 +89,10 @@ class Session:
             self._tell_news()
 
     def _take_turn(self, seat: int) -> None:
-        if self.state.history:
+        if self.state.history or self.keeper.path:
             self._keep()
-        self._hand_over(seat)
+        if not self._hand_over(seat):
+            return
         self._show_table(always=False)
         self._tell_news()
         self._show_question()
@@ -122,24 +123,28 @@ class Session:
             return False
         return True
 
-    def _hand_over(self, seat: int) -> None:
+    def _hand_over(self, seat: int) -> bool:
+        """Whether the seat has the keyboard. If not, the last move was taken back instead."""
         if self._is_private and seat == self._viewer:
-            return
+            return True
         since = min(self._told_up_to[person] for person in self.people) + 1
         is_private = secrecy.has_secrets(self.state, self.people, since)
         if is_private or self._is_private:
             self._hide_secrets()
             self.screen.say()
             self.screen.say(f"Pass the keyboard to {player(seat)}.", "strong")
-            if self.screen.has_keyboard:
-                self._wait_for(seat)
+            if self.screen.has_keyboard and not self._wait_for(seat):
+                return False
         self._viewer, self._is_private = seat, is_private
+        return True
 
-    def _wait_for(self, seat: int) -> None:
-        prompt = f"{player(seat)}, press Enter when nobody else is looking (or type quit). "
+    def _wait_for(self, seat: int) -> bool:
+        prompt = f"{player(seat)}, press Enter when nobody else is looking (or: undo, quit). "
         while answer := self.screen.ask(prompt).lower():
-            if _SHORT_FORMS.get(answer, answer) == "quit":
-                raise _Quit
+            name = _SHORT_FORMS.get(answer, answer)
+            if name in ("undo", "quit") and self._commands[name](""):
+                return False
+        return True
 
     def _hide_secrets(self) -> None:
         if self._is_private:
@@ -291,7 +296,6 @@ class Session:
         self.state = earlier
         moves = len(earlier.history)
         self._told_up_to = {seat: min(told, moves) for seat, told in self._told_up_to.items()}
-        self._keep()
         self.screen.say("The move is taken back.")
         return True
 

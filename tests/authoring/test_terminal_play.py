@@ -1,0 +1,221 @@
+import json
+import re
+
+import pytest
+from click.testing import CliRunner
+
+import rulesdsl
+from rulesdsl.cli.main import main
+from rulesdsl.terminal.screen import Screen
+
+GAME = """\
+game "Duet":
+  players: 2
+kind card:
+  back: "a card"
+## Flies [bold]high.
+card Owl "Owl \u202e"
+card Fox, Elk, Yak
+zone deck of card:
+  seen by: nobody
+  ordered: yes
+var luck: number
+extend kind player:
+  var steps: number
+  zone hand of card:
+    seen by: owner
+on setup:
+  put cards in deck
+  shuffle deck
+on play:
+  repeat:
+    for each player:
+      player chooses asking "What now?":
+        option "Walk on":
+          player.steps += 1
+          player wins because "far enough" if player.steps == 3
+        option "Walk back": player.steps -= 1
+        option "Draw": deal 1 from deck to player.hand
+        option "Roll": luck = roll 1
+        option "Feel": say "{top of deck == Yak}"
+        option "Trip": luck = 1 / luck
+"""
+
+
+@pytest.fixture(autouse=True)
+def pack(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("RULESDSL_SAVES", str(tmp_path / "saves"))
+    (tmp_path / "duet").mkdir()
+    (tmp_path / "duet/pack.yaml").write_text("name: duet\n")
+    (tmp_path / "duet/game.rules").write_text(GAME, "utf-8")
+
+
+def run(*words, keys=""):
+    return CliRunner().invoke(main, list(words), input=keys.replace(";", "\n") + "\n")
+
+
+def play(keys, *options):
+    return run("play", "duet", "--seed", "1", "--save", "game.json", *options, keys=keys)
+
+
+def saved(file="game.json"):
+    with open(file, "rb") as stream:
+        return rulesdsl.restore(stream.read())
+
+
+def test_a_whole_game_by_numbers_and_words():
+    result = play("1;BACK;walk  ON;2;1")
+    assert result.exit_code == 0
+    assert saved().history == ["Walk on", "Walk back"] * 2 + ["Walk on"]
+    assert "Player 1: steps 2" in result.output and "deck: a card x4" in result.output
+    assert "Game over. Player 1 wins: far enough." in result.output
+    assert "Pass the keyboard" not in result.output
+
+
+@pytest.mark.parametrize(
+    "answer", ["0", "7", "-1", "walk", "dra", "9" * 5000, "²", "\x1b[2J", "1 2"]
+)
+def test_a_mistyped_answer_changes_nothing(answer):
+    result = play(answer)
+    assert (result.exit_code, saved().history) == (0, [])
+    assert re.search("is not a move here|fits several", result.output)
+    assert "\x1b" not in result.output
+
+
+def test_the_end_of_input_keeps_the_game_and_its_bots():
+    result = run("play", "connect-four", "--bot", "2=random", keys="4")
+    file = re.search(r"--resume '?([^'\n]+)", result.output)[1]
+    assert len(saved(file).history) == 2
+    assert run("play", "--resume", file, keys="4").exit_code == 0
+    assert len(saved(file).history) == 4
+
+
+def test_ctrl_c_keeps_the_game(monkeypatch):
+    answers = ["1", "2"]
+
+    def ask(self, prompt):
+        if not answers:
+            raise KeyboardInterrupt
+        return answers.pop(0)
+
+    monkeypatch.setattr(Screen, "ask", ask)
+    result = play("")
+    assert (result.exit_code, saved().history) == (130, ["Walk on", "Walk back"])
+    assert "rulesdsl play --resume game.json" in result.output
+
+
+def test_no_file_is_saved_over(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    assert run("play", "duet", "--save", "notes").exit_code == 2
+    output = play("1;save notes;save no/folder;save my game.json;2").output
+    assert output.count("Cannot save") == 2 and (tmp_path / "notes").read_text() == "mine"
+    assert (len(saved().history), len(saved("my game.json").history)) == (1, 2)
+
+
+def test_a_game_is_kept_even_if_the_saves_folder_cannot_be_made(tmp_path, monkeypatch):
+    (tmp_path / "saves").write_text("")
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    output = run("play", "duet", keys="1").output
+    assert saved(re.search(r"--resume '?([^'\n]+)", output)[1]).history == ["Walk on"]
+
+
+def test_each_screen_holds_one_players_secrets(monkeypatch):
+    monkeypatch.setattr(Screen, "erase", lambda self: self.say("<erased>"))
+    output = play("draw;draw;why;log;1;1").output
+    zones = {zone["id"]: zone["things"] for zone in saved().view(None)["zones"]}
+    cards = {seat: zones[f"Player {seat}.hand"][0]["title"][:3] for seat in "12"}
+    *screens, last = output[output.index("Pass the keyboard") :].split("<erased>")
+    assert len(screens) == 4 and not any(card in last for card in cards.values())
+    for screen in screens:
+        (seat,) = set(re.findall(r"Player (\d)>", screen))
+        assert f"Pass the keyboard to Player {seat}" in screen
+        assert cards["1" if seat == "2" else "2"] not in screen
+    assert cards["1"] in screens[1] and cards["2"] in screens[2]
+
+
+@pytest.mark.parametrize(("move", "stands"), [("1", 0), ("draw", 1), ("roll", 1), ("feel", 1)])
+def test_among_people_undo_is_no_way_to_peek(move, stands):
+    play(f"{move};undo")
+    assert len(saved().history) == stands
+
+
+def test_undo_at_the_hand_over_shows_nothing_until_the_keyboard_is_back(monkeypatch):
+    monkeypatch.setattr(Screen, "erase", lambda self: self.say("<erased>"))
+    monkeypatch.setattr(Screen, "has_keyboard", property(lambda s: True, lambda s, v: 0), False)
+    last = play("draw;;back;undo;quit").output.split("<erased>")[-1]
+    assert saved().history == ["Draw"]
+    assert (
+        re.findall(r"Pass the keyboard to Player (\d)", last) == ["1", "2"] and "hand" not in last
+    )
+
+
+def test_alone_undo_goes_back_past_the_bots():
+    result = run("play", "connect-four", "--bot", "2=random", "--save", "g", keys="1;2;undo;u;undo")
+    assert saved("g").history == [] and result.output.count("no move to take back") == 1
+
+
+def test_why_gives_the_rule_and_its_line():
+    output = play("1;why steps").output
+    assert "Player 1.steps = 1\n      duet/game.rules:24, in on play:  player.steps += 1" in output
+
+
+def test_look_shows_a_packs_text_as_text():
+    output = play("look owl").output
+    assert "Flies [bold]high." in output and "\u202e" not in output
+
+
+def test_a_hint_sees_a_winning_move_and_makes_none():
+    output = run("play", "connect-four", "--save", "g", keys="1;2;1;2;1;2;hint").output
+    assert "A bot would choose 1)" in output and len(saved("g").history) == 6
+
+
+def test_a_fault_names_its_line_and_can_be_replayed():
+    result = play("1;trip")
+    assert (result.exit_code, saved().history) == (1, ["Walk on"])
+    assert "duet/game.rules:30" in result.output
+    again = run("replay", re.search(r"rulesdsl replay '?([^'\n]+)", result.output)[1])
+    assert again.exit_code == 1
+    assert "1. Player 1: Walk on" in again.output and "duet/game.rules:30" in again.output
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        [],
+        ["duet", "--bot", "3=random"],
+        ["duet", "--bot", "random"],
+        ["duet", "--bot", "1=clever"],
+        ["duet", "--players", "9"],
+        ["duet", "--set", "a=b"],
+        ["--resume", "nothing.json"],
+    ],
+)
+def test_wrong_usage(words):
+    assert run("play", *words).exit_code == 2
+
+
+def test_a_damaged_save_is_refused_and_left_alone(tmp_path):
+    play("1")
+    damaged = json.dumps(json.loads((tmp_path / "game.json").read_text("utf-8")))[:-40]
+    (tmp_path / "game.json").write_text(damaged)
+    assert (
+        run("play", "--resume", "game.json").exit_code == run("replay", "game.json").exit_code == 1
+    )
+    assert (tmp_path / "game.json").read_text() == damaged
+
+
+def test_replay_for_a_referee_and_for_one_seat():
+    play("draw;1")
+    card = saved().view(0)["zones"][1]["things"][0]["title"][:3]
+    assert re.search(
+        f"{card}.* goes to Player 1's hand", run("replay", "game.json", "--trace").output
+    )
+    other = run("replay", "game.json", "--trace", "--table", "--seat", "2").output
+    assert card not in other.partition("Draw")[2]
+    assert "player.steps += 1" in other and "Player 1 is to move" in other
+
+
+def test_bots_alone_play_to_the_end():
+    result = run("play", "hearts", "--bot", "all=random")
+    assert result.exit_code == 0 and "Game over." in result.output
