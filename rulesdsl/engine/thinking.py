@@ -18,8 +18,6 @@ BOTS = {
 }
 """Each bot's number in the kernel, its default effort, and its greatest."""
 
-KNOBS = [128, 128, 16, 4, 64, 16, 1, 64, 0, 77771, 32, 0, 800, 16, 4] + [0]
-KNOBS *= 2
 PATIENCE = 2000
 """How many playouts a call into WebAssembly makes, and so how long Ctrl-C waits."""
 
@@ -69,7 +67,6 @@ def seat_bots(machine: Machine, program: Program, bots: Sequence[BotName]) -> No
     end = program.links.arena_end
     machine.write(end - mind.KINDS, [BOTS[bot.kind][0] for bot in bots])
     machine.write(end - mind.EFFORTS, [bot.effort for bot in bots])
-    machine.write(end - mind.KNOBS, KNOBS)
     machine.set(mind.HAS_OUTLOOK, bool(program.rules.standard["outlook of"].reactions))
     machine.set(mind.THINKING, 0)
     machine.set(mind.PLAYING, 0)

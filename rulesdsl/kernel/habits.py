@@ -10,7 +10,7 @@ from __future__ import annotations
 from rulesdsl.ir.intrinsics import M, below, shr
 from rulesdsl.kernel.chance import GOLDEN, bot_below
 from rulesdsl.kernel.layout import ASK_OPTIONS, ASK_SEAT, ASK_SITE, ASK_STRIDE, THING, L
-from rulesdsl.kernel.mind import CHOICES, HABIT_WORDS, HABITS, SEAT, knob
+from rulesdsl.kernel.mind import CHOICES, HABIT_WORDS, HABITS, SEAT
 
 # A choice: what is known of one move of the open question.
 SORT = 0
@@ -27,6 +27,8 @@ HASH_SHIFT = 19
 DOUBLING = 1 << 12
 """The weight that makes a move twice as likely."""
 STRONGEST = 6 * DOUBLING
+FADING = 1024
+"""A weight loses one part in so many whenever it is trained."""
 
 
 def choice_at(index: int) -> int:
@@ -44,7 +46,7 @@ def weigh_moves(count: int, previous: int) -> int:
     stride = M[ASK_STRIDE]
     option = M[ASK_OPTIONS]
     site = (M[ASK_SITE] + 1) * 0x85EBCA6B
-    context = site + (M[ASK_SEAT] + 1) * 0x27D4EB2F + previous * knob(9)
+    context = site + (M[ASK_SEAT] + 1) * 0x27D4EB2F + previous * 0xC2B2AE35
     total = 0
     for index in range(count):
         name = M[option]
@@ -80,12 +82,12 @@ def habitual_move(total: int) -> int:
 
 def reinforce(taken: int, passed: int, advantage: int) -> None:
     """Shifts weight between two moves, each given as the address of its three traits."""
-    shift_weight(M[taken + SORT], M[passed + SORT], advantage * knob(0) // 16)
-    shift_weight(M[taken + DETAIL], M[passed + DETAIL], advantage * knob(1) // 16)
-    shift_weight(M[taken + PLACE], M[passed + PLACE], advantage * knob(2) // 16)
+    shift_weight(M[taken + SORT], M[passed + SORT], 8 * advantage)
+    shift_weight(M[taken + DETAIL], M[passed + DETAIL], 7 * advantage)
+    shift_weight(M[taken + PLACE], M[passed + PLACE], advantage)
 
 
 def shift_weight(to: int, source: int, amount: int) -> None:
     if to != source:
-        M[to] += amount - M[to] * knob(3) // 4096
-        M[source] -= amount + M[source] * knob(3) // 4096
+        M[to] += amount - M[to] // FADING
+        M[source] -= amount + M[source] // FADING

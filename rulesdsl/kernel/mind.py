@@ -40,14 +40,14 @@ PLAYING = 28
 
 RECORDS_WORDS = 1 << 18
 WORLDS_WORDS = 1 << 20
-MOST_WORLDS = 256
 LONGEST_GAME = 10_000
 """A game with a thinking bot has stalled after so many decisions."""
 MOST_OPTIONS = 4096
 """Of a longer list of moves, a bot considers the first so many."""
 MOST_NODES = 1 << 19
 HABIT_WORDS = 1 << 13
-LONGEST_TRAIL = 128
+LONGEST_TRAIL = 64
+"""The most decisions of a playout that the tree and the habits make."""
 MOST_DECKS = 64
 ANY_WORD = 0x7FFFFFFF
 
@@ -60,17 +60,11 @@ REWARDS = CENTRES + MOST_PLAYERS
 MEANS = REWARDS + MOST_PLAYERS
 DECKS = MEANS + 2 * MOST_DECKS
 SAMPLES = DECKS + 16 * MOST_PLAYERS
-LUCK = SAMPLES + MOST_WORLDS * MOST_PLAYERS
-TRAIL = LUCK + 8 * LONGEST_TRAIL
+TRAIL = SAMPLES + 8 * LONGEST_TRAIL
 CHOICES = TRAIL + 8 * MOST_OPTIONS
 MOVES = CHOICES + LONGEST_GAME
 HABITS = MOVES + MOST_PLAYERS * HABIT_WORDS
 NODES = HABITS + 4 * MOST_NODES
-KNOBS = NODES + 32
-
-
-def knob(n: int) -> int:
-    return M[L.arena_end - KNOBS + n + (M[SEAT] & 1) * 16]
 
 
 def real_game() -> int:
@@ -98,7 +92,7 @@ def imagine() -> None:
 
 def use_worlds(wanted: int) -> None:
     room = (WORLDS_WORDS + L.stack_limit) // M[IMAGE_WORDS]
-    M[WORLDS] = max(1, min(wanted, room, MOST_WORLDS))
+    M[WORLDS] = max(1, min(wanted, room))
 
 
 def enter_world(number: int) -> None:

@@ -32,7 +32,7 @@ from rulesdsl.kernel.mind import (
     ANY_WORD,
     BUDGET,
     HAS_OUTLOOK,
-    LUCK,
+    LONGEST_TRAIL,
     MEANS,
     MOST_OPTIONS,
     REWARDS,
@@ -40,7 +40,6 @@ from rulesdsl.kernel.mind import (
     TRAIL,
     WORLDS,
     enter_world,
-    knob,
     use_worlds,
 )
 from rulesdsl.kernel.playout import play_out
@@ -61,7 +60,12 @@ from rulesdsl.kernel.tree import (
 MOST_PLAYOUTS = 1_000_000
 SCOUTS = 5
 """The playouts that come before the tree's."""
+PLAYOUTS_A_WORLD = 8
+"""Dealing a world costs about as much as a playout, so each is used several times."""
+NEAREST_HORIZON = 6
+BIG_JUMP = 12
 LONGEST_PLAYOUT = 2000
+"""How many random decisions follow the trail, in a game with no outlook."""
 
 # A step of a playout's trail.
 MOVER = 0
@@ -73,9 +77,8 @@ STEP_WORDS = 8
 
 def start_search(playouts: int) -> None:
     M[BUDGET] = SCOUTS + playouts
-    use_worlds(playouts // knob(5))
+    use_worlds(playouts // PLAYOUTS_A_WORLD)
     clear_tree(playouts)
-    clear(L.arena_end - LUCK, M[WORLDS] * MOST_PLAYERS)
     clear(L.arena_end - MEANS, MOST_PLAYERS)
     M[SAMPLE_COUNT] = M[DECK_COUNT] = 0
     M[HORIZON] = ANY_WORD
@@ -83,8 +86,9 @@ def start_search(playouts: int) -> None:
 
 
 def search_playout(number: int) -> None:
-    world = number % M[WORLDS]
-    enter_world(world)
+    if number == SCOUTS:
+        set_scale()
+    enter_world(number % M[WORLDS])
     if number == 0:
         if M[HAS_OUTLOOK]:
             find_horizon()
@@ -92,11 +96,9 @@ def search_playout(number: int) -> None:
         descend(0)
         take_sample()
     else:
-        if number == SCOUTS:
-            set_scale()
         steps = descend(visit(ROOT))
         judge()
-        discount_luck(world, number - SCOUTS)
+        follow_rewards(number - SCOUTS)
         learn(steps)
         if number & 7 == 0 and is_decided(M[BUDGET] - number):
             M[BUDGET] = 0
@@ -107,14 +109,16 @@ def find_horizon() -> None:
     find_decks()
     tick()
     clock = biggest = 0
-    for step in range(1, knob(7)):
+    for step in range(1, LONGEST_TRAIL):
         answer(habitual_move(weigh_moves(min(M[ASK_COUNT], MOST_OPTIONS), 0)))
         if M[ASK_SEAT] < 0:
             break
         jump = tick()
-        if step >= knob(6) and jump > 3 * biggest:
+        if step >= NEAREST_HORIZON and jump > 3 * biggest:
             biggest = jump
-            M[HORIZON] = clock + (min(jump, 12) + 1) // 2
+            M[HORIZON] = clock + (min(jump, BIG_JUMP) + 1) // 2
+            if 2 * jump >= BIG_JUMP:
+                break
         clock += jump
 
 
@@ -127,7 +131,7 @@ def descend(root: int) -> int:
     node = root
     clock = previous = 0
     tick()
-    for _ in range(knob(7)):
+    for _ in range(LONGEST_TRAIL):
         count = min(M[ASK_COUNT], MOST_OPTIONS)
         index = 0
         if count > 1:
@@ -158,18 +162,13 @@ def descend(root: int) -> int:
     return step
 
 
-def discount_luck(world: int, earlier: int) -> None:
-    """Takes out of the rewards what is due to the world, and follows their mean and deviation."""
+def follow_rewards(earlier: int) -> None:
+    """Keeps a running mean of each seat's rewards, and of how far the thinker's are from it."""
     for seat in range(M[PLAYERS]):
         reward = L.arena_end - REWARDS + seat
         mean = L.arena_end - MEANS + seat
         if earlier == 0:
             M[mean] = 8 * M[reward]
-        if L.has_secrets:
-            luck = L.arena_end - LUCK + world * MOST_PLAYERS + seat
-            usual = M[luck] // (earlier // M[WORLDS] + 1)
-            M[luck] += M[reward] - M[mean] // 16
-            M[reward] -= usual * knob(8) // 16
         surprise = 16 * M[reward] - M[mean]
         M[mean] += surprise // min(earlier + 2, 16)
         if seat == M[SEAT]:
@@ -177,7 +176,7 @@ def discount_luck(world: int, earlier: int) -> None:
 
 
 def learn(end: int) -> None:
-    scale = M[DEVIATION] + knob(14) * UNIT
+    scale = M[DEVIATION] + 4 * UNIT
     for step in range(L.arena_end - TRAIL, end, STEP_WORDS):
         seat = M[step + MOVER]
         reward = M[L.arena_end - REWARDS + seat]

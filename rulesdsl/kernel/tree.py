@@ -6,7 +6,7 @@ from rulesdsl.ir.intrinsics import M, mulhi
 from rulesdsl.kernel.chance import GOLDEN, scramble
 from rulesdsl.kernel.habits import NAME, NODE, ODDS, choice_at, habitual_move
 from rulesdsl.kernel.layout import L
-from rulesdsl.kernel.mind import MOST_NODES, NODES, OPTIONS, knob
+from rulesdsl.kernel.mind import MOST_NODES, NODES, OPTIONS
 from rulesdsl.kernel.scratch import clear
 
 # Registers.
@@ -27,6 +27,8 @@ NODE_WORDS = 4
 
 ROOT = 1
 """The path of no moves."""
+EXPLORATION = 9
+"""The constant of PUCT, in halves of a `DEVIATION`."""
 
 
 def clear_tree(playouts: int) -> None:
@@ -72,7 +74,7 @@ def mean_of(total: int, visits: int) -> int:
 
 
 def select_move(parent: int, count: int, odds: int, is_root: int) -> int:
-    """PUCT over the moves that `weigh_moves` has listed, with their odds as the prior."""
+    """PUCT over the moves that `weigh_moves` has listed, with a prior that is a quarter habit."""
     visits = total = 0
     for index in range(count):
         choice = choice_at(index)
@@ -84,15 +86,15 @@ def select_move(parent: int, count: int, odds: int, is_root: int) -> int:
         total += M[node + TOTAL]
     if not visits:
         return habitual_move(odds)
-    untried = mean_of(total, visits) + (knob(10) if is_root else knob(11)) * M[DEVIATION] // 16
-    urge = M[DEVIATION] * knob(4) // 16 * (M[parent + ROOT_OF_VISITS] // 4) // 4
+    untried = mean_of(total, visits) + (2 * M[DEVIATION] if is_root else 0)
+    urge = M[DEVIATION] * EXPLORATION // 8 * (M[parent + ROOT_OF_VISITS] // 4)
     best = 0
     highest = -(1 << 30)
     for index in range(count):
         choice = choice_at(index)
         node = M[choice + NODE]
-        prior = M[choice + ODDS] * (1024 - knob(12)) // odds + knob(12) // count
-        worth = mulhi(urge, prior << 21) * 2 // (M[node + VISITS] + 1)
+        prior = (M[choice + ODDS] << 12) // odds + (3 << 12) // count
+        worth = mulhi(urge, prior << 17) * 2 // (M[node + VISITS] + 1)
         worth += mean_of(M[node + TOTAL], M[node + VISITS]) if M[node + VISITS] else untried
         if worth > highest:
             best = index
@@ -117,10 +119,10 @@ def most_visited() -> int:
 
 
 def is_decided(playouts_left: int) -> int:
-    """Whether no move can overtake the most visited."""
+    """Whether another move is most unlikely to overtake the most visited."""
     first = second = 0
     for index in range(M[OPTIONS]):
         visits = M[root_move(index) + VISITS]
         second = max(second, min(first, visits))
         first = max(first, visits)
-    return first - second > playouts_left * knob(13) // 16
+    return first - second > playouts_left * 3 // 4
