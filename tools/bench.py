@@ -25,7 +25,7 @@ import rulesdsl
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.state import State
 from rulesdsl.executors.interpreter import Interpreter
-from rulesdsl.executors.machine import Machine
+from rulesdsl.executors.machine import Machine, Trap
 from rulesdsl.executors.wasm import WasmMachine
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ONE, binary, const, store
@@ -166,15 +166,22 @@ def beside_openspiel(seconds: float) -> None:
     compare("hearts", "hearts", hearts_starts, seconds)
 
 
-def command_cost(arguments: Sequence[str], typed: str) -> tuple[float, float, float]:
+def command_cost(arguments: Sequence[str], typed: str, caches: str) -> tuple[float, float, float]:
     """The seconds on the clock, the CPU seconds and the peak megabytes of one command.
 
     Where the system does not tell the last two, they are not numbers.
     """
+    environment = {**os.environ, "PYTHONPYCACHEPREFIX": caches, "RULESDSL_CACHE": caches}
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
     start = time.perf_counter()
     command = [sys.executable, "-m", "rulesdsl", *arguments]
     with subprocess.Popen(
-        command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+        command,
+        cwd=ROOT,
+        env=environment,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
     ) as process:
         assert process.stdin
         assert process.stderr
@@ -202,7 +209,7 @@ def commands(pack: str) -> None:
             ("play, to the first prompt", lambda: ["play", pack, "--save", next(saves)], "quit\n"),
             ("simulate 10,000 games", lambda: ["simulate", pack, "--games=10000", "--jobs=1"], ""),
         ):
-            runs = [command_cost(arguments(), typed) for _ in range(6)][1:]
+            runs = [command_cost(arguments(), typed, folder) for _ in range(6)][1:]
             clock, cpu, megabytes = map(statistics.median, zip(*runs, strict=True))
             print(f"{title:<28}{clock:>7.2f} s{cpu:>7.2f} s{megabytes:>7.0f} MB")
 
@@ -231,3 +238,5 @@ if __name__ == "__main__":
         main()
     except rulesdsl.RulesError as error:
         sys.exit(str(error))
+    except Trap:
+        sys.exit("A game had a rule fault. `rulesdsl simulate` shows where.")
