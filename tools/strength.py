@@ -93,7 +93,7 @@ def team(
             started = time.process_time()
             tally = Simulator(game, Plan(players, seed, settings, bots=(bot,)), machine).play(games)
             click.echo(
-                f"{', '.join(map(str, chosen)):26} {players} players {rate(tally.wins[0], games):22}"
+                f"{', '.join(chosen):26} {players} players {rate(tally.wins[0], games):22}"
                 f" {tally.faults + tally.stalls} failed, {time.process_time() - started:.1f} s"
             )
 

@@ -10,7 +10,20 @@ from __future__ import annotations
 
 from rulesdsl.ir.intrinsics import M, copy
 from rulesdsl.kernel.chance import bot_below, seed_generator
-from rulesdsl.kernel.layout import MOST_PLAYERS, SP, STATE, L
+from rulesdsl.kernel.flow import answer
+from rulesdsl.kernel.knowledge import knows
+from rulesdsl.kernel.layout import (
+    AGAIN,
+    ASK_COUNT,
+    ASK_OPTIONS,
+    ASK_SEAT,
+    ASK_SITE,
+    ASK_STRIDE,
+    MOST_PLAYERS,
+    SP,
+    STATE,
+    L,
+)
 from rulesdsl.kernel.resample import resample
 
 RANDOM = 0
@@ -86,8 +99,26 @@ def imagine() -> None:
 
     This is the only way by which a bot comes to a state: it never runs a rule in the real one.
     """
+    low = bot_below(ANY_WORD)
+    high = bot_below(ANY_WORD)
     restore_real_game()
-    resample(M[SEAT], bot_below(ANY_WORD), bot_below(ANY_WORD))
+    site = M[ASK_SITE]
+    count = M[ASK_COUNT]
+    is_blind = offers_hidden_things()
+    resample(M[SEAT], low, high)
+    if is_blind:
+        # Renamed options keep their real order, which may tell which thing is which.
+        answer(AGAIN)
+        if M[ASK_SEAT] != M[SEAT] or M[ASK_SITE] != site or M[ASK_COUNT] != count:
+            restore_real_game()
+            resample(M[SEAT], low, high)
+
+
+def offers_hidden_things() -> int:
+    for word in range(M[ASK_OPTIONS], M[ASK_OPTIONS] + M[ASK_COUNT] * M[ASK_STRIDE]):
+        if not knows(M[SEAT], M[word]):
+            return 1
+    return 0
 
 
 def use_worlds(wanted: int) -> None:
