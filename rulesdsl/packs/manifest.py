@@ -9,12 +9,24 @@ from dataclasses import dataclass, field
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.diagnostics.suggest import closest
 from rulesdsl.packs import versions
+from rulesdsl.packs.bands import Band, read_percents
 from rulesdsl.packs.cells import Cell
 from rulesdsl.packs.layout import SHEET_ENDINGS, start_of
 from rulesdsl.packs.yaml_tree import Node, YamlList, YamlMap, read_yaml
 
 LANGUAGE = 1
-_KEYS = ("name", "version", "language", "description", "author", "license", "requires", "sheets")
+_KEYS = (
+    "name",
+    "version",
+    "language",
+    "description",
+    "author",
+    "license",
+    "requires",
+    "sheets",
+    "balance",
+)
+_BAND_KEYS = ("wins", "bot", "players", "seat", "set")
 _PACK_NAME = re.compile(r"\w[\w-]{0,63}")
 
 
@@ -45,6 +57,7 @@ class Manifest:
     description: str = ""
     requires: list[Requirement] = field(default_factory=list)
     sheets: list[Sheet] = field(default_factory=list)
+    bands: list[Band] = field(default_factory=list)
     problems: list[Diagnostic] = field(default_factory=list)
 
 
@@ -115,6 +128,10 @@ class _Reader:
             self.requires(given["requires"])
         if "sheets" in given:
             self.sheets(given["sheets"])
+        if "balance" in given:
+            bands = given["balance"]
+            for band in bands.items if isinstance(bands, YamlList) else [bands]:
+                self.band(band)
 
     def is_pack_name(self, name: Cell) -> bool:
         if _PACK_NAME.fullmatch(name.text):
@@ -163,3 +180,30 @@ class _Reader:
                 self.error(file.span, f"`{file.text}` needs its kind.", example)
             else:
                 self.manifest.sheets.append(Sheet(path, file.span, kind, inside))
+
+    def band(self, node: Node) -> None:
+        example = "Write `wins: 40 to 60%`, `wins: under 5%` or `wins: over 90%`."
+        given = self.entries(node, _BAND_KEYS) if isinstance(node, YamlMap) else {}
+        if "wins" not in given:
+            self.error(node.span, "A band must say how often the bot wins.", example)
+        if not (wins := self.text(given.get("wins"), "wins")):
+            return
+        ends = read_percents(wins.text)
+        if ends is None or ends[0] == ends[1]:
+            self.error(wins.span, f"`{wins.text}` is not a band of percentages.", example)
+            return
+        settings = []
+        if isinstance(chosen := given.get("set"), YamlMap):
+            settings = [(name, self.values(value, name.text)) for name, value in chosen.pairs]
+        elif chosen is not None:
+            advice = "Write `set: {my_setting: its_value}`."
+            self.error(chosen.span, "`set` gives each setting its value.", advice)
+        bot, seat = (self.text(given.get(key), key) for key in ("bot", "seat"))
+        players = self.values(given["players"], "players") if "players" in given else []
+        self.manifest.bands.append(Band(wins.span, *ends, bot, seat, players, settings))
+
+    def values(self, node: Node, key: str) -> list[Cell]:
+        items = node.items if isinstance(node, YamlList) else [node]
+        if not items:
+            self.error(node.span, f"`{key}` has no value.", "Give it one, or leave it out.")
+        return [cell for item in items if (cell := self.text(item, key))]
