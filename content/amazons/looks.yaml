@@ -77,7 +77,7 @@ table:
           Lodge: 37 9
           Falls: 61 9
           Pass: 79 29
-          Caves: 80 12
+          Caves: 78 12
           Temple: 90 42
           Arena: 52 50
           Vineyard: 30 51
@@ -85,14 +85,14 @@ table:
           Capital: 61 41
           Coast: 11 20
           Wilds: 49 6.5
-          Heights: 89 21
+          Heights: 90 22
           Plains: 41 57
         coast: [10 6, 22 3, 31 5, 38 2.5, 56 3, 68 2.5, 73 5, 84 4, 93 10, 97 20, 95 29, 98 40,
                 95 50, 86 53, 79 58, 64 57, 55 59, 38 59, 25 58, 19 54, 7 53, 3 44, 7 37, 9 33, 4 28,
                 3 18, 8 13]
       - grow: 3
         column:
-          - values: ["Round {round}", "{phase}", "Slot {slot?}"]
+          - values: ["Round {round}", "{phase}", "Slot {slot?}", "{actor} acts"]
           - {track: defense, title: <shield> Defense, to: 20, color: blue}
           - for each: villain
             title: "{title}"
@@ -100,10 +100,11 @@ table:
             mat:
               - {track: health, title: <heart> Health, to: full health, color: red}
               - text: "{description}"
-              - {show: actions, where: active, as: line}
-              - {show: pieces, where: active, as: chip}
+              - {show: every action, where: active, as: line}
               - own: villain
-          - row:
+          - {show: every piece, where: active, as: chip, size: small}
+          - size: small
+            row:
               - {show: villain_deck, title: Villain, as: pile}
               - {show: villain_discards, title: Played, as: pile}
               - {show: resolving, title: Now, as: tile}

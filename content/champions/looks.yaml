@@ -49,12 +49,9 @@ table:
                   - {show: casting, as: chip}
           - row:
               - {for each: tiers, show: offer, title: "{stack.count} below", as: tile, empty: shown}
-          - row:
-              - for each: schools
-                title: "{title}"
-                color: this
-                mat:
-                  - values: "{stack.count} cards"
+          - size: small
+            row:
+              - {for each: schools, title: "{title} ({stack.count})", color: this, mat: []}
           - for each: me
             title: "{title} · {edge of} edge"
             color: this

@@ -59,26 +59,38 @@ table:
         grow: 2
         mat:
           - values: ["<coin> {coins} coins", "<laurel> {victory points of} points", "{symbols of}"]
-          - {show: plans, title: Wonders to build}
-          - {show: city, title: City, as: chip}
-      - grow: 4
+          - text: "Coins that an attack can still take: {threats.loss}"
+          - {show: plans, title: Wonders to build, size: small}
+          - {show: city, title: City, as: chip, size: small}
+      - grow: 5
         column:
-          - track: pawn
-            title: "Military: Player 2 pushes left, Player 1 right ·"
+          - for each: me
+            track: lead of
+            title: Conflict
             from: -9
             to: 9
             icon: sword
             color: red
-            marks: {-9: <crown>, -6: −5<coin>, -3: −2<coin>, 3: −2<coin>, 6: −5<coin>, 9: <crown>}
-          - {show: board, title: Progress tokens, as: chip}
-          - {show: offer, title: Wonders to draft}
+            marks:
+              -9: You lose
+              -6: 10<laurel>
+              -3: 5<laurel>
+              -1: 2<laurel>
+              1: 2<laurel>
+              3: 5<laurel>
+              6: 10<laurel>
+              9: You win
+          - row:
+              - {show: board, title: Progress tokens, as: tile}
+              - {show: discards, title: Discards, as: pile}
+          - {show: offer, title: Wonders to draft, size: large}
           - {grid: slots, title: "Age {era}", style: bare, span: 2, holds: pile, as: tile}
-          - {show: discards, title: Discards, as: pile, empty: hidden}
       - for each: others
         title: "{title}"
         color: this
         grow: 2
         mat:
           - values: ["<coin> {coins} coins", "<laurel> {victory points of} points", "{symbols of}"]
-          - {show: plans, title: Wonders to build}
-          - {show: city, title: City, as: chip}
+          - text: "Coins that an attack can still take: {threats.loss}"
+          - {show: plans, title: Wonders to build, size: small}
+          - {show: city, title: City, as: chip, size: small}

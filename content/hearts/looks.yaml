@@ -41,10 +41,11 @@ table:
           - row:
               - values: "<heart> {points} points"
               - {show: hand, as: fan}
-  - row:
-      - values: ["Passing {passing}", "{leader} leads"]
-  - row:
-      - {show: trick, title: The trick, empty: shown}
+  - column:
+      - row:
+          - values: ["Passing {passing}", "{leader} leads"]
+      - row:
+          - {show: trick, empty: shown, size: huge}
   - for each: me
     title: "{title}"
     color: this
@@ -52,4 +53,4 @@ table:
       - row:
           - values: "<heart> {points} points"
           - {show: passed, as: chip}
-      - {show: hand, as: fan}
+      - {show: hand, as: fan, size: huge}

@@ -24,20 +24,22 @@ cards:
 
 table:
   - row:
-      - grow: 5
+      - grow: 6
         column:
           - for each: others
             grid: spaces
             title: "{title}'s side"
             tint: area
             label: "{title}"
-            holds: {things: units of, at: space, as: tile}
+            holds: {things: units of, at: space}
+            as: card
           - for each: me
             grid: spaces
             title: Your side
             tint: area
             label: "{title}"
-            holds: {things: units of, at: space, as: tile}
+            holds: {things: units of, at: space}
+            as: card
       - grow: 3
         column:
           - for each: others
@@ -64,4 +66,4 @@ table:
     color: this
     mat:
       - {show: markers of, title: Markers, as: token}
-      - show: hand
+      - {show: hand, size: large}

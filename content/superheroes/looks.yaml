@@ -27,11 +27,15 @@ table:
           - row:
               - values: ["<star> {renown} Renown", "<sword><bolt><heart> {statistics of}"]
               - {show: hand, as: fan}
-          - {show: kit, as: chip}
+          - {show: kit, as: chip, size: small}
   - row:
       - {show: hero_deck, title: Hero deck, as: pile, move: Hero deck}
       - {show: world_deck, title: World deck, as: pile, move: World deck}
       - {show: discards, title: Discards, as: pile}
+      - for each: row
+        column:
+          - show: this
+          - {show: heroes at, as: token}
       - {show: pending, title: "Pending"}
       - if: foe
         title: "A fight for {stakes} Renown"
@@ -39,11 +43,6 @@ table:
         mat:
           - values: "{team}: <sword> {Strength.heroic} <bolt> {Speed.heroic} <heart> {Vitality.heroic}"
           - values: "{foe.title}: <sword> {Strength.enemy} <bolt> {Speed.enemy} <heart> {Vitality.enemy}"
-  - row:
-      - for each: row
-        column:
-          - {show: this, as: tile}
-          - {show: heroes at, as: token}
   - for each: me
     title: "{title}"
     color: this
@@ -51,4 +50,4 @@ table:
       - row:
           - values: ["<star> {renown} Renown", "<sword><bolt><heart> {statistics of}"]
           - {show: kit, as: chip}
-      - show: hand
+      - {show: hand, size: large}

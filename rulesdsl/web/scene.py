@@ -1,4 +1,4 @@
-"""Lays a position out as the looks say, in parts that the browser draws without knowing the game."""
+"""Lays a position out as the looks say, in parts that the browser can draw for any game."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from rulesdsl.check.looks.reader import Entry
 from rulesdsl.model.symbols import Bag, Thing
 from rulesdsl.web.defaults import part_for, words_of
 from rulesdsl.web.faces import Faces, Json
-from rulesdsl.web.values import Values, holds, things_in
+from rulesdsl.web.values import holds, things_in
 
 MOST_PARTS = 2000
 MOST_THINGS = 5000
@@ -48,6 +48,7 @@ class Scene:
                 "title": self.faces.fill(part.get("title", ()), subject),
                 "color": self.faces.paint(part.get("color"), subject),
                 "grow": part.get("grow"),
+                "size": part.get("size"),
                 "move": self._move(part.get("move", ()), subject),
             }
 

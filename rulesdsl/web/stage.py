@@ -44,7 +44,7 @@ class Stage:
         self._prose = cache(partial(describe, rules=game.program.rules))
 
     def draw(self, position: Position, seat: int, *, asking: bool = False) -> Json:
-        """With `asking`, also the seat's moves, and what they are about that is not on the table."""
+        """With `asking`, also the seat's moves, and the things in them that the table lacks."""
         runner, question = self.game.runner, position.question
         asked = question if asking and question and question.seat == seat else None
         with runner.at(position):
@@ -96,4 +96,4 @@ class Stage:
 
     @cached_property
     def _recorder(self) -> _Recorder:
-        return _Recorder(self.game.program, self.game.names)
+        return _Recorder(self.game.program, self.game.names, self.game.files)

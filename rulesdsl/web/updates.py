@@ -1,4 +1,4 @@
-"""All that a browser is told of a table. It is made for one seat, and holds only what that knows."""
+"""All that a browser is told of a table. It holds only what one seat knows."""
 
 from __future__ import annotations
 

@@ -68,6 +68,7 @@ class Vocabulary:
         everywhere: dict[str, tuple[Link, Type | None]] = {}
         everywhere |= {name: (d, thing_of(d.kind)) for name, d in self.things.items()}
         everywhere |= {plural(name): (k, thing_of(k)) for name, k in rules.kinds.items()}
+        everywhere |= {f"every {name}": (k, thing_of(k)) for name, k in rules.kinds.items()}
         everywhere |= {name: (q, q.result) for name, q in self.queries if not q.parameters}
         everywhere |= {v.name: (v, v.type) for v in rules.variables}
         everywhere |= {name: (name, thing_of(rules.player)) for name in ("me", "others")}

@@ -35,6 +35,7 @@ EVERY_PART = {
     "title": "template",
     "color": "paint",
     "grow": "number",
+    "size": "small|large|huge",
     "move": "template",
 }
 _PLACES = {"holds": "[held]", "label": "item template", "tint": "item path", "as": SHAPES}

@@ -2,7 +2,8 @@
 
 import { button, h, put } from "./dom.js";
 
-const MANY = 8;
+/** Past so many moves, those that can be clicked on the table get no button. */
+const many = () => (innerWidth < 600 ? 4 : 8);
 
 export class Choosing {
   /** `list` is the element for the moves' buttons. `make(id)` makes a move. */
@@ -70,9 +71,10 @@ export class Choosing {
       node.classList.toggle("picked", this.picked.includes(node));
       node.classList.toggle("hinted", moves.some((move) => move.id === this.hinted));
       if (moves.length) Object.assign(node, { tabIndex: 0, role: "button" });
+      else node.classList.remove("pointed");
     }
     const onTable = new Set([...this.targets.values()].flat());
-    const isShort = left.length > MANY && !this.picked.length && !this.showsAll;
+    const isShort = left.length > many() && !this.picked.length && !this.showsAll;
     const listed = left.filter((move) => !isShort || !onTable.has(move) || move.id === this.hinted);
     const all = () => {
       this.showsAll = true;
@@ -85,6 +87,14 @@ export class Choosing {
       listed.length < left.length && button(`List all ${left.length} moves`, all, { class: "quiet" }),
       this.picked.length > 0 && button("Back", () => this.cancel(), { class: "quiet" }),
     );
+  }
+
+  /** Scrolls to what can be clicked, if none of it is in sight. */
+  bringIntoView() {
+    const bottom = this.list.parentNode.getBoundingClientRect().top;
+    const nodes = [...this.targets.keys()].filter((node) => !this.list.parentNode.contains(node));
+    const isSeen = (box) => box.top >= 0 && box.bottom <= bottom + 8;
+    if (!nodes.some((node) => isSeen(node.getBoundingClientRect()))) nodes[0]?.scrollIntoView({ block: "center" });
   }
 
   button(move) {

@@ -12,6 +12,14 @@ export const piles = new WeakMap();
 const caption = (part, ...more) =>
   (part.title.length > 0 || more.some(Boolean)) && h(".caption", null, rich(part.title), more);
 
+/** Another player's cards: small backs, and by name those that are known all the same. */
+function closedFan(part) {
+  const backs = part.things.filter((face) => face.back).map((face) => thing(face));
+  const known = part.things.filter((face) => !face.back).map((face) => thing(face, "chip"));
+  const fan = h(".backs", { role: "img", "aria-label": `${backs.length} hidden` }, backs, h("b.count", null, backs.length));
+  return h(".zone", null, caption(part), h(".spread.closed", null, fan, known));
+}
+
 const drawers = {
   row: (part, table) => h(".row", null, drawParts(part.parts, table)),
   column: (part, table) => h(".column", null, caption(part), drawParts(part.parts, table)),
@@ -37,6 +45,7 @@ const drawers = {
 
   show(part) {
     if (part.as !== "pile") {
+      if (part.as === "fan" && part.things.some((face) => face.back)) return closedFan(part);
       const shape = part.as === "fan" ? "card" : part.as;
       const things = part.things.map((face) => thing(face, shape));
       const spread = h(`.spread.as-${part.as}`, { "--count": part.count }, things.length ? things : h(`.${shape}.gap`));
@@ -106,35 +115,11 @@ export function drawParts(parts, table) {
     const node = drawers[part.part](part, table);
     for (const [name, value] of Object.entries(painted(part.color))) node.style.setProperty(name, value);
     if (part.move) node.dataset.move = part.move;
+    if (part.size) node.classList.add(part.size);
     if (part.grow) {
       node.style.setProperty("--grow", part.grow);
       node.classList.add("grows");
     }
     return node;
   });
-}
-
-/** Puts new parts on the table, and lets each thing glide from where it was. */
-export function redraw(board, nodes, glide) {
-  const before = glide ? whereabouts(board) : new Map();
-  board.replaceChildren(...nodes);
-  for (const [title, now] of glide ? whereabouts(board) : []) {
-    const isAt = (one) => (other) => Math.abs(one.x - other.x) + Math.abs(one.y - other.y) < 3;
-    const earlier = before.get(title) ?? [];
-    const left = earlier.filter((old) => !now.some(isAt(old)));
-    for (const spot of now.filter((one) => !earlier.some(isAt(one)))) {
-      const old = left.shift();
-      const start = old ? { translate: `${old.x - spot.x}px ${old.y - spot.y}px` } : { scale: 1.5, opacity: 0 };
-      spot.node.animate([{ ...start, zIndex: 5, offset: 0 }], { duration: 320, easing: "ease-out" });
-    }
-  }
-}
-
-function whereabouts(board) {
-  const found = new Map();
-  for (const node of board.querySelectorAll(".face")) {
-    const { x, y } = node.getBoundingClientRect();
-    found.set(node.dataset.title, [...(found.get(node.dataset.title) ?? []), { node, x, y }]);
-  }
-  return found;
 }

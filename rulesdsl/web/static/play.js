@@ -4,7 +4,8 @@ import { recall, remember, rememberGame } from "./api.js";
 import { Choosing } from "./choosing.js";
 import { save, saveScenario, showInvitations, showPile, showSource, showThing } from "./dialogs.js";
 import { button, complain, h, put, sleep, toast } from "./dom.js";
-import { drawParts, piles, redraw } from "./parts.js";
+import { drawParts, piles } from "./parts.js";
+import { redraw } from "./redraw.js";
 import { Session } from "./session.js";
 import { faces, painted, thing, useIcons } from "./things.js";
 
@@ -17,7 +18,7 @@ export class Play {
     this.session = new Session(pass, (before) => this.updated(before), (error) => this.contact(error));
     this.pace = recall("pace", PACES.Normal);
     this.steps = []; // Log lines that are still to be shown on the table.
-    this.shownAt = 0;
+    this.shownAt = -Infinity;
     this.rewound = null; // The move that the slider is at, unless that is the last.
     this.build();
   }
@@ -60,7 +61,11 @@ export class Play {
     const pace = h("select", { "aria-label": "Pace", title: "How fast others' moves are shown", onchange }, paces);
     this.page = h(
       ".play",
-      { onclick: (event) => event.detail < 2 && this.clicked(event.target), oncontextmenu: (event) => this.inspect(event.target) && event.preventDefault() },
+      {
+        onpointerdown: () => (this.usesKeys = false),
+        onclick: (event) => event.detail < 2 && this.clicked(event.target),
+        oncontextmenu: (event) => this.inspect(event.target) && event.preventDefault(),
+      },
       h("header", null, h("a", { href: "#", "aria-label": "All games", title: "All games" }, "←"), this.title, tools),
       h(".alerts", null, this.banner, this.problem),
       h("section.dock", { "aria-label": "Your move" }, this.prompt, this.offered, this.list),
@@ -72,7 +77,7 @@ export class Play {
 
   async act(name, body = {}) {
     if (this.isBusy) return;
-    Object.assign(this, { isBusy: true, shownAt: 0, hadFocus: this.list.contains(document.activeElement) });
+    Object.assign(this, { isBusy: true, shownAt: -Infinity });
     this.page.ariaBusy = "true";
     await this.session.send(name, { version: this.session.now.version, ...body }).catch(complain);
     this.isBusy = false;
@@ -188,7 +193,8 @@ export class Play {
       this.ask([outcome, points], [], h("a.primary", { href: "#" }, "Another game"));
     } else if (now.moves.length) {
       this.ask([mover, h("b", null, now.prompt || "Your move."), last], now.moves);
-      if (this.hadFocus && this.usesKeys) this.list.querySelector("button")?.focus({ preventScroll: true });
+      this.choosing.bringIntoView();
+      if (this.usesKeys && !document.querySelector("dialog")) this.list.querySelector("button")?.focus({ preventScroll: true });
     } else this.ask([mover, h("span", null, `Waiting for ${name(now.to_move)}…`), last], []);
   }
 

@@ -51,10 +51,10 @@ const slot = (name, lines) =>
 const shapes = {
   token: (face) => [
     mark(face),
-    face.count > 1 && h("b.count", null, face.count),
+    face.count > 1 && h("b.many", null, face.count),
   ],
   chip: (face) => [
-    (face.icon || face.symbol) && h("span.pip", null, mark(face)),
+    (face.icon || face.symbol || face.style === "plain") && h("span.pip", null, mark(face)),
     h("span.name", null, face.count > 1 && `${face.count} `, face.title),
     slot("middle", face.middle),
   ],

@@ -1,0 +1,97 @@
+import re
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from table_kit import write_pack
+
+import rulesdsl
+from rulesdsl.check.load import analyse
+from rulesdsl.check.looks import schema
+from rulesdsl.cli.main import main
+from rulesdsl.packs.find import bundled_packs
+from rulesdsl.web.defaults import complete
+from rulesdsl.web.stage import Stage
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "table.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("looks", "line", "words"),
+    [
+        ("flet: red", 1, "Did you mean `felt`?"),
+        ("felt: gren", 1, "Did you mean `green`?"),
+        ("felt: # 123456", 1, "starts with `#` in quotes"),
+        ("things:\n  Rubi: {icon: gem}", 2, "Did you mean `Ruby`?"),
+        ("things:\n  Ruby:\n    icon: gme", 3, "Did you mean `gem`?"),
+        ("cards:\n  card:\n    foot: '{wroth}'", 3, "Did you mean `worth`?"),
+        ("cards:\n  card:\n    foot: {worth}", 3, "in quotes"),
+        ("cards:\n  card:\n    foot: '{worth'", 3, "do not match"),
+        ("icons:\n  x: <script>", 2, "not SVG path data"),
+        ("table:\n  - show: deck\n  - shwo: deck", 3, "Did you mean `show`?"),
+        ("table:\n  - show: dekc\n    where: worth", 2, "Did you mean `deck`?"),
+        ("table:\n  - show: turns", 2, "needs things"),
+        ("table:\n  - show: deck\n    as: pail", 3, "card, tile"),
+        ("table:\n  - for each: players\n    mat:\n      - show: hnad", 4, "`hand`?"),
+        ("table:\n  - map: cards\n    at: {Ruby: left}", 3, "no position"),
+        ("table:\n  - map: cards\n    roads: worth", 3, "no roads"),
+        ("table:\n  - grid: cards\n    holds: {things: players}", 3, "both `things` and `at`"),
+        ("table: [", 1, "not valid YAML"),
+        ("- felt", 1, "`key: value`"),
+    ],
+)
+def test_a_mistake_is_one_warning_at_its_line_and_the_table_still_works(
+    tmp_path, looks, line, words
+):
+    pack = write_pack(tmp_path, looks=looks)
+    (problem,) = analyse([pack]).diagnostics
+    assert (Path(problem.file).name, problem.line) == ("looks.yaml", line)
+    assert problem.severity == "warning" and words in str(problem)
+    game = rulesdsl.load(pack)
+    assert Stage(game).draw(game.new().position, 0)["scene"]
+
+
+def test_strict_check_fails_on_bad_looks(tmp_path):
+    pack = write_pack(tmp_path, looks="felt: gren")
+    result = CliRunner().invoke(main, ["check", "--strict", str(pack)])
+    assert result.exit_code == 1 and "looks.yaml:1:7" in result.output
+
+
+def test_an_add_on_adds_to_the_looks(tmp_path):
+    write_pack(tmp_path, looks="felt: red\nthings:\n  Ruby: {icon: gem}")
+    add_on = tmp_path / "more"
+    add_on.mkdir()
+    (add_on / "pack.yaml").write_text('name: more\nlanguage: 1\nrequires: {tokens: "1"}\n')
+    (add_on / "more.rules").write_text("card Opal\n")
+    (add_on / "looks.yaml").write_text("things:\n  Opal: {icon: moon}\n")
+    looks = Stage(rulesdsl.load(add_on)).looks
+    assert looks.felt == schema.COLORS["red"]
+    assert {d.name: e["icon"] for d, e in looks.things.items()} == {"Ruby": "gem", "Opal": "moon"}
+
+
+@pytest.mark.parametrize("pack", bundled_packs())
+def test_without_looks_every_zone_in_use_is_on_the_table(pack):
+    game = rulesdsl.load(pack)
+    stage, state = Stage(game), game.new(seed=2)
+    stage.looks.table, stage.looks.cards = [], {}
+    complete(stage.looks, game.program.rules)
+    for _ in range(5):
+        state.apply(state.legal_moves()[0])
+    drawn = repr(stage.draw(state.position, 0)["scene"])
+    assert "Player 1" in drawn
+    for zone in state.view(0)["zones"]:
+        assert not zone["things"] or f"{zone['id']}:{len(zone['things']) - 1}" in drawn
+
+
+def test_the_manuals_example_is_right(tmp_path):
+    (example,) = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
+    game = rulesdsl.load(write_pack(tmp_path, looks=example))
+    stage = Stage(game)
+    assert stage.warnings == []
+    assert [part["part"] for part in stage.draw(game.new().position, 0)["scene"]] == ["row"] * 2
+
+
+def test_the_manual_has_every_key_and_icon():
+    entries = [schema.TOP, schema.THING, schema.CARD, schema.HELD, schema.EVERY_PART]
+    names = [name for keys in (*entries, *schema.PARTS.values(), schema.ICONS) for name in keys]
+    assert [name for name in names if not re.search(f"`{name}[`:]", MANUAL)] == []
