@@ -15,11 +15,12 @@ from rulesdsl.check.scenarios import ScenarioReader
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.things import Things, empty
 from rulesdsl.check.warnings import warnings
-from rulesdsl.check.world import World, mistake
+from rulesdsl.check.world import GivingUp, World, mistake
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Kind, Rule, Variable
 from rulesdsl.packs.pack import Pack
+from rulesdsl.recursion import deep_recursion
 from rulesdsl.syntax import nodes as syn
 from rulesdsl.syntax.parser import parse
 
@@ -42,7 +43,21 @@ def check(packs: list[Pack]) -> tuple[Rules, list[Diagnostic]]:
     nowhere = Span(STANDARD_FILE, 1, 1, 1)
     root = Kind("thing", nowhere, doc="Anything that is defined, and any player.")
     player = Kind("player", nowhere, root, doc="One seat at the table.")
-    world, agenda = World(Rules(nowhere, root, player), packs), Agenda()
+    world = World(Rules(nowhere, root, player), packs)
+    try:
+        with deep_recursion:
+            _check(world, packs)
+    except GivingUp as end:
+        world.diagnostics.append(end.diagnostic)
+    except RecursionError:
+        # Some versions of Python have a second, fixed limit.
+        message = "The rules depend on each other in too long a chain."
+        world.diagnostics.append(Diagnostic("limit", message, world.rules.span))
+    return world.rules, sorted(dict.fromkeys(world.diagnostics), key=lambda d: d.span)
+
+
+def _check(world: World, packs: list[Pack]) -> None:
+    agenda = Agenda()
     rules, bodies = world.rules, Bodies(agenda)
     world.result_of = bodies.result_of
     kinds.built_in_kinds(world)
@@ -54,9 +69,8 @@ def check(packs: list[Pack]) -> tuple[Rules, list[Diagnostic]]:
     if declarations.game is None and packs and not world.broken:
         span = Span(f"{packs[0].root}/pack.yaml", 1, 1, 1)
         advice = 'Declare `game "Title":`, or name the game under `requires:` in pack.yaml.'
-        return rules, [
-            replace(Diagnostic("no-game", "No pack here declares a game.", span), help=advice)
-        ]
+        world.diagnostics.clear()
+        raise GivingUp("no-game", span, "No pack here declares a game.", advice)
 
     things = Things(world, agenda)
     things.make()
@@ -87,7 +101,6 @@ def check(packs: list[Pack]) -> tuple[Rules, list[Diagnostic]]:
         for error in final.mistakes(rules):
             world.report(error)
         world.diagnostics = world.diagnostics or warnings(rules)
-    return rules, sorted(dict.fromkeys(world.diagnostics), key=lambda d: d.span)
 
 
 def _has_broken_lines(packs: list[Pack]) -> bool:

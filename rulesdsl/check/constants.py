@@ -14,6 +14,8 @@ from rulesdsl.model.symbols import Bag, Field, Kind, Local, Thing, Value
 from rulesdsl.model.types import LARGEST, Type
 
 LONGEST_RANGE = 1000
+STEP = 5
+"""The cost of an operation, where an item of a list costs 1."""
 
 
 class NotConstant(Exception):
@@ -26,6 +28,8 @@ class Facts(Protocol):
     def field(self, thing: Thing, field: Field) -> Value: ...
     def seat(self, number: Value) -> Thing: ...
     def every(self, kind: Kind) -> tuple[Thing, ...]: ...
+
+    def spend(self, cost: int, span: Span) -> None: ...
 
 
 def _bag(counts: Iterable[tuple[Thing, int]]) -> Bag:
@@ -98,9 +102,19 @@ def builtin(span: Span, type: Type, op: str, *arguments: tree.Expr) -> tree.Expr
 
 
 def evaluate(expr: tree.Expr, facts: Facts, known: dict[Local, Value]) -> Value:
+    value = expr.value if isinstance(expr, tree.Constant) else _work_out(expr, facts, known)
+    facts.spend(STEP + _size(value, expr.type), expr.span)
+    return value
+
+
+def _size(value: Value, type: Type) -> int:
+    if isinstance(value, tuple):
+        return len(value) * (1 + _size(None, type.element))
+    return type.of.size if type.shape == "bag" else 0
+
+
+def _work_out(expr: tree.Expr, facts: Facts, known: dict[Local, Value]) -> Value:
     match expr:
-        case tree.Constant():
-            return expr.value
         case tree.ReadLocal() if expr.local in known:
             return known[expr.local]
         case tree.ReadField():

@@ -39,6 +39,30 @@ def _declared_words(line: syn.Line) -> Iterator[str]:
                 yield from list(shapes.words_in(child.clause))[:3]
 
 
+def _slip_of_form(line: syn.Line, scope: Scope) -> Mistake | None:
+    """A declaration in a form that the language does not have."""
+    clause, opening, owner = line.clause, _opening(line), scope.owner
+    if isinstance(clause, syn.Assign):
+        match shapes.words(shapes.atoms_of(clause.target)):
+            case ["var" | "setting" as sort, str(name)]:
+                value = line.source.partition("=")[2].strip()
+                type = "flag" if value in ("yes", "no") else "number" if value.isdigit() else "TYPE"
+                advice = f"Write `{sort} {name}: {type} = {value}`."
+                return mistake("bad-type", line.span, f"A `{sort}` needs a type.", advice)
+    if owner and opening[:1] == ["kind"] and len(opening) in (2, 5):
+        advice = "Move it to the top level, with no indent."
+        return mistake("misplaced", line.span, "A kind cannot be declared inside a thing.", advice)
+    if not line.colon or len(opening) < 2:
+        return None
+    joined = "_".join(word or "" for word in opening)
+    if isinstance(owner, Definition) and joined in owner.kind.all_fields():
+        return misspelt("unknown-field", clause.span, "A field's name is one word.", joined)
+    if opening[0] in ("when", "after", "at", "upon") and opening[1] != "once":
+        first = shapes.leading(clause.value)[0] if isinstance(clause, syn.Plain) else line
+        return misspelt("unknown-word", first.span, "A reaction starts with `on`.", "on")
+    return None
+
+
 class Declarations:
     def __init__(self, world: World, agenda: Agenda) -> None:
         self.world, self.agenda = world, agenda
@@ -99,6 +123,9 @@ class Declarations:
     def declare(self, line: syn.Line, scope: Scope) -> bool:
         """Takes a line at the top level or inside a thing, if it is a declaration."""
         agenda, atoms, opening = self.agenda, shapes.head(line), _opening(line)
+        if error := _slip_of_form(line, scope):
+            self.world.broken.update(shapes.words_in(line.clause))
+            raise error
         if reactions.is_reaction(line):
             agenda.later.append(partial(reactions.reaction, line, scope, statements.block))
             return True
@@ -149,7 +176,7 @@ class Declarations:
         known = [*WORDS, *self.world.rules.kinds]
         if first in ("repeat", "until", "at", "option") or first is None:
             return None
-        if first in ("scenario", "game", "kind"):
+        if first in ("scenario", "game"):
             return mistake(
                 "misplaced", line.span, f"`{first}` cannot be inside a thing.", "Indent it less."
             )

@@ -80,6 +80,9 @@ def _place(kind: Kind, span: Span, scope: Scope) -> None:
     what = with_article(kind.name).capitalize()
     if parent is None and not kind.stands_alone:
         advice = f"Indent it under one, or under `extend {kind.inside[0].name} NAME:`."
+        if not span.file.endswith(".rules"):
+            span = Span(span.file, 1, 1, 1)
+            advice = f"In pack.yaml, give this sheet `inside: {kind.inside[0].name} NAME`."
         raise mistake("misplaced", span, f"{what} belongs inside {homes}.", advice)
     if isinstance(parent, Definition) and not any(parent.kind.is_a(k) for k in kind.inside):
         message = f"{what} cannot be defined inside {with_article(parent.kind.name)}."

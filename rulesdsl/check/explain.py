@@ -69,6 +69,8 @@ def wrong_type(span: Span, readings: list[Reading], want: Type | str, scope: Sco
         elif shape == "bag":
             things = [d.name for d in (want.item or want).of.definitions]
             advice = f"Write a number and what is counted: `2 {things[0]}`." if things else None
+        elif want == expr.type.item and scope.pure == "in a field":
+            advice = "For one copy with each, write `copy for each FIELD: …`."
         elif want.shape == "text":
             advice = "Put it in double quotes."
         elif want.shape == "thing" and want.of.definitions and want.of.pack:
@@ -148,15 +150,21 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
             "result": "under `modify`",
         }[word]
         return mistake("unknown-word", span, message, f"It has a meaning only {where}.")
-    near = similar(word, known | {*KEYWORDS, *also})
+    if word in _ADVICE and word != "say":
+        return mistake("unknown-word", span, message, _ADVICE[word])
+    # The plural of a proper name is a word that nobody means.
+    unlikely = {
+        name for name in scope.world.plurals if name[:1].isupper() and not word.endswith("s")
+    }
+    near = similar(word, known - unlikely | {*KEYWORDS, *also})
     for candidate in near[:8]:
         if _reads_with(matcher, index, candidate, verbs=verbs):
             return misspelt("unknown-word", span, message, candidate)
     for candidate in near:
-        if candidate in (*KEYWORDS, *also) and word not in _ADVICE:
+        if candidate in (*KEYWORDS, *also):
             return misspelt("unknown-word", span, message, candidate)
-    if advice := _ADVICE.get(word) or (matcher.words[0] == "say" and _ADVICE["say"]):
-        return mistake("unknown-word", span, message, advice)
+    if matcher.words[0] == "say":
+        return mistake("unknown-word", span, message, _ADVICE["say"])
     # With another mistake on the line, no candidate makes it read: offer only a very near one.
     if near and len(word) > 2 and edit_distance(word.lower(), near[0].lower()) <= 1:
         return misspelt("unknown-word", span, message, near[0])
@@ -179,7 +187,7 @@ def _misplaced(matcher: Matcher, *, verbs: bool) -> Mistake | None:
         message = f"{quoted} is {other[0].expr.type.in_words()}. On its own it does nothing."
         return mistake("no-effect", matcher.phrase.span, message, "A line must do something.")
     message = f"{quoted} does something, so it cannot be used as a value."
-    advice = "Give it a line of its own. If it gives an answer, name that with `let`."
+    advice = "Give it a line of its own. If it gives an answer, write `let x = …` first."
     return mistake("not-a-value", matcher.phrase.span, message, advice)
 
 
@@ -203,8 +211,13 @@ def _nearest_heading(matcher: Matcher, *, verbs: bool) -> str | None:
         return shared, -abs(len(heading.pattern) - len(matcher.atoms))
 
     headings: list[Heading] = [*matcher.scope.world.rules.routines, *PHRASES]
-    best = max((h for h in headings if is_verb(h) == verbs), key=likeness)
-    return f"The nearest is `{best.name}`." if likeness(best)[0] else None
+    ranked = sorted((h for h in headings if is_verb(h) == verbs), key=likeness, reverse=True)
+    if "is" in matcher.words[1:-1] and not verbs:
+        return "To compare two values, write `==` or `!=`."
+    alike = [h.name for h in ranked if h.pattern[0] == matcher.words[0]]
+    if len(alike) > 1:
+        return f"These start with `{matcher.words[0]}`: {listing(alike, 4)}."
+    return f"The nearest is `{ranked[0].name}`." if likeness(ranked[0])[0] else None
 
 
 def _mismatch(matcher: Matcher, whole: Stretch, *, verbs: bool) -> Mistake:
@@ -252,6 +265,9 @@ def _mismatch(matcher: Matcher, whole: Stretch, *, verbs: bool) -> Mistake:
     slot, stretch = bad[0]
     readings = matcher.readings(*stretch, filtered and stretch[1] == len(matcher.atoms))
     if not readings:
+        part = matcher.about(shapes.phrase(matcher.atoms[slice(*stretch)]))
+        if error := _misplaced(part, verbs=False):
+            return error
         inner = _mismatch(matcher, stretch, verbs=False)
         if inner.diagnostic and inner.diagnostic.code == "no-such-phrase":
             return Mistake(replace(inner.diagnostic, help=f"The form is `{heading.name}`."))

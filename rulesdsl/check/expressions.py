@@ -67,6 +67,10 @@ def action(expr: syn.Expr, scope: Scope) -> tree.Expr:
         if isinstance(expr, syn.Binary) and expr.op == "==":
             advice = "To change a value, write one `=`."
             raise mistake("no-effect", expr.span, "This compares, and does nothing.", advice)
+        sign = expr.op if isinstance(expr, syn.Binary) and expr.op in ("+", "-") else None
+        if sign and len(name := shapes.leading(expr)) == 1:
+            advice = f"To change it, write `{shapes.show(name)} {sign}= …`."
+            raise mistake("no-effect", expr.span, "This is a sum, and does nothing.", advice)
         several = isinstance(expr, syn.Items) or getattr(expr, "op", "") == "and"
         advice = (
             "Write a line for each, or put a list in brackets: `(a, b)`." if several else BRACKETS

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from rulesdsl.check.things import is_link
 from rulesdsl.check.world import Mistake, mistake
 from rulesdsl.model import tree
+from rulesdsl.model.purity import changes_nothing
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.sizes import capacity, room, stored_cells
 from rulesdsl.model.symbols import Cell, Field, Lasting, Variable
@@ -15,11 +17,17 @@ from rulesdsl.model.walk import all_rules, walk
 
 MOST_STATE = 1_000_000
 MOST_PLACES = 1_000
+MOST_IN_A_BAG = 1_000
+MOST_DOUBLINGS = 4
 
 
 def mistakes(rules: Rules) -> Iterator[Mistake]:
     yield from _links(rules)
     yield from _size(rules)
+    steps = [list(vars(step).values()) for each in rules.scenarios for step in each.steps]
+    nodes = list(walk([all_rules(rules), steps]))
+    yield from islice(_wide_bags(rules, nodes), 1)
+    yield from islice(_doublings(nodes), 1)
     yield from _effects_never_done(rules)
     if not rules.standard["play"].reactions:
         advice = "Add `on play:` with the course of the game."
@@ -31,9 +39,38 @@ def _links(rules: Rules) -> Iterator[Mistake]:
         for field, formula in thing.formulas.items():
             if is_link(field):
                 yield mistake("not-constant", formula.span, "A link's ends never change.")
-    for kind in rules.kinds.values():
-        if kind.links and kind.size > MOST_PLACES:
-            yield mistake("limit", kind.links.span, f"A map has at most {MOST_PLACES:,} places.")
+    links = {kind.links: kind.size for kind in rules.kinds.values() if kind.links}
+    if sum(links.values()) > MOST_PLACES:
+        message = f"A game's maps have at most {MOST_PLACES:,} places."
+        yield mistake("limit", max(links, key=links.__getitem__).span, message)
+
+
+def _wide_bags(rules: Rules, nodes: list[tree.Expr | tree.Stmt]) -> Iterator[Mistake]:
+    fields = (field for kind in rules.kinds.values() for field in kind.fields.values())
+    values = (node for node in nodes if isinstance(node, tree.Expr))
+    for type, span in [(f.type, f.span) for f in fields] + [(v.type, v.span) for v in values]:
+        if (bag := type.item or type).shape == "bag" and bag.of.size > MOST_IN_A_BAG:
+            message = f"A bag counts a kind of at most {MOST_IN_A_BAG:,} things."
+            yield mistake("limit", span, message)
+
+
+def _doubled(node: tree.Expr | tree.Stmt) -> object:
+    """The part of a node that is compiled twice, if any."""
+    if isinstance(node, tree.Over) and node.op in ("most", "least"):
+        return node.value
+    return node.body if isinstance(node, tree.Attempt) and changes_nothing(node.body) else None
+
+
+def _doublings(nodes: list[tree.Expr | tree.Stmt]) -> Iterator[Mistake]:
+    depths: dict[object, int] = {}
+    for node in reversed(nodes):
+        if part := _doubled(node):
+            depths[node] = 1 + max(depths.get(inner, 0) for inner in walk(part))
+            if depths[node] > MOST_DOUBLINGS:
+                message = (
+                    f"`with most`, `with least` and `if able` go at most {MOST_DOUBLINGS} deep."
+                )
+                yield mistake("limit", node.span, message, "Move a part into a query or a verb.")
 
 
 def _size(rules: Rules) -> Iterator[Mistake]:

@@ -63,6 +63,7 @@ def word_readings(word: syn.Word, scope: Scope) -> list[Reading]:
     if kind := world.kind_named(name):
         found.append(Reading(c.every(kind, span), HIDDEN if found else KIND, ((span, kind),)))
     for symbol in world.plurals.get(name, ()):
+        symbol.countable = True
         cost = KIND + 1 + scope.remoteness(symbol) + hidden
         found.append(Reading(constant(symbol.things[0], span), cost, ((span, symbol),)))
     return found

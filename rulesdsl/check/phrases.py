@@ -13,7 +13,7 @@ from rulesdsl.check import names, shapes
 from rulesdsl.check.builtins import PHRASES, BuiltinPhrase, Want, fit
 from rulesdsl.check.convert import Reading
 from rulesdsl.check.scope import Scope
-from rulesdsl.check.world import Mistake, mistake
+from rulesdsl.check.world import GivingUp, Mistake, mistake
 from rulesdsl.model import tree
 from rulesdsl.model.symbols import Local, Routine
 from rulesdsl.model.types import FLAG, NUMBER, Type, plural, thing_of
@@ -23,7 +23,9 @@ Heading = Routine | BuiltinPhrase
 Part = str | Local | Want
 Stretch = tuple[int, int]
 BUILT_IN = 8
-MOST_EFFORT = 200_000
+USUAL_EFFORT = 500
+MOST_EFFORT = 20_000
+MOST_EXCESS = 60_000
 
 _BUILTINS: dict[str, list[BuiltinPhrase]] = {}
 for _entry in PHRASES:
@@ -118,10 +120,16 @@ class Matcher:
         return sorted((option for option in options if option), key=lambda option: option.cost)
 
     def _spend(self) -> None:
-        self.scope.world.effort += 1
-        if self.scope.world.effort > MOST_EFFORT:
-            message = "This line can be read in too many ways."
-            raise mistake("too-complex", self.phrase.span, message, "Name its parts with `let`.")
+        world = self.scope.world
+        world.effort += 1
+        if world.effort > USUAL_EFFORT:
+            world.excess += 1
+            message, advice = "can be read in too many ways.", "Name its parts with `let`."
+            if world.excess > MOST_EXCESS:
+                message = f"The check stops here: this line, like others, {message}"
+                raise GivingUp("too-complex", self.phrase.span, message, advice)
+            if world.effort > MOST_EFFORT:
+                raise mistake("too-complex", self.phrase.span, f"This line {message}", advice)
 
     def _attempt(
         self, weight: int, find: Callable[..., list[Reading]], *arguments: object

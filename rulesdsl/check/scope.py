@@ -16,6 +16,7 @@ class Scope:
 
     `pure` says why nothing here may change the game or use chance, as in "in a query".
     `favourites` are the things whose own words a scenario means, by its settings.
+    `depth` counts the blocks around, and each `else if` and choice that the line comes after.
     """
 
     world: World
@@ -31,6 +32,7 @@ class Scope:
     in_loop: bool = False
     can_cancel: bool = False
     in_scenario: bool = False
+    depth: int = 0
 
     def inner(self) -> Scope:
         return replace(self, names=dict(self.names))

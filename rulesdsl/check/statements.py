@@ -19,12 +19,22 @@ from rulesdsl.model.types import FLAG, NONE, NOTHING, NUMBER, list_of, thing_of
 from rulesdsl.syntax import nodes as syn
 
 Body = list[tree.Stmt]
+DEEPEST = 100
 _BLOCK_WORDS = ("repeat", "times", "until", "at", "once", "option", "if", "else", "while")
+
+
+def _deeper(scope: Scope, line: syn.Line) -> Scope:
+    if scope.depth >= DEEPEST:
+        message = f"A rule has at most {DEEPEST} blocks, `else if` lines and choices in a row."
+        raise mistake("limit", line.span, message, "Move a part of it into a verb of its own.")
+    return replace(scope, names=dict(scope.names), depth=scope.depth + 1)
 
 
 def block(lines: list[syn.Line], scope: Scope) -> Body:
     """Each line is checked, and reported, on its own."""
-    scope, body = scope.inner(), Body()
+    if not lines:
+        return []
+    scope, body = _deeper(scope, lines[0]), Body()
     index = 0
     while index < len(lines):
         line, following = lines[index], index + 1
@@ -146,7 +156,7 @@ def _else(elses: list[syn.Line], scope: Scope) -> Body:
     assert isinstance(line.clause, syn.Else)
     shapes.no_tails(line)
     if line.clause.condition:
-        return _if(line, line.clause.condition, others, scope)
+        return _if(line, line.clause.condition, others, _deeper(scope, line))
     if others:
         raise mistake("misplaced", others[0].span, "This `else` follows another `else`.")
     shapes.needs_block(line)

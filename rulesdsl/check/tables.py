@@ -12,9 +12,11 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.model import tree
 from rulesdsl.model.symbols import Formula
 from rulesdsl.model.types import NUMBER, Type
+from rulesdsl.model.walk import walk
 from rulesdsl.syntax import nodes as syn
 
 MOST_CELLS_A_SIDE = 60
+LONGEST_KEY = 20
 
 
 def is_table(line: syn.Line) -> bool:
@@ -57,6 +59,9 @@ def _filled(cell: syn.Expr | None, row: syn.Row) -> syn.Expr:
 def _tests(key: syn.Expr, labels: list[syn.Expr], scope: Scope) -> list[tree.Expr]:
     """For each label of a row or a column, whether the key has that value."""
     value = check(key, scope)
+    if len(list(walk(value))) > LONGEST_KEY:
+        message = f"What picks a table's row or column has at most {LONGEST_KEY} parts."
+        raise mistake("limit", key.span, message, "Make it a query.")
     if items := c.as_list(value):
         value = builtin(key.span, NUMBER, "count", items)
     tests, seen = [], dict[object, Span]()

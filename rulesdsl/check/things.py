@@ -14,7 +14,8 @@ from rulesdsl.check.definitions import MOST_THINGS, add_definition
 from rulesdsl.check.kinds import DESCRIPTION
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.templates import template
-from rulesdsl.check.world import Mistake, World, mistake
+from rulesdsl.check.world import GivingUp, Mistake, World, mistake
+from rulesdsl.diagnostics.record import Span
 from rulesdsl.model import tree
 from rulesdsl.model.rules import Zone
 from rulesdsl.model.symbols import Bag, Cell, Definition, Field, Formula, Kind, Thing, Value
@@ -23,6 +24,10 @@ from rulesdsl.model.words import in_words
 from rulesdsl.syntax import nodes as syn
 
 MOST_ZONES = 50_000
+MOST_VALUES = 300_000
+MOST_WORK = 4_000_000
+LONGEST_CHAIN = 100
+LONGEST_TITLE = 1_000
 
 
 def empty(type: Type) -> Value:
@@ -52,7 +57,7 @@ class Things:
         self.open: set[tuple[Thing, Field]] = set()
         self.expanded: set[Definition] = set()
         self.texts: dict[int, tree.Template] = {}
-        self.count = 0
+        self.count = self.work = self.expanding = 0
         self.subkinds: dict[Kind | None, list[Kind]] = defaultdict(list)
         for kind in self.rules.kinds.values():
             self.subkinds[kind.base].append(kind)
@@ -71,9 +76,15 @@ class Things:
         for owner, given in list(self.agenda.values.items()):
             for field in given:
                 self._checked(owner, field)
+        values = 0
         for kind in self.rules.kinds.values():
             fields = [field for field in kind.all_fields().values() if not field.zone]
-            for thing, field in product((t for d in kind.definitions for t in d.things), fields):
+            things = [thing for definition in kind.definitions for thing in definition.things]
+            values += len(things) * len(fields)
+            if values > MOST_VALUES:
+                message = f"A game's things have at most {MOST_VALUES:,} fields between them."
+                raise GivingUp("limit", kind.span, message)
+            for thing, field in product(things, fields):
                 with self.world.reporting():
                     try:
                         self._start(thing, field)
@@ -95,6 +106,12 @@ class Things:
         if self.rules.player.is_a(kind):
             raise NotConstant
         return tuple(t for k in self._family(kind) for d in k.definitions for t in self._expand(d))
+
+    def spend(self, cost: int, span: Span) -> None:
+        self.work += cost
+        if self.work > MOST_WORK:
+            message = "There is too much to work out before the game begins."
+            raise GivingUp("limit", span, message, "Use shorter lists, or a query.")
 
     def constant(self, formula: Formula, thing: Thing | None = None) -> Value:
         return evaluate(
@@ -132,12 +149,20 @@ class Things:
     def _expand(self, definition: Definition) -> list[Thing]:
         if definition not in self.expanded:
             self.expanded.add(definition)
+            self.expanding += 1
+            self._mind_chain(self.expanding, definition.span)
             try:
                 self._copy(definition)
             except Mistake as error:
                 self.world.report(error)
                 self.agenda.doubtful.add(definition)
+            self.expanding -= 1
         return definition.things
+
+    def _mind_chain(self, length: int, span: Span) -> None:
+        if length > LONGEST_CHAIN:
+            message = f"Values wait for each other in a chain of more than {LONGEST_CHAIN}."
+            raise GivingUp("limit", span, message)
 
     def _copy(self, definition: Definition) -> None:
         first, varied, times = definition.things[0], self.agenda.copied_for[definition], 1
@@ -233,7 +258,13 @@ class Things:
             formula = Formula(part.value, written.scope.this, "", part.value.span)
             return in_words(self.fixed(formula, f"A {name}", thing), part.separator)
 
-        return "".join(p if isinstance(p, str) else hole(p) for p in self.texts[id(written)])
+        text = ""
+        for part in self.texts[id(written)]:
+            text += part if isinstance(part, str) else hole(part)
+            if len(text) > LONGEST_TITLE:
+                message = f"A {name} has at most {LONGEST_TITLE:,} characters."
+                raise GivingUp("limit", value.span, message)
+        return text
 
     def _checked(self, owner: Owner, field: Field) -> Formula | None:
         if (owner, field) not in self.checked:
@@ -258,7 +289,8 @@ class Things:
         if formula is None:
             self.agenda.doubtful.add(thing.definition)
             raise Mistake
-        if (thing, field) in self.open or len(self.open) > 100:
+        self._mind_chain(len(self.open), formula.span)
+        if (thing, field) in self.open:
             message = f"`{field.name}` of {with_article(thing.kind.name)} depends on itself."
             raise mistake("circular", formula.span, message)
         self.open.add((thing, field))

@@ -13,6 +13,17 @@ from rulesdsl.model.symbols import Definition, Field, Kind, Routine, Symbol, Thi
 from rulesdsl.model.types import Type, plural
 from rulesdsl.packs.pack import Pack
 
+MOST_ERRORS = 100
+MOST_KINDS = 1_000
+MOST_ROUTINES = 5_000
+
+
+class GivingUp(Exception):
+    """Abandons the whole check, which could otherwise take very long."""
+
+    def __init__(self, code: str, span: Span, message: str, help: str | None = None) -> None:
+        self.diagnostic = Diagnostic(code, message, span, help)
+
 
 class Mistake(Exception):
     """Abandons one line. With no diagnostic, it only follows from a mistake already reported."""
@@ -67,6 +78,9 @@ class World:
         self.references: dict[Span, Symbol] = {}
         self.result_of: Callable[[Routine], Type]
         self.effort = 0
+        """How many readings have been tried of the line in hand."""
+        self.excess = 0
+        """How many, in all lines, beyond what a sensible line needs."""
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -78,6 +92,9 @@ class World:
 
     def report(self, error: Mistake) -> None:
         if error.diagnostic:
+            if len(self.diagnostics) >= MOST_ERRORS:
+                message = f"The check stops here, after {MOST_ERRORS} errors."
+                raise GivingUp("too-many-errors", error.diagnostic.span, message)
             self.diagnostics.append(error.diagnostic)
 
     def kind_named(self, word: str) -> Kind | None:
@@ -97,6 +114,8 @@ class World:
         if other := self.rules.kinds.get(kind.name):
             advice = f"To add to it, write `extend kind {kind.name}:`."
             raise duplicate(f"The kind `{kind.name}` is declared", kind.span, other.span, advice)
+        if len(self.rules.kinds) >= MOST_KINDS:
+            raise GivingUp("limit", kind.span, f"A game has at most {MOST_KINDS:,} kinds.")
         self.rules.kinds[kind.name] = kind
         self.kind_plurals[plural(kind.name)] = self.kind_plurals[kind.name + "s"] = kind
 
@@ -113,6 +132,9 @@ class World:
         self.fields[field.name].append(field)
 
     def add_routine(self, routine: Routine) -> None:
+        if len(self.rules.routines) >= MOST_ROUTINES:
+            message = f"A game has at most {MOST_ROUTINES:,} verbs, queries and events."
+            raise GivingUp("limit", routine.span, message)
         words = [part for part in routine.pattern if isinstance(part, str)]
         self.routines[max(words, key=len)].append(routine)
         self.heading_words.update(words)

@@ -11,8 +11,11 @@ from rulesdsl.kernel.layout import THING
 from rulesdsl.lower.program import Blank, Program
 from rulesdsl.model.symbols import Thing
 from rulesdsl.model.types import Type
+from rulesdsl.model.words import amount
 
 UNKNOWN = "?"
+MOST_TOLD = 10_000_000
+"""The most that is said between two decisions, by `size`."""
 
 
 class Detail(NamedTuple):
@@ -40,6 +43,17 @@ def render(phrase: Phrase, knows: Callable[[Thing], object] = bool) -> str:
         else:
             text += render(piece.value, knows) if knows(piece.subject) else UNKNOWN
     return text
+
+
+def size(phrase: Phrase) -> int:
+    """Its characters, and some more for each piece: about what it costs to show."""
+    total = 30 * len(phrase)
+    for piece in phrase:
+        if isinstance(piece, str):
+            total += len(piece)
+        else:
+            total += len(piece.title) if isinstance(piece, Thing) else size(piece.value)
+    return total
 
 
 def mentions(phrase: Phrase, *, within_details: bool = True) -> Iterator[Thing]:
@@ -111,7 +125,7 @@ class Reader:
                 return (self.names.zone_title(word),)
             case "bag":
                 counts = self.counts(type, word)
-                return (", ".join(f"{n} {title_of(t)}" for t, n in counts) or "nothing",)
+                return (", ".join(amount(n, t) for t, n in counts) or "nothing",)
             case "list" if items := self.items(word):
                 if separator == ", " and type.element.shape == "bag":
                     separator = " or "
@@ -122,17 +136,21 @@ class Reader:
         return ("none",)
 
     def fill(self, template: Sequence[str | Blank], arguments: Sequence[int]) -> Phrase:
-        """A template with its holes filled. One that could not be worked out stays unknown."""
+        """A template with its holes filled. One that could not be worked out stays unknown.
+
+        It is cut off once it is larger than `MOST_TOLD`.
+        """
         pieces: list[str | Thing | Detail] = []
+        room = MOST_TOLD
         holes = zip(arguments[::2], arguments[1::2], strict=True)
         for part in template:
             if isinstance(part, str):
                 pieces.append(part)
             elif (hole := next(holes, None)) is None:
                 pieces.append(UNKNOWN)
-            elif hole[0]:
-                value = self.value(part.type, hole[1], part.separator)
-                pieces.append(Detail(self.names.thing(hole[0]), value))
             else:
-                pieces += self.value(part.type, hole[1], part.separator)
+                value = self.value(part.type, hole[1], part.separator)
+                pieces += [Detail(self.names.thing(hole[0]), value)] if hole[0] else value
+                if part.type.is_collection and (room := room - size(value)) < 0:
+                    break
         return tuple(pieces)

@@ -83,6 +83,8 @@ class Definition(Symbol):
     given: dict[Field, Formula] = field(default_factory=dict)
     effect: Rule | None = None
     things: list[Thing] = field(default_factory=list)
+    countable: bool = False
+    """Whether a rule writes it in the plural, so that amounts of it should be too."""
 
 
 @dataclass(eq=False, repr=False)

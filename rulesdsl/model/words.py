@@ -3,6 +3,14 @@
 from __future__ import annotations
 
 from rulesdsl.model.symbols import Bag, Thing, Value
+from rulesdsl.model.types import plural
+
+
+def amount(count: int, thing: Thing) -> str:
+    """`3 books`, but `3 wood`. A title of several words is left as it is."""
+    title = in_words(thing)
+    many = count != 1 and thing.definition.countable and " " not in title
+    return f"{count} {plural(title) if many else title}"
 
 
 def in_words(value: Value, separator: str = ", ") -> str:
@@ -14,7 +22,7 @@ def in_words(value: Value, separator: str = ", ") -> str:
         case Thing():
             return value.title or value.definition.title or value.definition.name
         case Bag():
-            return ", ".join(f"{n} {in_words(thing)}" for thing, n in value.counts) or "nothing"
+            return ", ".join(amount(n, thing) for thing, n in value.counts) or "nothing"
         case tuple():
             return separator.join(map(in_words, value))
     return str(value)
