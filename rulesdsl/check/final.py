@@ -68,7 +68,7 @@ def _doublings(nodes: list[tree.Expr | tree.Stmt]) -> Iterator[Mistake]:
             depths[node] = 1 + max(depths.get(inner, 0) for inner in walk(part))
             if depths[node] > MOST_DOUBLINGS:
                 message = (
-                    f"`with most`, `with least` and `if able` go at most {MOST_DOUBLINGS} deep."
+                    f"`with most`, `with least` and `if able` go only {MOST_DOUBLINGS} deep."
                 )
                 yield mistake("limit", node.span, message, "Move a part into a query or a verb.")
 

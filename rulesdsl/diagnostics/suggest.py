@@ -7,6 +7,10 @@ from collections.abc import Iterable
 
 def edit_distance(a: str, b: str) -> int:
     """Insertions, deletions, changes and swaps of neighbours that turn `a` into `b`."""
+    while a and b and a[0] == b[0]:
+        a, b = a[1:], b[1:]
+    while a and b and a[-1] == b[-1]:
+        a, b = a[:-1], b[:-1]
     older: list[int] = []
     last = list(range(len(b) + 1))
     for i, x in enumerate(a, 1):
@@ -24,11 +28,13 @@ def similar(word: str, candidates: Iterable[str]) -> list[str]:
     """The candidates near `word`, nearest first. Longer words may be further off."""
     typed = word.casefold()[:80]
     reach = max(1, min(3, (len(typed) + 1) // 3))
+    letters = set(typed)
     near = [
         (distance, sorted(name.casefold()) != sorted(typed), name[:1] != word[:1], -len(name), name)
         for name in set(candidates)
         if name != word
         and abs(len(name) - len(typed)) <= reach
+        and len(letters.difference(name.casefold())) <= reach
         and (distance := edit_distance(typed, name.casefold())) <= reach
     ]
     return [entry[-1] for entry in sorted(near)]

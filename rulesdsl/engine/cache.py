@@ -27,9 +27,9 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.engine.files import write_atomically
 from rulesdsl.engine.saves import PackSource
 from rulesdsl.ir import nodes as ir
-from rulesdsl.ir.walk import deep_recursion
 from rulesdsl.kernel.layout import Channel
 from rulesdsl.lower.program import Program
+from rulesdsl.recursion import deep_recursion
 from rulesdsl.resources import bundled
 
 MOST_ENTRIES = 40

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from rulesdsl.engine.errors import RuleFault, SettingsError
 from rulesdsl.engine.log import SECRET_MOVE, Entry, Sort, tell
 from rulesdsl.engine.names import Names, word_of
-from rulesdsl.engine.phrases import Phrase, Reader, mentions, render
+from rulesdsl.engine.phrases import MOST_TOLD, Phrase, Reader, mentions, render, size
 from rulesdsl.engine.questions import Move, Question, read_question
 from rulesdsl.engine.script import Script
 from rulesdsl.engine.seeds import seed_words
@@ -23,6 +23,10 @@ from rulesdsl.kernel import layout
 from rulesdsl.kernel.layout import STATE, Channel
 from rulesdsl.lower.program import Program
 from rulesdsl.model.symbols import Thing
+
+LINE_SIZE = 200
+STEP_SIZE = 20
+"""What a line, and a step in working out its holes, count toward `MOST_TOLD`."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ class Runner:
         self._lock = threading.RLock()
         self._log: list[Entry] = []
         self._script = Script()
-        self._moves = 0
+        self._moves = self._told = self._traced = 0
         self._prompt: Phrase = ()
         self._labels: list[Phrase] = []
 
@@ -90,6 +94,8 @@ class Runner:
             self.machine.write(STATE, position.image)
             self.machine.set(layout.WORK, self.program.links.stack_limit)
             self.machine.set(layout.FUEL, layout.STEPS_A_MOVE)
+            self.machine.set(layout.TRACKING, 0)
+            self._told = self._traced = self.machine.drawn[layout.FUEL] = 0
             self._log = [] if log is None else log
             self._script, self._moves = position.script, position.moves
             self._prompt, self._labels, self.shown = (), [], []
@@ -117,6 +123,7 @@ class Runner:
         fuel = self.machine.get(layout.FUEL)
         self.machine.set(layout.FUEL, layout.STEPS_A_MOVE)
         seats = self.machine.call("knowers", word_of(thing))
+        self.machine.drawn[layout.FUEL] += layout.STEPS_A_MOVE - self.machine.get(layout.FUEL)
         self.machine.set(layout.FUEL, fuel)
         return seats
 
@@ -202,22 +209,31 @@ class Runner:
         return RuleFault(site.span, site.rule, cause, full_cause, sources=self.sources)
 
     def _fill(self, site: int, arguments: tuple[int, ...]) -> Phrase:
-        template = self.program.sites[site].template
-        if not arguments and not all(isinstance(part, str) for part in template):
+        place = self.program.sites[site]
+        if not arguments and not all(isinstance(part, str) for part in place.template):
             self.unfilled.add(site)
-        return self.reader.fill(template, arguments)
+        phrase = self.reader.fill(place.template, arguments)
+        self._told += LINE_SIZE + size(phrase)
+        if self._told + STEP_SIZE * self.machine.drawn[layout.FUEL] > MOST_TOLD:
+            cause = "The rules say too much without a player's decision."
+            raise RuleFault(place.span, place.rule, cause, sources=self.sources)
+        return phrase
 
-    def _note(self, kind: Sort, site: int, audience: int, arguments: tuple[int, ...]) -> None:
-        phrase = self._fill(site, arguments)
+    def _note(self, kind: Sort, site: int, audience: int, phrase: Phrase) -> None:
         texts = tell(phrase, self.machine.get(layout.PLAYERS), audience, self.knowers)
         self._log.append(Entry(kind, self.program.sites[site], self._moves, render(phrase), texts))
 
     def _on_say(self, site: int, arguments: tuple[int, ...]) -> None:
         # With no arguments a hole faulted, and nobody can tell whom the line was meant for.
-        self._note("say", site, arguments[0] if arguments else 0, arguments[1:])
+        self._note("say", site, arguments[0] if arguments else 0, self._fill(site, arguments[1:]))
 
     def _on_trace(self, site: int, arguments: tuple[int, ...]) -> None:
-        self._note("trace", site, -1, arguments)
+        """A long trace is cut short: tracing must not change what happens."""
+        if self._traced <= MOST_TOLD:
+            phrase = self.reader.fill(self.program.sites[site].template, arguments)
+            self._traced += LINE_SIZE + size(phrase)
+            cut = ("(the trace of this move stops here)",)
+            self._note("trace", site, -1, phrase if self._traced <= MOST_TOLD else cut)
 
     def _on_prompt(self, site: int, arguments: tuple[int, ...]) -> None:
         self._prompt, self._labels = self._fill(site, arguments), []

@@ -66,7 +66,7 @@ def encode(save: Save) -> str:
         ],
     }
     # The checksum is of the content as it will be read: JSON makes every key a text.
-    content["checksum"] = _checksum(json.loads(json.dumps(content)))
+    content["checksum"] = checksum(json.loads(json.dumps(content)))
     return json.dumps(content, indent=1) + "\n"
 
 
@@ -82,7 +82,7 @@ def decode(text: str | bytes, file: str) -> Save:
             f"This game was saved by a newer rulesdsl, in format {version}.",
             f"This one reads format {VERSION}. Update rulesdsl to open it.",
         )
-    if content.pop("checksum", None) != _checksum(content) or version != VERSION:
+    if content.pop("checksum", None) != checksum(content) or version != VERSION:
         raise bad_save(
             file,
             "This saved game has been edited or damaged: it does not match its checksum.",
@@ -130,6 +130,6 @@ def _parse(text: str | bytes, file: str) -> Any:
     raise bad_save(file, "This is not a saved game.")
 
 
-def _checksum(content: dict[str, Any]) -> str:
+def checksum(content: dict[str, Any]) -> str:
     canonical = json.dumps(content, sort_keys=True, separators=(",", ":"))
     return hashlib.sha256(canonical.encode()).hexdigest()

@@ -12,7 +12,8 @@ import struct
 from rulesdsl.executors.machine import MachineError
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ADDRESS_MASK, HIGHEST, LOWEST, ONE, ZERO, wrap
-from rulesdsl.ir.walk import deep_recursion, reachable
+from rulesdsl.ir.walk import reachable
+from rulesdsl.recursion import deep_recursion
 
 MEMORY = "<memory>"
 FAULT_WORDS = 3

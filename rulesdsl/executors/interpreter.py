@@ -10,7 +10,7 @@ from rulesdsl.executors.closures import Memory, local_plus_constant, test, value
 from rulesdsl.executors.machine import MachineError, Trap
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ADDRESS_MASK, wrap
-from rulesdsl.ir.walk import deep_recursion
+from rulesdsl.recursion import deep_recursion
 
 Listener = Callable[[int, tuple[int, ...]], None]
 
@@ -25,7 +25,7 @@ class Interpreter:
 
     A listener gets the site and the arguments of each `Emit` on its channel, and may read and write
     memory. If the prelude faults, the arguments are `()`. The words at the addresses `preserved`
-    are put back after each prelude.
+    are put back after each prelude; `drawn` adds up, for each, how far the preludes lowered it.
     """
 
     def __init__(
@@ -37,6 +37,7 @@ class Interpreter:
         self._module = module
         self._listeners = dict(listeners)
         self._preserved = tuple(preserved)
+        self.drawn = dict.fromkeys(preserved, 0)
         self._memory = Memory(module.memory, module.size)
         self._bodies: dict[str, _Step] = {}
 
@@ -276,6 +277,7 @@ class Interpreter:
             except Trap:
                 told = ()
             for address, word in saved:
+                self.drawn[address] += word - memory.get(address)
                 memory.set(address, word)
             listener(site, told)
 

@@ -8,7 +8,8 @@ from rulesdsl.ir.facts import Ranges
 from rulesdsl.ir.nodes import Function, Module
 from rulesdsl.ir.optimise import QUICK, THOROUGH, optimise
 from rulesdsl.ir.suspend import Stack, suspend
-from rulesdsl.ir.walk import deep_recursion, reachable
+from rulesdsl.ir.walk import reachable
+from rulesdsl.recursion import deep_recursion
 
 
 def link(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulesdsl.ir import nodes as ir
-from rulesdsl.ir.walk import deep_recursion
+from rulesdsl.recursion import deep_recursion
 
 
 def listing(function: ir.Function) -> str:

@@ -22,6 +22,7 @@ from rulesdsl.kernel.layout import (
     REASON,
     SCORES,
     STEPS_A_MOVE,
+    TRACKING,
     UNTRACKED,
     WINNERS,
     WORK,
@@ -67,6 +68,7 @@ def finish(winners: int, drawn: int, reason: int) -> None:
 def refresh() -> None:
     """Readies the registers for running a rule, whatever ran or faulted before."""
     M[FUEL] = STEPS_A_MOVE
+    M[TRACKING] = 0
     M[WORK] = L.stack_limit
 
 

@@ -11,8 +11,16 @@ the course of a game, so playouts leave it out.
 
 from __future__ import annotations
 
-from rulesdsl.ir.intrinsics import M, below
-from rulesdsl.kernel.layout import PLAYERS, THING, UNTRACKED, L
+from rulesdsl.ir.intrinsics import M, below, fault
+from rulesdsl.kernel.layout import (
+    ENTANGLED_SITE,
+    PLAYERS,
+    THING,
+    TRACKING,
+    TRACKING_A_MOVE,
+    UNTRACKED,
+    L,
+)
 from rulesdsl.kernel.rules import viewers
 from rulesdsl.kernel.scratch import clear, scratch
 
@@ -71,6 +79,12 @@ def look_around() -> None:
             reveal_zone(zone, viewers(zone))
 
 
+def spend(things: int) -> None:
+    M[TRACKING] += things
+    if M[TRACKING] > TRACKING_A_MOVE:
+        fault(ENTANGLED_SITE, 0)
+
+
 def track_move(thing: int, source: int, target: int) -> None:
     """Called before the thing moves. Zone 0 is out of play."""
     seats = viewers(source) if source else 0
@@ -85,6 +99,7 @@ def track_move(thing: int, source: int, target: int) -> None:
 
 def track_shuffle(zone: int) -> None:
     seats = viewers(zone)
+    spend(L.things + M[PLAYERS] * M[L.count + zone])
     reveal_zone(zone, seats)
     done = scratch(2 * (L.movable + 1) + L.things + 1) + 2 * (L.movable + 1)
     clear(done, L.things + 1)
@@ -121,8 +136,10 @@ def are_told_apart(seat: int, zone: int, back: int) -> int:
 
 def confuse(seat: int, zone: int, back: int) -> None:
     """The seat loses track of which is which among the zone's things with this back."""
+    spend(M[L.count + zone])
     if not are_told_apart(seat, zone, back):
         return
+    spend(4 * L.movable)
     pools = pools_of(seat)
     mixes = pools + L.movable + 1
     pool_use = scratch(2 * (L.movable + 1))

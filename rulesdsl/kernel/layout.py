@@ -24,6 +24,7 @@ SKIP = -2_000_000_000
 AGAIN = -1
 """The answer that makes a paused rule work out its options again, and ask again."""
 STEPS_A_MOVE = 300_000
+TRACKING_A_MOVE = 2_000_000
 DEEPEST = 100
 MOST_DECISIONS = 100_000
 """A game that has not ended after so many decisions has stalled."""
@@ -49,6 +50,8 @@ GAMES_DONE = 9
 """How many games of a batch have their record."""
 DECISIONS = 10
 """Less `INLINE`, how many decisions a simulated game has made."""
+TRACKING = 11
+"""How many things have been looked at since the last decision, to follow who knows what."""
 
 STATE = 64
 MODE = STATE
@@ -78,6 +81,8 @@ HEADER_END = SCORES + MOST_PLAYERS
 
 FULL_SITE = 0
 """The site of the fault for a full stack, where no line is known."""
+ENTANGLED_SITE = 1
+"""That of the fault for too much `TRACKING`."""
 
 
 class Channel(IntEnum):

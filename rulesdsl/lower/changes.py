@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ONE, ZERO, binary, const, load, negation, select
+from rulesdsl.kernel import layout as at
 from rulesdsl.kernel.layout import THING
 from rulesdsl.lower import bags, cells, effects, lists, messages, reactions, values
 from rulesdsl.lower.code import Code, entry, plus
@@ -15,6 +16,8 @@ from rulesdsl.model.symbols import Cell
 from rulesdsl.model.types import NUMBER, TEXT, Type, thing_of
 
 EVERYONE = const(-1)
+SHUFFLE_STEPS = 2
+"""For each thing."""
 
 
 def changed(code: Code, part: object) -> None:
@@ -146,7 +149,8 @@ def _remove(code: Code, expr: tree.Builtin) -> None:
 def _shuffle(code: Code, expr: tree.Builtin) -> None:
     zone = _zone(code, expr.arguments[0])
     code.kernel("shuffle", zone)
-    code.weight += code.rules.movable
+    code.increase(at.FUEL, binary("*", entry(code.links.count, zone), const(-SHUFFLE_STEPS)))
+    code.charge(1)
     messages.trace(code, [(zone, Type("zone", code.rules.root)), " is shuffled"])
     changed(code, "zones")
 

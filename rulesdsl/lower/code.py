@@ -24,6 +24,7 @@ STATEMENTS_A_STEP = 20
 NESTED_BUILDS = 25
 STACK_POINTER = load(const(at.SP))
 ENDLESS = "This rule runs on and on: it took too many steps without a player's decision."
+ENTANGLED = "The rules move too many hidden things without a player's decision."
 FULL = "This rule makes lists that are too long to hold."
 
 
@@ -233,7 +234,9 @@ class Code:
         self.add(ir.If(condition, [ir.Break(to.label)]))
 
     def steps(self, weight: int) -> int:
-        return max(1, min(weight, 2 * UNMETERED) // STATEMENTS_A_STEP)
+        """Most of a long rule is branches that are not taken, so its rest counts for less."""
+        rest = max(0, weight - 2 * UNMETERED)
+        return max(1, (weight - rest + rest // 2) // STATEMENTS_A_STEP)
 
     def charge(self, steps: int) -> None:
         self.increase(at.FUEL, -steps)

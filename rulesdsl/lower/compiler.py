@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from rulesdsl.ir.link import link
-from rulesdsl.ir.walk import deep_recursion
 from rulesdsl.kernel import layout as at
 from rulesdsl.kernel import library
 from rulesdsl.lower import entries, reactions
-from rulesdsl.lower.code import FULL, Unit
+from rulesdsl.lower.code import ENTANGLED, FULL, Unit
 from rulesdsl.lower.memory import Memory
 from rulesdsl.lower.program import Program, Site
 from rulesdsl.model.rules import Rules
+from rulesdsl.recursion import deep_recursion
 
 
 def compile_rules(rules: Rules, *, scenarios: bool = False, coverage: bool = False) -> Program:
@@ -18,7 +18,8 @@ def compile_rules(rules: Rules, *, scenarios: bool = False, coverage: bool = Fal
     memory = Memory(rules)
     unit = Unit(rules, memory, coverage)
     full = unit.site(Site("fault", rules.span, "", FULL))
-    assert full == at.FULL_SITE
+    entangled = unit.site(Site("fault", rules.span, "", ENTANGLED))
+    assert (full, entangled) == (at.FULL_SITE, at.ENTANGLED_SITE)
     with deep_recursion:
         reactions.watch(unit)
         numbers = entries.define_entries(unit, scenarios=scenarios)

@@ -17,7 +17,7 @@ from rulesdsl.model.types import LARGEST
 Consumer = Callable[[ir.Expr], None]
 Append = Callable[..., None]
 TYPICAL = 16
-"""The length that fuel is reckoned by, for a list in memory. The stack limits the true one."""
+"""The length that fuel is reckoned by, for a zone; or a quarter of the most, if that is more."""
 
 
 def longest(code: Code, expr: tree.Expr) -> int | None:
@@ -133,7 +133,8 @@ def _zone(code: Code, expr: tree.Builtin, consume: Consumer) -> None:
     zone = values.value(code, expr.arguments[-1])
     thing = code.local(entry(links.bottom if upward else links.top, zone))
     code.present.add(thing)
-    with code.loop(min(expr.type.element.of.size, TYPICAL)) as done:
+    most = expr.type.element.of.size
+    with code.loop(max(min(most, TYPICAL), most // 4)) as done:
         code.leave_if(negation(thing), done)
         if left:
             code.leave_if(binary("<=", left, ZERO), done)

@@ -12,9 +12,9 @@ from rulesdsl.executors.machine import Machine
 from rulesdsl.executors.wasm import WasmMachine
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ONE, const, store
-from rulesdsl.ir.walk import deep_recursion
 from rulesdsl.kernel.layout import Channel
 from rulesdsl.model.symbols import Definition, Rule
+from rulesdsl.recursion import deep_recursion
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ def test_a_save_survives_windows(encoding):
 def resealed(text, **changes):
     content = json.loads(text) | changes
     del content["checksum"]
-    return json.dumps(content | {"checksum": saves._checksum(content)})
+    return json.dumps(content | {"checksum": saves.checksum(content)})
 
 
 @pytest.mark.parametrize(
