@@ -278,7 +278,9 @@ def _nobody(span: Span, scope: Scope) -> Expr:
 
 def _in_scenario(op: str, result: Callable[[Scope], Type]) -> Build:
     def build(scope: Scope, span: Span, *values: Expr) -> Expr | None:
-        return builtin(span, result(scope), op, *values) if scope.in_scenario else None
+        if not scope.in_scenario:
+            raise mistake("misplaced", span, "These words have a meaning only in a scenario.")
+        return builtin(span, result(scope), op, *values)
 
     return build
 

@@ -15,7 +15,7 @@ from rulesdsl.lower.memory import Memory
 from rulesdsl.lower.program import Site
 from rulesdsl.model import tree
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Local
+from rulesdsl.model.symbols import Local, Routine
 from rulesdsl.model.types import Type
 
 UNMETERED = 400
@@ -88,6 +88,7 @@ class Unit:
     watched: set[object] = field(default_factory=set)
     """Those that a `whenever` depends on."""
     can_fail: dict[object, bool] = field(default_factory=dict)
+    needs: dict[Routine, set[Local]] = field(default_factory=dict)
     _built: dict[Hashable, Built] = field(default_factory=dict)
     _queue: list[Callable[[], None]] = field(default_factory=list)
     _depth: int = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
@@ -9,6 +10,7 @@ from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ONE, ZERO, const
 from rulesdsl.lower import ahead, bags, changes, reactions, statements, values
 from rulesdsl.lower.code import Built, Code, Exit, Frame, Unit
+from rulesdsl.lower.needs import needed_slots
 from rulesdsl.model import tree
 from rulesdsl.model.sizes import room
 from rulesdsl.model.symbols import Reaction, Routine
@@ -18,10 +20,24 @@ def function(unit: Unit, routine: Routine) -> Built:
     return unit.function(routine, len(routine.parameters), routine.span, partial(_lower, routine))
 
 
+def _arguments(
+    code: Code, expr: tree.Call, work_out: Callable[[Code, tree.Expr], ir.Expr]
+) -> list[ir.Expr]:
+    routine, outer, arguments = expr.routine, code.span, []
+    for slot, given in zip(routine.parameters, expr.arguments, strict=True):
+        found = work_out(code, given)
+        if slot in needed_slots(code.unit, routine):
+            code.span = given.span
+            message = f"This is `none`, but `{routine.name}` needs {slot.type.in_words()}."
+            found, code.span = code.needed(found, message), outer
+        arguments.append(found)
+    return arguments
+
+
 def call(code: Code, expr: tree.Call) -> ir.Expr:
     # A verb may change what its arguments were read from.
     argument = values.value if expr.routine.sort == "query" else values.own
-    arguments = [argument(code, given) for given in expr.arguments]
+    arguments = _arguments(code, expr, argument)
     return code.call(
         function(code.unit, expr.routine), arguments, allocates=expr.type.is_collection
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 import time
 from collections.abc import Iterator
+from typing import Any
 
 from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.engine.errors import RuleFault, SettingsError
@@ -18,6 +19,7 @@ from rulesdsl.testing.setups import describe, setups
 GROUP = "random games"
 ENOUGH_STALLS = 3
 DISPLAY_DECISIONS = 150
+VARIED_DECISIONS = 41
 DISPLAY_EVERY = 10
 
 
@@ -63,10 +65,16 @@ def display(game: Game, seed: int) -> Case:
     """Plays with what the fast games leave out: messages, labels, the table and the outlook."""
     started, chooser = time.perf_counter(), random.Random(seed)
     problems = []
-    for players in sorted({game.min_players, game.max_players}):
+    usual: list[tuple[int, dict[str, Any]]] = [
+        (players, {}) for players in sorted({game.min_players, game.max_players})
+    ]
+    varied = [
+        (n, given) for n, given in setups(game) if n == game.default_players and len(given) == 1
+    ]
+    for players, settings in usual + varied:
         try:
-            state = game.new(players, seed)
-            for decision in range(DISPLAY_DECISIONS):
+            state = game.new(players, seed, settings)
+            for decision in range(VARIED_DECISIONS if settings else DISPLAY_DECISIONS):
                 if decision % DISPLAY_EVERY == 0 or state.over:
                     state.table(state.to_move or 0)
                     with game.runner.at(state.position) as machine:

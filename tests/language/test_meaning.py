@@ -34,6 +34,7 @@ FAULTS = {
     "either way from 0": "on play:\n  x = 70000\n  x = x * x #!",
     "divides by zero": "on play:\n  x = 1 / x #!",
     "of `none`": "on play:\n  x = c.n #!",
+    "needs a card": "query n of (card): card.n + 1\non play:\n  x = n of c #!",
     "cannot hold -1": "var b: bag of card\non play:\n  b[A] -= 1 #!",
     "out of its range": "var r: number from 0 to 3\non play:\n  r = 4 #!",
     "runs on and on": "on play:\n  while x == 0: c = A #!",
