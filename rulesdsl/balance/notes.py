@@ -6,6 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
+from rulesdsl.model.symbols import Thing
+
 OPTION = -1
 """A subject is a thing's index, or the site of a menu's option times this."""
 
@@ -61,6 +63,11 @@ class Notes:
                 counts.update(getattr(other, part.name))
         for key, example in other.examples.items():
             self.examples[key] = min(example, self.examples.get(key, example))
+
+
+def subject_of(thing: Thing) -> int:
+    """Copies count as one thing, even if they differ in a field."""
+    return (thing.copies[0] if thing.copies else thing).index
 
 
 def stage(decisions: int) -> int:

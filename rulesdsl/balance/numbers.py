@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from rulesdsl.diagnostics.record import Span
+from rulesdsl.engine.errors import SettingsError
 from rulesdsl.engine.files import write_atomically
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.loading import load_sources
 from rulesdsl.engine.names import did_you_mean, folded
-from rulesdsl.model.symbols import Formula
+from rulesdsl.model.symbols import Definition, Formula
 from rulesdsl.packs.layout import is_rules
 
 _PLACE = re.compile(r"(.+?):([0-9]{1,9})(?::([0-9]{1,9}))?")
@@ -31,10 +33,11 @@ class NoSuchNumber(ValueError):
 
 @dataclass(frozen=True)
 class Number:
-    """A whole number as it is written in `line`."""
+    """A whole number as it is written in `line`. `picks` has a table's keys, for its cell."""
 
     span: Span
     line: str
+    picks: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def value(self) -> int:
@@ -91,15 +94,39 @@ def find_number(game: Game, address: str, known: Mapping[str, Any]) -> Number:
     named = _NAME.fullmatch(address.strip())
     if not named:
         raise NoSuchNumber("Name the number as Thing.field, or as FILE:LINE or FILE:LINE:COLUMN.")
-    formula = _field(game, named[1], named[2]) if named[1] else _variable(game, named[2])
-    span = formula.span
+    if not named[1]:
+        return _variable(game, address)
+    formula = _field(game, named[1], named[2])
+    span, picks = formula.span, dict[str, str]()
     if formula.source.lstrip().startswith("|") and is_rules(span.file):
-        span = _cell(game, span, named[3], known)
+        span, picks = _cell(game, span, named[3], known)
     elif named[3] is not None:
         raise NoSuchNumber(f"{named[2]} is not a table: leave out the brackets.")
     numbers = _numbers(game, span.file, span.line)
     within = [n for n in numbers if span.column < n.span.end and n.span.column < span.end]
-    return _only(within, f"{address} ({span})")
+    return replace(_only(within, f"{address} ({span})"), picks=picks)
+
+
+def owner_at(game: Game, span: Span) -> Definition | None:
+    """The outermost thing that a place is written inside."""
+    lines = game.files.get(span.file, "").split("\n")[: span.line]
+    tops = [n for n, line in enumerate(lines, 1) if line[:1].strip() and line[0] != "#"]
+    place = span.file, max(tops, default=0)
+    return next((d for d in game.program.rules.definitions if d.span[:2] == place), None)
+
+
+def setup_for(game: Game, number: Number) -> tuple[int | None, dict[str, Any]]:
+    """The players and settings under which a number counts, as far as its place tells."""
+    owner = owner_at(game, number.span)
+    settings: dict[str, Any] = {}
+    for variable in game.program.rules.settings:
+        item, typed = variable.type.item or variable.type, number.picks.get(variable.name)
+        if owner and item.kind and owner.kind.is_a(item.kind) and len(owner.things) == 1:
+            typed = typed or game.names.thing_ids[owner.things[0]]
+        with contextlib.suppress(SettingsError):
+            settings |= game.settle({variable.name: typed} if typed else {})
+    players = _NUMBER.match(number.picks.get("players", ""))
+    return int(players[0]) if players else None, settings
 
 
 def _file(game: Game, given: str) -> str:
@@ -148,31 +175,36 @@ def _field(game: Game, owner: str, name: str) -> Formula:
     if kind is None:
         hint = did_you_mean(owner, game.names.thing_ids.values())
         raise NoSuchNumber(f'There is no thing "{owner}".{hint}')
-    fields = {folded(key): field for key, field in kind.all_fields().items()}
-    field = fields.get(folded(name).replace(" ", "_"))
-    if field is None:
+    fields = {folded(key): cell for key, cell in kind.all_fields().items()}
+    wanted = fields.get(folded(name).replace(" ", "_"))
+    if wanted is None:
         raise NoSuchNumber(f'{owner} has no field "{name}".{did_you_mean(name, fields)}')
-    if definitions and field in definitions[0].given:
-        return definitions[0].given[field]
-    giver = next((k for k in kind.lineage() if field in k.defaults), None)
+    if definitions and wanted in definitions[0].given:
+        return definitions[0].given[wanted]
+    giver = next((k for k in kind.lineage() if wanted in k.defaults), None)
     if giver and not definitions:
-        return giver.defaults[field]
-    shared = f" To tune the default, name {giver.name}.{field.name}." if giver else ""
-    raise NoSuchNumber(f"{owner} gives no {field.name} of its own: write one first.{shared}")
+        return giver.defaults[wanted]
+    shared = f" To tune the default, name {giver.name}.{wanted.name}." if giver else ""
+    raise NoSuchNumber(f"{owner} gives no {wanted.name} of its own: write one first.{shared}")
 
 
-def _variable(game: Game, name: str) -> Formula:
-    formulas = {folded(v.name): v.formula for v in game.program.rules.variables if v.formula}
-    if folded(name) not in formulas:
+def _variable(game: Game, name: str) -> Number:
+    """The number after the `=` of its declaration."""
+    spans = {folded(variable.name): variable.span for variable in game.program.rules.variables}
+    span = spans.get(folded(name))
+    if span is None:
         raise NoSuchNumber(
-            f'There is no variable "{name}" with a starting value.{did_you_mean(name, formulas)} '
+            f'There is no variable "{name}".{did_you_mean(name, spans)} '
             "Name a field as Thing.field, and any other number as FILE:LINE."
         )
-    return formulas[folded(name)]
+    numbers = [n for n in _numbers(game, *span[:2]) if "=" in n.line[: n.span.column]]
+    return _only(numbers, f"the start of {name} ({span})")
 
 
-def _cell(game: Game, heading: Span, brackets: str | None, known: Mapping[str, Any]) -> Span:
-    """A cell of the table under a heading."""
+def _cell(
+    game: Game, heading: Span, brackets: str | None, known: Mapping[str, Any]
+) -> tuple[Span, dict[str, str]]:
+    """A cell of the table under a heading, and the value of each key there."""
     rows: list[list[tuple[str, Span]]] = []
     lines = game.files[heading.file].split("\n")
     for number, line in enumerate(lines[heading.line :], heading.line + 1):
@@ -196,7 +228,8 @@ def _cell(game: Game, heading: Span, brackets: str | None, known: Mapping[str, A
     if len(wanted) != len(keys):
         raise NoSuchNumber(f"A cell of this table is named as {form}.")
     row = body[_label([row[0][0] for row in body], wanted[0])] if has_rows else body[0]
-    return row[1 + _label([text for text, _ in top[1:]], wanted[-1])][1]
+    _, cell = row[1 + _label([text for text, _ in top[1:]], wanted[-1])]
+    return cell, dict(zip(keys, map(str.strip, wanted), strict=True))
 
 
 def _label(labels: list[str], wanted: str) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -25,7 +25,7 @@ class Estimate:
         return {name: round(self.value, 4), "low": round(self.low, 4), "high": round(self.high, 4)}
 
 
-def rate(wins: int, games: int) -> Estimate:
+def rate(wins: float, games: float) -> Estimate:
     """With Wilson's interval. Of no games, nothing is known."""
     if not games:
         return Estimate(0.0, 0.0, 1.0)
@@ -33,6 +33,15 @@ def rate(wins: int, games: int) -> Estimate:
     half = Z * math.sqrt(wins * (games - wins) / games + Z * Z / 4) / (games + Z * Z)
     low, high = centre - half if wins else 0.0, centre + half if wins < games else 1.0
     return Estimate(wins / games, low, high)
+
+
+def weighted_rate(parts: Sequence[tuple[int, int, float]]) -> Estimate:
+    """From the wins, games and weight of each part. The interval is for Kish's effective size."""
+    total = math.fsum(games * weight for _, games, weight in parts)
+    if not total:
+        return rate(0, 0)
+    size = total * total / math.fsum(games * weight * weight for _, games, weight in parts)
+    return rate(size * (math.fsum(wins * weight for wins, _, weight in parts) / total), size)
 
 
 def paired_change(pairs: Mapping[tuple[bool, bool], int]) -> Estimate:

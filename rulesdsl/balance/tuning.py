@@ -71,6 +71,10 @@ class Tuner:
             self._play(value, self.tried[value], self._most)
         return min(low, high, key=self._miss)
 
+    def matters(self) -> bool:
+        """False if several values were tried, and no game went otherwise for it."""
+        return len(self.tried) == 1 or len({run.tally.digest for run in self.tried.values()}) > 1
+
     def confirm(self, value: int) -> Estimate:
         """The search's own figure flatters the value that it picked; this one does not."""
         self.confirmation = Run(self.tried[value].game, self.plan, 0, first=FRESH)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import compress
 from operator import ne
 
-from rulesdsl.balance.notes import OPTION, Example, Exposure, Notes, rounded, stage
+from rulesdsl.balance.notes import OPTION, Example, Exposure, Notes, rounded, stage, subject_of
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.names import word_of
 from rulesdsl.engine.seeds import game_seed, seed_words
@@ -67,7 +67,7 @@ def _numbers(game: Game) -> list[Variable]:
 
 
 class Watcher:
-    """Watches games of one simulator's plan, on its machine. Copies count as one thing."""
+    """Watches games of one simulator's plan, on its machine."""
 
     def __init__(self, simulator: Simulator) -> None:
         game = simulator.game
@@ -79,7 +79,7 @@ class Watcher:
         clock = clock_of(game)
         self.clock = self.program.storage[clock].address if clock else None
         things = self.program.rules.things
-        self.model = [0, *(game.names.model_of[thing].index for thing in things)]
+        self.model = [0, *map(subject_of, things)]
         self.owners = [
             thing
             for thing in things[self.program.rules.movable :]
@@ -168,7 +168,7 @@ class Watcher:
         return answer
 
     def _active(self) -> list[int]:
-        return [thing.index for thing in self.owners if self._ask("is_active", word_of(thing))]
+        return [self.model[t.index] for t in self.owners if self._ask("is_active", word_of(t))]
 
     def _decks(self) -> set[int]:
         """The ordered zones that nobody sees."""

@@ -159,9 +159,10 @@ def tell(text: str) -> None:
 @contextlib.contextmanager
 def as_usage(*errors: type[Exception]) -> Iterator[None]:
     """Makes a wrong setting, or one of these errors, a message and exit code 2."""
+    expected: tuple[type[Exception], ...] = (SettingsError, *errors)
     try:
         yield
-    except (SettingsError, *errors) as error:
+    except expected as error:
         raise click.UsageError(printable(str(error))) from None
 
 

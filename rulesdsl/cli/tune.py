@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from rulesdsl.balance.crew import Run
-from rulesdsl.balance.numbers import NoSuchNumber, find_number
-from rulesdsl.balance.summary import percent
+from rulesdsl.balance.numbers import NoSuchNumber, find_number, setup_for
+from rulesdsl.balance.summary import percent, setup, tight
 from rulesdsl.balance.tuning import FRESH, GamesFailed, Tuner
 from rulesdsl.cli.options import pack_argument, players_option, set_option, with_option
 from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json
@@ -94,11 +94,14 @@ def command(
     """
     game = load(pack, *add_ons)
     with as_usage(NoSuchNumber):
-        players = count_players(game.program.rules, players)
+        rules, given = game.program.rules, game.settle(settings)
+        defaults = {name: setting.default for name, setting in game.settings.items()}
+        known = defaults | given | {"players": count_players(rules, players)}
+        number = find_number(game, address, known)
+        fitting_players, fitting_settings = setup_for(game, number)
+        players = count_players(rules, players or fitting_players)
         seated = bots_by_seat(bots, players)
-        plan = Plan(players, seed, game.settle(settings), bots=bots)
-        known = {name: setting.default for name, setting in game.settings.items()} | plan.settings
-        number = find_number(game, address, known | {"players": players})
+        plan = Plan(players, seed, fitting_settings | given, bots=bots)
     if seat > players:
         raise click.UsageError(f"There is no seat {seat} with {players} playing.")
     session = Session(executor, jobs, cluster)
@@ -109,8 +112,12 @@ def command(
     try:
         with session.playing():
             value = tuner.search(*ends)
-            found = tuner.confirm(value)
-            is_confirmed = found.low <= target[1] and target[0] <= found.high
+            if tuner.matters():
+                found = tuner.confirm(value)
+                is_inside = target[0] <= found.value <= target[1]
+                is_confirmed = is_inside or found.low <= tuner.target <= found.high
+            else:
+                value = number.value
     except GamesFailed as failed:
         session.report_failures([failed.run])
         tell(f"With the value {failed.value}, most games did not end. Mend that, or the --range.")
@@ -131,7 +138,7 @@ def command(
         "after": None if value is None else number.line_with(value),
         "target": list(target),
         "players": players,
-        "settings": known,
+        "settings": defaults | plan.settings,
         "seat": seat - 1,
         "bots": [str(bot) for bot in seated],
         "seed": seed,
@@ -165,9 +172,9 @@ def _show(result: dict[str, Any]) -> None:
     def say(text: str) -> None:
         click.echo(printable(text))
 
-    setup = "".join(f", {k}={v}" for k, v in result["settings"].items() if v != [])
-    bots = ", ".join(dict.fromkeys(result["bots"]))
-    say(f"Wins of player {result['seat'] + 1} of {result['players']} ({bots}{setup})")
+    bots = ", ".join(result["bots"] if len(set(result["bots"])) > 1 else result["bots"][:1])
+    chosen = setup(result["settings"] | {"players": result["players"]})
+    say(f"Wins of player {result['seat'] + 1}, by {bots}, with {chosen}")
     tried = [row for row in result["tried"] if row["games"]]
     for row in tried:
         say(f"  {row['value']:>6}  {percent(row)}  {row['games']:>6,} games")
@@ -175,12 +182,13 @@ def _show(result: dict[str, Any]) -> None:
     if value is None:
         return
     if fresh and fresh["games"]:
-        say(f"{value} wins {' '.join(percent(fresh).split())} of {fresh['games']:,} fresh games.")
+        say(f"{value} wins {tight(percent(fresh))} of {fresh['games']:,} fresh games.")
     if result["interrupted"]:
         say(f"{value} is the best so far. It has not been confirmed.")
-    elif len(tried) > 1 and len({row["rate"] for row in tried}) == 1:
-        say("Every value won as often. Does this number count with these settings and players?")
-    if not result["confirmed"] and not result["interrupted"]:
+    elif not fresh:
+        say("Every value gave the same games. Does the number count in this setup, and this range?")
+        return
+    elif not result["confirmed"]:
         say("That misses the target. Widen the --range, play more --games, or tune another number.")
     place = f"{result['file']}:{result['line']}"
     if value == result["was"]:

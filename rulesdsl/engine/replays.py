@@ -1,4 +1,4 @@
-"""Keeps the saves of games that went wrong, for `rulesdsl replay`."""
+"""Keeps the saves of games that went wrong, or are worth a look, for `rulesdsl replay`."""
 
 from __future__ import annotations
 
@@ -13,9 +13,9 @@ from rulesdsl.engine.cache import cache_folder
 from rulesdsl.engine.files import write_atomically
 
 
-def keep_replay(save: str, folder: Path | None = None) -> Path:
+def keep_replay(save: str, folder: Path | None = None, *, prefix: str = "fault") -> Path:
     """Writes a save to a folder: by default the cache, or failing that a new temporary one."""
-    name = f"fault-{hashlib.sha256(save.encode()).hexdigest()[:10]}.json"
+    name = f"{prefix}-{hashlib.sha256(save.encode()).hexdigest()[:10]}.json"
     try:
         path = (folder or cache_folder() / "replays") / name
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -23,7 +23,7 @@ def keep_replay(save: str, folder: Path | None = None) -> Path:
     except OSError:
         if folder:
             raise
-        return keep_replay(save, Path(tempfile.mkdtemp(prefix="rulesdsl-")))
+        return keep_replay(save, Path(tempfile.mkdtemp(prefix="rulesdsl-")), prefix=prefix)
     return path
 
 
