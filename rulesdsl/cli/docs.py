@@ -33,11 +33,15 @@ def command(pack: str, add_ons: tuple[str, ...], folder: Path | None) -> None:
     analysis = analyse([pack, *add_ons])
     rules = analysis.checked()
     named = [analysis.pack_in(find_pack(name)) for name in (pack, *add_ons)]
-    folder = folder or Path(f"{named[0].name}-docs")
+    chosen, folder = folder, folder or Path(f"{named[0].name}-docs")
     pages = {
         folder / _REFERENCE: reference_page(rules, analysis.packs, _SHEETS),
         folder / _SHEETS: sheets_page(rules, named, _REFERENCE),
     }
+    # A pack could bring a link of one of these names, to have us write elsewhere.
+    for path in pages if chosen else [folder, *pages]:
+        if path.is_symlink():
+            raise click.ClickException(printable(f"`{path}` is a link. Give --out FOLDER."))
     for path in pages:
         if path.exists() and MARK.encode() not in path.read_bytes():
             message = f"`{path}` was not written by rulesdsl. Move it, or give --out FOLDER."

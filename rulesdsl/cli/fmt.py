@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +12,7 @@ import click
 from rulesdsl.cli.output import CONTENT_ERROR, show_diagnostics
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
+from rulesdsl.engine.files import write_atomically
 from rulesdsl.packs.decode import decode
 from rulesdsl.packs.find import find_pack, rule_files_under, shown
 from rulesdsl.packs.layout import is_rules
@@ -69,18 +68,6 @@ def _format(file: Path, check: bool) -> bool:
     if after == before:
         return False
     if not check:
-        _replace(file, after)
+        write_atomically(file, after)
     click.echo(f"{'Would format' if check else 'Formatted'} {printable(name)}")
     return True
-
-
-def _replace(file: Path, content: bytes) -> None:
-    """A full disk or a kill must not cost the author their file."""
-    handle, name = tempfile.mkstemp(dir=file.parent, prefix=".", suffix=".tmp")
-    try:
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(content)
-        shutil.copymode(file, name)
-        os.replace(name, file)
-    finally:
-        Path(name).unlink(missing_ok=True)

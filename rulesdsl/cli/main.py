@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 import importlib
 import io
+import os
 import sys
 import traceback
 from typing import Any
@@ -56,6 +57,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # Compiling makes many objects and little garbage, so frequent collections only cost time.
         gc.set_threshold(50_000)
+        # Helper processes would import from the current folder, which may be a stranger's pack.
+        os.environ["PYTHONSAFEPATH"] = "1"
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")

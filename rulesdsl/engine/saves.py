@@ -11,6 +11,7 @@ from rulesdsl.diagnostics.record import Diagnostic, RulesError, Span
 
 FORMAT = "rulesdsl save"
 VERSION = 1
+DEEPEST = 50
 
 Step = str | dict[str, Any]
 """A move's id, or one of `script`, `resample` and `identify` with its arguments."""
@@ -82,6 +83,8 @@ def decode(text: str | bytes, file: str) -> Save:
             f"This game was saved by a newer rulesdsl, in format {version}.",
             f"This one reads format {VERSION}. Update rulesdsl to open it.",
         )
+    if _is_too_deep(content):
+        raise bad_save(file, f"This saved game is damaged: it is nested more than {DEEPEST} deep.")
     if content.pop("checksum", None) != checksum(content) or version != VERSION:
         raise bad_save(
             file,
@@ -128,6 +131,14 @@ def _parse(text: str | bytes, file: str) -> Any:
     except (ValueError, RecursionError):
         pass
     raise bad_save(file, "This is not a saved game.")
+
+
+def _is_too_deep(content: Any) -> bool:
+    level = [content]
+    for _ in range(DEEPEST):
+        parts = (part.values() if isinstance(part, dict) else part for part in level)
+        level = [item for part in parts for item in part if isinstance(item, dict | list)]
+    return bool(level)
 
 
 def checksum(content: dict[str, Any]) -> str:

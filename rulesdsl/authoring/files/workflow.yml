@@ -16,6 +16,6 @@ jobs:
       - name: Install rulesdsl
         env:
           RULESDSL: ${{ vars.RULESDSL }}
-        run: python -m pip install "${RULESDSL:?Add the variable RULESDSL, as the top of this workflow says.}"
+        run: python -P -m pip install "${RULESDSL:?Add the variable RULESDSL, as the top of this workflow says.}"
       - run: rulesdsl check --strict --format github .
       - run: rulesdsl test .
