@@ -4,12 +4,15 @@ It starts the real `rulesdsl lsp`, and types a mistake into a file and out again
 """
 
 import argparse
+import gc
 import json
 import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+from rulesdsl.lsp.project import Project
 
 ROOT = Path(__file__).resolve().parent.parent
 FILES = ("content/amazons/ares.rules", "content/amazons-fan/medusa.rules")
@@ -66,6 +69,18 @@ def measure(path, edits):
         server.process.wait()
 
 
+def processor_time(path, edits):
+    """Of the check alone, in this process. Unlike the others, it holds on a busy machine."""
+    project, text, times = Project(), path.read_text("utf-8"), []
+    gc.set_threshold(50_000)  # As the command does.
+    for edit in range(edits):
+        project.change(path, f"{text}# {edit}\n")
+        start = time.process_time()
+        project.focused(path)
+        times.append(time.process_time() - start)
+    return statistics.median(times) * 1000
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--edits", type=int, default=40)
@@ -74,7 +89,8 @@ def main():
         opening, times = measure(ROOT / name, edits)
         print(
             f"{name}: edit to diagnostics {statistics.median(times):.0f} ms (median of {edits}), "
-            f"slowest {times[-1]:.0f} ms, target {TARGET_MS} ms; opening {opening:.0f} ms"
+            f"slowest {times[-1]:.0f} ms, target {TARGET_MS} ms; opening {opening:.0f} ms; "
+            f"processor time of the check {processor_time(ROOT / name, 11):.0f} ms"
         )
 
 

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from rulesdsl.authoring.prose import describe, formula_in_words
-from rulesdsl.authoring.wording import listed, spaced, title
+from rulesdsl.authoring.wording import spaced, title
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Bag, Field, Formula, Thing, Value
 from rulesdsl.model.types import plural
@@ -29,7 +29,7 @@ class Face:
     @property
     def text(self) -> list[str]:
         """All but the title and the facts, as plain lines."""
-        rows = (f"{label}: {' | '.join(row)}" for label, grid in self.grids for row in grid)
+        rows = (row for label, grid in self.grids for row in (f"{label}:", *_aligned(grid)))
         return [*rows, *filter(None, [self.note]), *self.rules]
 
 
@@ -64,7 +64,8 @@ def _is_worth_showing(thing: Thing, field: Field) -> bool:
 
 def _value(value: Value, formula: Formula | None) -> str:
     if isinstance(value, tuple) and value and isinstance(value[0], Bag):
-        return listed([_value(bag, formula) for bag in value], "or")
+        bags = [_value(bag, formula) for bag in value]
+        return " or ".join(f"({bag})" if bags[1:] and ", " in bag else bag for bag in bags)
     if isinstance(value, Bag):
         # Only the author knows which nouns take a plural.
         written = re.findall(r"\w+", formula.source) if formula else []
@@ -74,6 +75,11 @@ def _value(value: Value, formula: Formula | None) -> str:
             for noun, count in nouns
         )
     return title(value) if isinstance(value, Thing) else in_words(value)
+
+
+def _aligned(grid: Grid) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*grid, strict=False)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in grid]
 
 
 def _grid(formula: Formula) -> Grid:

@@ -15,6 +15,7 @@ from rulesdsl.authoring.wording import (
     heading,
     is_op,
     listed,
+    negated,
     say,
     spaced,
     template,
@@ -22,7 +23,7 @@ from rulesdsl.authoring.wording import (
 )
 from rulesdsl.model import tree
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Definition, Formula, Local, Reaction, Thing
+from rulesdsl.model.symbols import Definition, Formula, Local, Reaction, Routine, Thing
 from rulesdsl.model.types import with_article
 from rulesdsl.model.walk import walk
 
@@ -32,7 +33,7 @@ _JUMPS = {"stop": "stop", "stop repeating": "stop repeating", "cancel": "that do
 
 
 def describe(definition: Definition, rules: Rules) -> str:
-    """One line for the effect and one for each reaction; "" for a thing that has neither."""
+    """A line for its effect, each reaction, and each verb or query of its own; "" for none."""
     names: dict[Local, str] = {}
     lines = []
     if effect := definition.effect:
@@ -41,6 +42,7 @@ def describe(definition: Definition, rules: Rules) -> str:
     for reaction in reactions_of(definition, rules):
         names = {reaction.rule.this: _itself(definition)} if reaction.rule.this else {}
         lines.append(_sentence(_reaction(reaction, names)))
+    lines += [_meaning(routine) for routine in rules.routines if routine.home is definition]
     return "\n".join(filter(None, lines))
 
 
@@ -54,6 +56,23 @@ def reactions_of(definition: Definition, rules: Rules) -> list[Reaction]:
 
 def formula_in_words(formula: Formula, thing: Thing) -> str:
     return say(formula.value, {formula.this: _itself(thing.definition)} if formula.this else {})
+
+
+def _meaning(routine: Routine) -> str:
+    slots = [
+        definite(slot.name) if slot.type.shape != "thing" else with_article(spaced(slot.name))
+        for slot in routine.parameters
+    ]
+    statements, names = routine.body, {}
+    match statements:
+        case [tree.Let(local=Local(name="this") as this, value=thing), *statements]:
+            names[this] = say(thing, {})
+    match statements:
+        case [tree.Answer(value=value)]:
+            body = say(value, names)
+        case _:
+            body = _clause(statements, names)
+    return body and f"“{heading(routine, slots)}” means: {body}."
 
 
 def _itself(definition: Definition) -> str:
@@ -146,7 +165,7 @@ def _assignment(statement: tree.Assign, names: Names) -> str:
     value = say(whole, names)
     if statement.target.type.shape == "flag":
         if value in ("yes", "no"):
-            return target if value == "yes" else f"it is not so that {target}"
+            return target if value == "yes" else negated(target)
         return f"{target} exactly if {value}"
     return f"{target} becomes {value}"
 

@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from rulesdsl.authoring.pages import Html, page, tag, with_code
+from rulesdsl.authoring.wording import listed
 from rulesdsl.authoring.words import signature
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Kind, Symbol
+from rulesdsl.model.types import with_article
 from rulesdsl.packs.pack import Pack
 
 _MOST_NAMES = 60
@@ -90,7 +92,9 @@ class _Writer:
     def kind(self, kind: Kind) -> Html:
         notes: list[str] = with_code(kind.doc)
         if kind.inside:
-            notes.append(f" Defined inside: {', '.join(outer.name for outer in kind.inside)}.")
+            homes = [f"inside {with_article(outer.name)}" for outer in kind.inside]
+            homes += ["at the top level"] * kind.stands_alone
+            notes.append(f" Defined {listed(homes, 'or')}.")
         names = list(dict.fromkeys(definition.name for definition in kind.definitions))
         more = f", and {len(names) - _MOST_NAMES} more" if names[_MOST_NAMES:] else ""
         return tag(

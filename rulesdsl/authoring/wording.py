@@ -136,6 +136,8 @@ def say(expr: tree.Expr, names: Names) -> str:
             return f"{_possessive(holder)} {spaced(field.name).removesuffix(' of')}"
         case tree.Call(routine=routine, arguments=arguments):
             return heading(routine, [_in_slot(argument, names) for argument in arguments])
+        case tree.Conditional(otherwise=tree.Builtin(op="no entry")):
+            return f"({say(expr.then, names)} if {say(expr.condition, names)})"
         case tree.Conditional():
             then, otherwise = say(expr.then, names), say(expr.otherwise, names)
             return f"({then} if {say(expr.condition, names)}, otherwise {otherwise})"
@@ -147,6 +149,14 @@ def say(expr: tree.Expr, names: Names) -> str:
 
 def definite(name: str) -> str:
     return name if name in ("it", "you", "this", "here") else f"the {spaced(name)}"
+
+
+def negated(clause: str) -> str:
+    """Puts "not" inside a clause only where there is no doubt of its place."""
+    verbs = re.findall(r" (?:is|are|can|where) ", clause)
+    if len(verbs) == 1 and verbs != [" where "]:
+        return clause.replace(verbs[0], f"{verbs[0]}not ".replace("can not", "cannot"))
+    return f"it is not so that {clause}"
 
 
 def heading(routine: Routine, values: list[str]) -> str:
@@ -262,9 +272,8 @@ def _builtin(expr: tree.Builtin, names: Names, *, denied: bool = False) -> str:
     last = arguments[-1] if arguments else expr
     if op == "not" and isinstance(last, tree.Builtin) and not denied:
         return _builtin(last, names, denied=True)
-    is_plain = isinstance(last, tree.Call | tree.ReadField) and " where " not in words[0]
-    if op == "not" and not denied and is_plain and words[0].count(" is ") == 1:
-        return words[0].replace(" is ", " is not ", 1)
+    if op == "not" and not denied and isinstance(last, tree.Call | tree.ReadField):
+        return negated(words[0])
     if op == "in" and is_op(last, "every"):
         return f"{words[0]} is {'not ' * denied}{with_article(spaced(str(last.type.element)))}"
     if op == "in" and isinstance(last, tree.Constant):
@@ -293,7 +302,7 @@ def _operand(outer: tree.Builtin, place: int, names: Names) -> str:
     inner = bare(outer.arguments[place])
     text = say(inner, names)
     if isinstance(inner, tree.Builtin) and inner.op in _BINDING:
-        if outer.op == "not" or (outer.op, inner.op) == ("or", "and"):
+        if outer.op in ("not", "item", "bag", "topmost") or (outer.op, inner.op) == ("or", "and"):
             return f"({text})"
         tight = _BINDING.get(outer.op, 0) + (place > 0 and outer.op in ("-", "/", "%"))
         return f"({text})" if _BINDING[inner.op] < tight else text

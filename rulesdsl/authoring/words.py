@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from rulesdsl.authoring.wording import say
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Cell, Definition, Field, Kind, Local, Routine, Symbol, Variable
 
@@ -37,7 +38,7 @@ def signature(symbol: Symbol) -> str:
 def _type(cell: Cell) -> str:
     if bounds := cell.bounds:
         sort = "track" if bounds.track else "number"
-        return f"{sort} from {bounds.low.source} to {bounds.high.source}"
+        return f"{sort} from {say(bounds.low.value, {})} to {say(bounds.high.value, {})}"
     return str(cell.type)
 
 

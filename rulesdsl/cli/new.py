@@ -8,9 +8,11 @@ import click
 
 from rulesdsl.authoring import scaffold
 from rulesdsl.authoring.scaffold import CannotStart, Draft
-from rulesdsl.check.load import analyse
+from rulesdsl.check.load import analyse, analyse_gathered
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.packs.find import bundled_packs, find_pack, is_pack, shown
+from rulesdsl.packs.gather import gather
+from rulesdsl.packs.loader import parse_again
 from rulesdsl.terminal.saving import shell_command
 
 _USAGE = 'Write `rulesdsl new PACK KIND "Title"`, or `rulesdsl new game "Title"`.'
@@ -52,7 +54,7 @@ def _start_thing(pack: str, word: str, title: str, into: Path | None) -> None:
     if into is None and is_pack(Path()):
         into = Path()
     adding = into is not None and is_pack(into)
-    base = analyse([into if into and adding else game])
+    base = analyse_gathered(gather([into if into and adding else game]), parse_again)
     if adding and all(Path(p.root).resolve() != game.resolve() for p in base.packs):
         base.checked()
         raise CannotStart(f"The pack in `{into}` does not require `{pack}`. Give --into FOLDER.")

@@ -14,7 +14,7 @@ GAME = """\
 game "Keep":
   players: 2
 kind place:
-  var guards: number
+  var guards: number from 0 to 99
 place Gate, Tower "High Tower"
 kind card:
   price: number = 1
@@ -56,6 +56,7 @@ on play:
             "before player 2 gains (amount) coins: cancel if amount > 2",
             "Before player 2 gains some coins: if the amount is more than 2, that does not happen.",
         ),
+        ("verb blow: Gate.guards = 1", "“blow” means: Gate's guards becomes 1."),
         ('on night falls: say "Boo"', ""),
         (
             "Gate.guards = 9 - (Tower.guards - 1) * 2",
@@ -86,6 +87,7 @@ def test_the_pages_have_the_words_and_the_cards_as_text(keep):
     reference, cards = ((keep / f"out/{n}.html").read_text("utf-8") for n in ("reference", "cards"))
     assert "Pays &lt;i&gt;well&lt;/i&gt;." in reference and str(keep) not in reference
     assert cards.count("&lt;img src=x") == cards.count("Player 1 gains 7 coins.") == 2
+    assert "guards<i>: number from 0 to 99" in reference
     assert "<img" not in reference + cards
 
 
