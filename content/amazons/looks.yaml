@@ -57,39 +57,47 @@ cards:
 table:
   - row:
       - grow: 5
-        map: locations
-        tint: region
-        label: "{starred?} <star>"
-        roads: barrier
-        holds:
-          - {things: villain, at: lair}
-          - heroes at
-          - pieces
-          - {things: discovered, at: location}
-        at:
-          Palace: 48 33
-          Market: 31 34
-          Barracks: 65 30
-          Harbor: 15 27
-          Beach: 11 45
-          Watchtower: 19 11
-          Woods: 48 19
-          Lodge: 37 9
-          Falls: 61 9
-          Pass: 79 29
-          Caves: 78 12
-          Temple: 90 42
-          Arena: 52 50
-          Vineyard: 30 51
-          Monument: 74 51
-          Capital: 61 41
-          Coast: 11 20
-          Wilds: 49 6.5
-          Heights: 90 22
-          Plains: 41 57
-        coast: [10 6, 22 3, 31 5, 38 2.5, 56 3, 68 2.5, 73 5, 84 4, 93 10, 97 20, 95 29, 98 40,
-                95 50, 86 53, 79 58, 64 57, 55 59, 38 59, 25 58, 19 54, 7 53, 3 44, 7 37, 9 33, 4 28,
-                3 18, 8 13]
+        column:
+          - map: locations
+            tint: region
+            label: "{starred?} <star>"
+            roads: barrier
+            holds:
+              - {things: villain, at: lair}
+              - heroes at
+              - pieces
+              - {things: discovered, at: location}
+            at:
+              Palace: 48 33
+              Market: 31 34
+              Barracks: 65 30
+              Harbor: 15 27
+              Beach: 11 45
+              Watchtower: 19 11
+              Woods: 48 19
+              Lodge: 37 9
+              Falls: 61 9
+              Pass: 77 30
+              Caves: 82 12
+              Temple: 91 42
+              Arena: 52 50
+              Vineyard: 30 51
+              Monument: 74 51
+              Capital: 61 41
+              Coast: 11 20
+              Wilds: 49 6.5
+              Heights: 90.5 19
+              Plains: 41 57
+            coast: [10 6, 22 3, 31 5, 38 2.5, 56 3, 68 2.5, 73 5, 84 4, 93 10, 97 20, 95 29, 98 40,
+                    95 50, 86 53, 79 58, 64 57, 55 59, 38 59, 25 58, 19 54, 7 53, 3 44, 7 37, 9 33, 4 28,
+                    3 18, 8 13]
+          - size: small
+            row:
+              - {show: villain_deck, title: Villain, as: pile}
+              - {show: villain_discards, title: Played, as: pile}
+              - {show: resolving, title: Now, as: tile}
+              - {show: hero_deck, title: Heroes, as: pile}
+              - {show: hero_discards, title: Used, as: pile}
       - grow: 3
         column:
           - values: ["Round {round}", "{phase}", "Slot {slot?}", "{actor} acts"]
@@ -102,14 +110,7 @@ table:
               - text: "{description}"
               - {show: every action, where: active, as: line}
               - own: villain
-          - {show: every piece, where: active, as: chip, size: small}
-          - size: small
-            row:
-              - {show: villain_deck, title: Villain, as: pile}
-              - {show: villain_discards, title: Played, as: pile}
-              - {show: resolving, title: Now, as: tile}
-              - {show: hero_deck, title: Heroes, as: pile}
-              - {show: hero_discards, title: Used, as: pile}
+          - {show: every piece, where: active, title: On the map, as: chip}
   - row:
       - for each: party
         title: "{title} · {player} · {location.title}"

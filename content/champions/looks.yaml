@@ -29,29 +29,33 @@ cards:
 table:
   - row:
       - grow: 4
-        grid: cells
-        title: "Round {round} of 40"
-        color: "#6f8a4a"
-        label: "{title}"
-        holds: occupant
-        as: tile
+        column:
+          - grid: cells
+            title: "Round {round} of 40"
+            color: "#6f8a4a"
+            label: "{title}"
+            holds: occupant
+            as: tile
+          - row:
+              - {for each: tiers, show: offer, title: "{stack.count} below", as: tile, empty: shown}
+            size: small
+          - row:
+              - {for each: schools, title: "{title} ({stack.count})", color: this, mat: []}
+            size: small
       - grow: 4
         column:
           - for each: others
             title: "{title} · {edge of} edge"
             color: this
+            size: small
             mat:
               - row:
                   - values: ["<star> {points} of 24 points", "<bolt> {power} power"]
                   - {show: banner, as: chip}
-                  - {show: hand, as: fan}
-                  - {show: camp, as: chip}
-                  - {show: casting, as: chip}
-          - row:
-              - {for each: tiers, show: offer, title: "{stack.count} below", as: tile, empty: shown}
-          - size: small
-            row:
-              - {for each: schools, title: "{title} ({stack.count})", color: this, mat: []}
+              - row:
+                  - {show: hand, title: Hand, as: fan}
+                  - {show: camp, title: Starting area, as: chip}
+                  - {show: casting, title: Taking effect, as: chip}
           - for each: me
             title: "{title} · {edge of} edge"
             color: this
@@ -62,8 +66,7 @@ table:
                   - {show: banner, as: chip}
                   - {show: banner.abilities, as: chip}
                   - values: "Done: {spent}"
-  - for each: me
-    row:
-      - {show: camp, title: Your starting area}
-      - {show: hand, title: Your hand}
-      - {show: casting, title: Taking effect}
+              - row:
+                  - {show: camp, title: Starting area}
+                  - {show: hand, title: Hand}
+                  - {show: casting, title: Taking effect}

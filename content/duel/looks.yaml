@@ -80,7 +80,8 @@ table:
               3: 5<laurel>
               6: 10<laurel>
               9: You win
-          - row:
+          - size: small
+            row:
               - {show: board, title: Progress tokens, as: tile}
               - {show: discards, title: Discards, as: pile}
           - {show: offer, title: Wonders to draft, size: large}

@@ -32,10 +32,11 @@ table:
       - {show: hero_deck, title: Hero deck, as: pile, move: Hero deck}
       - {show: world_deck, title: World deck, as: pile, move: World deck}
       - {show: discards, title: Discards, as: pile}
-      - for each: row
-        column:
-          - show: this
-          - {show: heroes at, as: token}
+      - row:
+          - for each: row
+            column:
+              - show: this
+              - {show: heroes at, as: token}
       - {show: pending, title: "Pending"}
       - if: foe
         title: "A fight for {stakes} Renown"

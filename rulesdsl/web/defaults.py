@@ -19,7 +19,7 @@ def words_of(name: str) -> str:
 def complete(looks: Looks, rules: Rules) -> None:
     """Gives the looks a table, and cards, if they have none."""
     if not looks.cards:
-        looks.cards = {kind: _card(kind) for kind in rules.kinds.values()}
+        looks.cards = {kind: _card(kind, rules) for kind in rules.kinds.values()}
     if not looks.table:
         looks.table = _table(rules)
 
@@ -29,7 +29,8 @@ def part_for(cell: Cell, title: str) -> Entry:
     if cell.zone:
         is_pile = cell.zone.ordered or isinstance(cell, Variable)
         unseen = cell.zone.seen_by is not None and is_pile
-        return {"part": "show", "show": path, "title": (title,), "as": "pile" if unseen else "card"}
+        part: Entry = {"part": "show", "show": path, "title": (title,)}
+        return part | {"as": "pile"} if unseen else part
     ends = [end.value for end in (cell.bounds.low, cell.bounds.high)] if cell.bounds else []
     numbers = [end.value for end in ends if isinstance(end, Constant)]
     match numbers:
@@ -42,9 +43,10 @@ def _declared(kind: Kind) -> list[Field]:
     return [field for field in kind.all_fields().values() if not field.automatic]
 
 
-def _card(kind: Kind) -> Entry:
+def _card(kind: Kind, rules: Rules) -> Entry:
     fields = _declared(kind)
-    printed = [f for f in fields if not (f.zone or f.changeable) and f.type.shape != "list"]
+    constant = {field for thing in rules.things_of(kind) for field in thing.values}
+    printed = [f for f in fields if f in constant and not f.changeable and f.type.shape != "list"]
     changing = [f for f in fields if f.changeable and f.type.shape in ("number", "flag")]
     colors = [f for f in fields if f.name in ("color", "colour") and f.type.shape == "thing"]
     card: Entry = {
@@ -60,24 +62,37 @@ def _labelled(field: Field) -> Template:
 
 
 def _table(rules: Rules) -> list[Entry]:
-    shared = [v for v in rules.variables if not v.setting and v.home is None]
+    shared: list[Cell] = [v for v in rules.variables if not v.setting and v.home is None]
     homes = dict.fromkeys(v.home for v in rules.variables if v.home)
-    table = [_group("column", list(shared))]
-    table += [{"part": "own", "own": Path((home,))} for home in homes]
+    top = [_group("column", shared), *({"part": "own", "own": Path((home,))} for home in homes)]
     boards, mats = [], []
     for kind in rules.kinds.values():
         fields = [field for field in _declared(kind) if field.changeable or field.zone]
-        places = Path((kind,), kind)
+        is_most_special = not any(other.base is kind for other in rules.kinds.values())
         if kind.grid or kind.links:
-            held = [{"place": Path((f,))} for f in fields if f.type.kind or f.type.item]
-            plain = [f for f in fields if f.type.shape in ("number", "flag")]
-            label = tuple(x for f in plain for x in (f" {words_of(f.name)} ", Hole(Path((f,)))))
-            sort = "grid" if kind.grid else "map"
-            boards.append({"part": sort, sort: places, "holds": held, "label": label})
-        elif fields and kind.base is rules.root and kind.first > rules.movable:
-            mat = _group("mat", list(fields)) | {"for each": places, "title": _TITLE, "grow": 1}
-            mats.append({"part": "row", "row": [mat | {"color": Path(("this",))}]})
-    return [*table, *boards, *mats]
+            boards.append(_board(kind, fields, rules))
+        elif kind is rules.player or (fields and kind.first > rules.movable):
+            things = [kind] if is_most_special or kind is rules.player else kind.definitions
+            heading = {"title": _TITLE, "color": Path(("this",)), "grow": 2}
+            mat = _group("mat", list(fields)) | heading
+            mats.append({"part": "row", "row": [mat | {"for each": Path((t,))} for t in things]})
+    if not boards:
+        return [*top, *mats]
+    sides = [{"part": "column", "column": side, "grow": 4} for side in (boards, [*top, *mats])]
+    return [{"part": "row", "row": sides}]
+
+
+def _board(kind: Kind, fields: list[Field], rules: Rules) -> Entry:
+    held, label = [], list(_TITLE if kind.grid else ())
+    for field in fields:
+        of = (field.type.item or field.type).kind
+        if of is None:
+            label += [f" {words_of(field.name)} ", Hole(Path((field,)))]
+        else:
+            is_card = kind.grid and field.type.shape != "bag" and of.first <= rules.movable
+            held.append({"place": Path((field,)), "as": "tile" if is_card else "token"})
+    sort = "grid" if kind.grid else "map"
+    return {"part": sort, sort: Path((kind,), kind), "holds": held, "label": tuple(label)}
 
 
 def _group(sort: str, cells: list[Cell]) -> Entry:

@@ -65,6 +65,7 @@ class Hall:
     async def resume(self, save: bytes, roles: list[str]) -> str:
         def course() -> Course:
             found = self._replayed(save)
+            found.state.notes.pop(NOTES, None)
             if found.state.players != len(roles):
                 raise Refusal(f"This saved game has {found.state.players} seats.")
             return found
@@ -155,7 +156,8 @@ class Hall:
             course = self._replayed(self._file(name).read_bytes())
         except FileNotFoundError:
             raise Refusal("This table is no longer on the server.", 404) from None
-        notes = course.state.notes.pop(NOTES)
+        if not (notes := course.state.notes.pop(NOTES, None)):
+            raise Refusal("This table's file has been replaced. Load it as a saved game.", 404)
         seating = Seating(notes["roles"], notes["keys"], notes["invitations"])
         return Table(
             name, self._file(name), Snapshot(course, seating, notes["pack"], notes["version"])

@@ -53,12 +53,13 @@ class Library:
     def details(self, name: str) -> Json:
         stage = self.stage(name)
         game, looks = stage.game, stage.looks
-        notes = {
-            thing.title or thing.definition.name: " ".join(thing.definition.doc.split())
-            for thing in game.program.rules.things
-        }
+
+        def note(choice: str) -> str:
+            things = game.names.things_called(choice)
+            return " ".join(things[0].definition.doc.split()) if things else ""
+
         settings = [
-            asdict(setting) | {"notes": [notes.get(choice, "") for choice in setting.choices]}
+            asdict(setting) | {"notes": list(map(note, setting.choices))}
             for setting in game.settings.values()
         ]
         return {

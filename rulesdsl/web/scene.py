@@ -13,6 +13,8 @@ from rulesdsl.web.defaults import part_for, words_of
 from rulesdsl.web.faces import Faces, Json
 from rulesdsl.web.values import holds, things_in
 
+MOST_CARDS = 16
+"""More things than this are shown small, unless the looks say how."""
 MOST_PARTS = 2000
 MOST_THINGS = 5000
 """A scene stops growing at these, whatever the looks ask for."""
@@ -71,7 +73,8 @@ class Scene:
         return {"part": "row", "parts": parts} if parts else None
 
     def _show(self, part: Entry, subject: Thing | None) -> Json | None:
-        things, shape = self._chosen(part, "show", subject), part.get("as", "card")
+        things = self._chosen(part, "show", subject)
+        shape = part.get("as", "card" if len(things) <= MOST_CARDS else "chip")
         if not things and part.get("empty", "shown" if shape == "pile" else "hidden") == "hidden":
             return None
         if shape == "pile" and things and not any(map(self.values.viewer.knows, things)):

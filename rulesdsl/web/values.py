@@ -65,7 +65,8 @@ class Values:
                 value = next(reversed(things_in(value)), None)
             elif isinstance(value, tuple | Bag):
                 found = (self.follow(link, thing) for thing in things_in(value))
-                value = tuple(x for f in found for x in (f if isinstance(f, tuple) else [f]) if x)
+                each = (x for f in found for x in (f if isinstance(f, tuple) else [f]))
+                value = tuple(x for x in each if x is not None)
             else:
                 value = self.follow(link, value)
         return value

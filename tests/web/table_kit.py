@@ -50,7 +50,7 @@ verb (you: player) takes a turn:
     option "Roll":
       you.points += roll 6
     option "Ask":
-      say "Ruby is {if Ruby in deck then "in" else "out"}, Onyx {if Onyx in deck then "in" else "out"}."
+      say "In the deck: {Ruby in deck}, {Onyx in deck}, {Flint in deck}, {Pearl in deck}."
     option "Work":
       repeat 3 times:
         you.points += 1

@@ -83,6 +83,15 @@ def test_without_looks_every_zone_in_use_is_on_the_table(pack):
         assert not zone["things"] or f"{zone['id']}:{len(zone['things']) - 1}" in drawn
 
 
+def test_the_villains_mat_has_its_own_actions_all_game_long():
+    game = rulesdsl.load("amazons")
+    stage, state = Stage(game), game.new(seed=3, settings={"villain": "Ares"})
+    while not state.over:
+        drawn = repr(stage.draw(state.position, 0)["scene"])
+        assert "'Rout'" in drawn and "'Attack'" in drawn and "'Dispel'" not in drawn
+        state.apply(state.legal_moves()[-1])
+
+
 def test_the_manuals_example_is_right(tmp_path):
     (example,) = re.findall(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)
     game = rulesdsl.load(write_pack(tmp_path, looks=example))

@@ -192,6 +192,11 @@ def test_a_move_is_shown_step_by_step_and_a_shared_screen_is_covered(visit, smal
     press(page, "Skip")
     expect(page.locator(".curtain")).to_contain_text("Pass the screen to Player 2")
     assert page.locator(".card").count() == 0
+    expect(page.locator(".log")).to_be_hidden()
+    press(page, "Undo")
+    expect(page.locator(".curtain")).to_contain_text("Pass the screen to Player 1")
+    press(page, "I am Player 1")
+    press(page, "Roll")
     press(page, "I am Player 2")
     expect(page.locator(".card.legal")).to_have_count(2)
 

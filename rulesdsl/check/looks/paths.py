@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import ChainMap
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -13,6 +14,9 @@ from rulesdsl.model.types import NUMBER, TEXT, Type, plural, thing_of
 
 Link = Cell | Routine | Kind | Definition | str
 """One name of a path. A text is one of the built-in names."""
+
+Meanings = dict[str, tuple[Link, Type | None]]
+_COUNT: Meanings = {"count": ("count", NUMBER)}
 
 
 class Mistake(Exception):
@@ -65,7 +69,7 @@ class Vocabulary:
             for name in (definition.title, definition.name)
             if name
         }
-        everywhere: dict[str, tuple[Link, Type | None]] = {}
+        everywhere: Meanings = {}
         everywhere |= {name: (d, thing_of(d.kind)) for name, d in self.things.items()}
         everywhere |= {plural(name): (k, thing_of(k)) for name, k in rules.kinds.items()}
         everywhere |= {f"every {name}": (k, thing_of(k)) for name, k in rules.kinds.items()}
@@ -73,12 +77,12 @@ class Vocabulary:
         everywhere |= {v.name: (v, v.type) for v in rules.variables}
         everywhere |= {name: (name, thing_of(rules.player)) for name in ("me", "others")}
         self.everywhere = everywhere
-        self._members: dict[Kind, dict[str, tuple[Link, Type | None]]] = {}
+        self._members: dict[Kind, Meanings] = {}
 
-    def members(self, kind: Kind) -> dict[str, tuple[Link, Type | None]]:
+    def members(self, kind: Kind) -> Meanings:
         """What can be asked of a thing of this kind, or of a more special one."""
         if kind not in self._members:
-            found: dict[str, tuple[Link, Type | None]] = {}
+            found: Meanings = {}
             for name, query in self.queries:
                 wanted = query.parameters[0].type.of if query.parameters else None
                 if wanted and (kind.is_a(wanted) or wanted.is_a(kind)):
@@ -94,8 +98,9 @@ class Vocabulary:
         links: list[Link] = []
         kind = subject
         for name in (" ".join(part.split()) for part in text.split(".")):
-            known = self.members(kind) if kind else {}
-            known = known | {"count": ("count", NUMBER)} if links else self.everywhere | known
+            known = ChainMap(
+                self.members(kind) if kind else {}, _COUNT if links else self.everywhere
+            )
             if name not in known:
                 if links:
                     raise unknown(f"a field of {kind.name if kind else 'this value'}", name, known)

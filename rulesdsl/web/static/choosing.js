@@ -2,8 +2,8 @@
 
 import { button, h, put } from "./dom.js";
 
-/** Past so many moves, those that can be clicked on the table get no button. */
-const many = () => (innerWidth < 600 ? 4 : 8);
+/** If more moves than this can be clicked on the table, they get no buttons. */
+const many = () => (innerWidth < 600 ? 3 : 8);
 
 export class Choosing {
   /** `list` is the element for the moves' buttons. `make(id)` makes a move. */
@@ -74,7 +74,7 @@ export class Choosing {
       else node.classList.remove("pointed");
     }
     const onTable = new Set([...this.targets.values()].flat());
-    const isShort = left.length > many() && !this.picked.length && !this.showsAll;
+    const isShort = onTable.size > many() && !this.picked.length && !this.showsAll;
     const listed = left.filter((move) => !isShort || !onTable.has(move) || move.id === this.hinted);
     const all = () => {
       this.showsAll = true;

@@ -107,7 +107,7 @@ export class Play {
     }
     const isSameCourse = before?.story.split(".")[0] === now.story.split(".")[0];
     if (!isSameCourse) Object.assign(this, { steps: [], rewound: null });
-    else if (this.pace && this.rewound === null) {
+    else if (this.pace && this.rewound === null && !this.isCovered) {
       const fresh = lines.filter((line) => line.moves > before.made && line.seat === null);
       const said = (line) => fresh.filter((other) => other.moves === line.moves).indexOf(line) + 1;
       this.steps.push(...fresh.map((line) => ({ line, said: said(line) })));
@@ -147,11 +147,12 @@ export class Play {
       }
       const { line, said } = this.steps.shift();
       this.shownAt = performance.now();
-      const isCovered = session.now.guarded && session.now.to_move !== session.now.seat;
-      if (!this.steps.length && !isCovered) break;
+      const changesHands = session.now.guarded && session.now.to_move !== session.now.seat;
+      if (!this.steps.length && !changesHands) break;
       this.ask(h("span.told", null, line.text), [], button("Skip", () => (this.steps = [])));
       const past = await session.ask("past", { seat: session.now.seat, moves: line.moves, said }).catch(() => null);
       if (past && this.rewound === null) this.draw(past.scene, null);
+      if (!this.steps.length && changesHands) await sleep(Math.min(this.pace, PACES.Normal));
     }
     this.isNarrating = false;
     if (this.rewound === null) this.present();
@@ -182,7 +183,10 @@ export class Play {
     this.page.dataset.made = now.made;
     const name = (seat) => `Player ${seat + 1}`;
     const mover = now.to_move !== null && h("span.token", painted(game.seats[now.to_move].color), now.to_move + 1);
-    if (now.guarded && now.to_move !== now.seat) return this.cover(mover, name(now.to_move));
+    // The cover stays until it is lifted, even if an undo gives the turn back.
+    this.isCovered = now.guarded && (this.isCovered || now.to_move !== now.seat);
+    this.page.classList.toggle("covered", this.isCovered);
+    if (this.isCovered) return this.cover(mover, name(now.to_move));
     this.draw(now.scene, now.to_move);
     const last = h("small", null, lines.findLast((line) => line.seat === null)?.text);
     if (now.result) {
@@ -200,7 +204,10 @@ export class Play {
 
   /** Clears the table while a shared screen changes hands. */
   cover(mover, name) {
-    const uncover = () => this.session.send("look", { seat: this.session.now.to_move }).catch(complain);
+    const uncover = () => {
+      this.isCovered = false;
+      this.session.send("look", { seat: this.session.now.to_move }).catch(complain);
+    };
     if (this.playsOpenly) return uncover();
     const open = h("input", { type: "checkbox", onchange: (event) => (this.playsOpenly = event.target.checked) });
     const ready = button(`I am ${name}`, uncover, { class: "primary" });
