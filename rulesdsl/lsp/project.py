@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -20,6 +21,10 @@ from rulesdsl.packs.layout import is_rules, start_of
 from rulesdsl.packs.loader import Parse, parse_again
 from rulesdsl.syntax import nodes as syn
 from rulesdsl.syntax.lines import physical_lines
+from rulesdsl.syntax.parser import parse
+
+_MOST_PARTS = 100
+_BEFORE_DECLARATION = re.compile(r"(?<=\n\n)(?=(?:#.*\n){0,50}+\w)")
 
 
 def path_of(file: str) -> Path:
@@ -95,7 +100,7 @@ class Project:
 
         def parse_one(text: str, file: str) -> tuple[list[syn.Line], list[Diagnostic]]:
             is_focus = Path(file).name == path.name and path_of(file) == path
-            return parse_again(text, file) if is_focus else (_declarations(text, file), [])
+            return parse_in_parts(text, file) if is_focus else (_declarations(text, file), [])
 
         if whole := self._readings.get((self._folder(path) or path, True)):
             return whole
@@ -121,6 +126,24 @@ class Project:
             return find_pack(path, self.unsaved) if path.is_absolute() else None
         except UnknownPack:
             return None
+
+
+def parse_in_parts(text: str, file: str) -> tuple[list[syn.Line], list[Diagnostic]]:
+    """As `parse`, but a declaration that has neither changed nor moved is not parsed again."""
+    lines: list[syn.Line] = []
+    problems: list[Diagnostic] = []
+    above = 0
+    for part in _BEFORE_DECLARATION.split(text, maxsplit=_MOST_PARTS):
+        parsed, found = _parse_part(part, above, file)
+        lines += parsed
+        problems += found
+        above += part.count("\n")
+    return lines, problems
+
+
+@lru_cache(maxsize=512)
+def _parse_part(part: str, above: int, file: str) -> tuple[list[syn.Line], list[Diagnostic]]:
+    return parse("\n" * above + part, file)
 
 
 @lru_cache(maxsize=512)
