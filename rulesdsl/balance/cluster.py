@@ -29,8 +29,9 @@ class Cluster(Workers):
         self._counted = -float("inf")
         self._checked: set[str] = set()
         self._dask: Any = distributed
-        # Its log repeats, with tracebacks, what `WorkerError` says.
-        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+        # They repeat what `WorkerError` says, and give a traceback for each abandoned job.
+        for log in ("distributed", "distributed.client", "tornado.application", "asyncio"):
+            logging.getLogger(log).setLevel(logging.CRITICAL)
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError, ImportError) as error:

@@ -46,6 +46,8 @@ class Notes:
     """By thing, the games in which it was seen to lie in a deck."""
     by_seat: Counter[tuple[int, Exposure]] = field(default_factory=Counter)
     """Games by thing, and by the seats that chose it or passed it over."""
+    by_table: Counter[tuple[int, Exposure]] = field(default_factory=Counter)
+    """The same, with all other seats in place of those that passed it over."""
     by_team: Counter[tuple[int, Exposure]] = field(default_factory=Counter)
     turned_up: Counter[tuple[int, int | None, bool]] = field(default_factory=Counter)
     """Games by thing, the `stage` at which it was first out of the decks, and the team's win."""

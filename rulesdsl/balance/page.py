@@ -178,6 +178,10 @@ def _effects(report: Row) -> Iterator[Html]:
             "Points of win rate where it was chosen, less where it was offered and passed over. "
             "This is not a cause: some things are chosen by those who are winning already.",
         ),
+        "used": (
+            "Effect of using a thing that is seldom passed over",
+            "Points of win rate of the seats that chose it, less that of the other seats.",
+        ),
         "early": (
             "Effect of a thing turning up early",
             f"Points of win rate where it left its deck within {report['early']} decisions, "

@@ -10,6 +10,7 @@ Row = Mapping[str, Any]
 SHOWN = 8
 """How many lines of a long list the terminal gets."""
 BAR = 20
+MEASURES = {"chosen": "when chosen", "used": "for its user", "early": "when it turns up early"}
 
 
 def percent(row: Row) -> str:
@@ -105,7 +106,7 @@ def report_lines(report: Row) -> Iterator[str]:
     yield from _section("Tracks, as a mean", [_course(report, t) for t in report["tracks"]])
     effects = [
         f"{points(row, 'effect')}{'*' if row['clear'] else ' '} {row['name']}, "
-        + ("when chosen" if row["measure"] == "chosen" else "when it turns up early")
+        + MEASURES[row["measure"]]
         for row in report["effects"]
     ]
     yield from _section("Effect on winning, in points (* is more than chance)", effects)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from rulesdsl.balance import statistics
@@ -12,7 +12,7 @@ from rulesdsl.balance.numbers import owner_at
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.names import title_of
 from rulesdsl.lower.program import Site
-from rulesdsl.model.symbols import Definition, Thing
+from rulesdsl.model.symbols import Definition, Kind, Thing
 
 FEWEST_SIDES = 10
 """An effect is given only if so many sides had the thing, and so many lacked it."""
@@ -23,11 +23,15 @@ Groups = dict[int, list[Counter[Exposure]]]
 
 
 def effects(game: Game, groups: Sequence[Notes], whole: Notes) -> list[dict[str, Any]]:
-    """The strongest first. A thing is measured when it is `chosen`, or else when `early`."""
+    """The strongest first. A thing gets the first measure for which it has enough sides."""
     measured = {}
-    measures = {"chosen": _chosen(groups, whole), "early": _early(groups, whole)}
-    for measure, by_thing in measures.items():
-        for index, exposures in by_thing.items():
+    if whole.contested:
+        measures = {"chosen": [n.by_seat for n in groups], "used": [n.by_table for n in groups]}
+    else:
+        early = [_early(notes, whole) for notes in groups]
+        measures = {"chosen": [notes.by_team for notes in groups], "early": early}
+    for measure, counts in measures.items():
+        for index, exposures in _by_thing(counts).items():
             thing = game.program.rules.things[index - 1]
             total = statistics.summed(sum(exposures, Counter()))
             if not _is_content(game, thing) or min(total.had, total.lacked) < FEWEST_SIDES:
@@ -51,15 +55,15 @@ def early_cutoff(whole: Notes) -> int:
 def unused(game: Game, whole: Notes) -> list[dict[str, Any]]:
     """What was never chosen, of what belongs to the games played.
 
-    A thing that was never even offered counts only if others of its kind were.
+    A thing that was never even offered counts only if others of its sort were.
     """
     things = game.program.rules.things
-    offered_kinds = {things[index - 1].kind for index in whole.offered if index > 0}
+    offered_kinds = {_sort(things[index - 1]) for index in whole.offered if index > 0}
     rows = [
         _named(thing) | {"offered": whole.offered[thing.index]}
         for thing in things
         if subject_of(thing) == thing.index
-        and thing.kind in offered_kinds
+        and _sort(thing) in offered_kinds
         and _is_content(game, thing)
         and not whole.chosen[thing.index]
         and (whole.offered[thing.index] or _took_part(game, thing.definition, whole))
@@ -74,6 +78,11 @@ def unused(game: Game, whole: Notes) -> list[dict[str, Any]]:
             where = {"file": site.span.file, "line": site.span.line}
             rows.append({"name": label, "kind": "option", **where, "offered": offered})
     return sorted(rows, key=lambda row: -row["offered"])
+
+
+def _sort(thing: Thing) -> tuple[Kind, bool]:
+    """A kind may hold things that are chosen for their effect, and others that only react."""
+    return thing.kind, thing.definition.effect is not None
 
 
 def _is_content(game: Game, thing: Thing) -> bool:
@@ -109,11 +118,10 @@ def _options(game: Game) -> Iterator[tuple[Site, list[int]]]:
     return ((game.program.sites[found[0]], found) for found in numbers.values())
 
 
-def _chosen(groups: Sequence[Notes], whole: Notes) -> Groups:
+def _by_thing(groups: Iterable[Counter[tuple[int, Exposure]]]) -> Groups:
     found: Groups = defaultdict(list)
-    for notes in groups:
+    for sides in groups:
         by_thing: dict[int, Counter[Exposure]] = defaultdict(Counter)
-        sides = notes.by_seat if whole.contested else notes.by_team
         for (thing, exposure), games in sides.items():
             by_thing[thing][exposure] = games
         for thing, exposures in by_thing.items():
@@ -121,17 +129,12 @@ def _chosen(groups: Sequence[Notes], whole: Notes) -> Groups:
     return found
 
 
-def _early(groups: Sequence[Notes], whole: Notes) -> Groups:
-    """Only where all players win or lose together, and for the things of a deck."""
-    found: Groups = defaultdict(list)
+def _early(notes: Notes, whole: Notes) -> Counter[tuple[int, Exposure]]:
+    """For the things of a deck, where all players win or lose together."""
+    sides: Counter[tuple[int, Exposure]] = Counter()
     cutoff = early_cutoff(whole)
-    for notes in [] if whole.contested else groups:
-        by_thing: dict[int, Counter[Exposure]] = defaultdict(Counter)
-        for (thing, stage, won), games in notes.turned_up.items():
-            if whole.dealt[thing]:
-                is_early = stage is not None and stage <= cutoff
-                exposure = Exposure(1, won, 0, 0) if is_early else Exposure(0, 0, 1, won)
-                by_thing[thing][exposure] += games
-        for thing, exposures in by_thing.items():
-            found[thing].append(exposures)
-    return found
+    for (thing, stage, won), games in notes.turned_up.items():
+        if whole.dealt[thing]:
+            is_early = stage is not None and stage <= cutoff
+            sides[thing, Exposure(1, won, 0, 0) if is_early else Exposure(0, 0, 1, won)] += games
+    return sides

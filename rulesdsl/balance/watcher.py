@@ -223,5 +223,7 @@ def _note_choices(
         all_sides = [won[seat] for seat, things in enumerate(offered) if thing in things]
         lacked = len(all_sides) - len(had), sum(all_sides) - sum(had)
         notes.by_seat[thing, Exposure(len(had), sum(had), *lacked)] += 1
+        others = len(won) - len(had), sum(won) - sum(had)
+        notes.by_table[thing, Exposure(len(had), sum(had), *others)] += 1
         team = Exposure(1, won[0], 0, 0) if had else Exposure(0, 0, 1, won[0])
         notes.by_team[thing, team] += 1

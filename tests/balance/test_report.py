@@ -92,6 +92,12 @@ def test_the_seats_edge_and_a_change_on_the_same_seeds(tmp_path):
     assert "No clear change" in run("balance", old, "--against", old, "--games", 50, *QUICK).stdout
 
 
+def test_a_card_that_is_always_played_has_an_effect_too():
+    worst = reported("balance", "hearts", "--games", 300, *QUICK)["effects"][0]
+    assert (worst["measure"], worst["clear"]) == ("used", True)
+    assert worst["name"].endswith(("hearts", "Queen of spades")) and worst["high"] < 0
+
+
 def test_faults_are_counted_apart(tmp_path):
     rules = RACE.replace("  player 2 wins", "  edge = 1 / (edge - 15)\n  player 2 wins")
     found = reported("balance", write(tmp_path, rules), "--games", 40, *QUICK, code=1)
