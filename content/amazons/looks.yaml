@@ -43,7 +43,7 @@ cards:
   barrier: {color: brown, style: plain}
   hero: {color: player}
   villain: {color: black, icon: skull}
-  action: {color: gold, corner: "{cost of}"}
+  action: {color: gold, corner: ["{cost of}", "+{surcharge on?}"]}
   card: {color: "#5b2a56", icon: skull, foot: "{location.title}"}
   hero_card:
     color: "#9a3b2e"
@@ -94,7 +94,7 @@ table:
           - size: small
             row:
               - {show: villain_deck, title: Villain, as: pile}
-              - {show: villain_discards, title: Played, as: pile}
+              - {show: villain_discards, title: Used, as: pile}
               - {show: resolving, title: Now, as: tile}
               - {show: hero_deck, title: Heroes, as: pile}
               - {show: hero_discards, title: Used, as: pile}
@@ -118,11 +118,11 @@ table:
         grow: 2
         mat:
           - row:
-              - {show: face_up, title: Face up}
+              - {show: face_up, title: Face up, as: tile}
               - {show: face_down, title: Face down, as: fan}
               - {show: played, title: Played, as: tile}
               - {show: plan, title: Plan, as: tile}
-              - {show: hand, title: Hand}
+              - {show: hand, title: Hand, as: tile}
           - row:
               - text: "{description}"
               - {show: gear, as: chip}

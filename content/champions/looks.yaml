@@ -16,7 +16,7 @@ cards:
   unit:
     color: you
     icon: reach
-    corner: "Level {level}"
+    corner: ["Level {level}", "P{you.seat}"]
     middle: "{attack of}{reach}"
     foot: ["<boot>{move of}", "<shield>{defense of}", "<heart>{life}"]
     badges: ["<heart> −{damage?}", "{conditions}", "{defending?}<shield> defends"]

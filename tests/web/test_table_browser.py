@@ -14,6 +14,8 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")
 
 PHONE = {"width": 390, "height": 844}
+WON_SOONER = ("champions", "olympus")
+"""A better bot ends these games in fewer clicks."""
 READY = ".play:not([aria-busy]) :is(.result, .curtain, .legal, .move)"
 WHAT_TO_CLICK = """async ([ready, chance]) => {
   while (!document.querySelector(ready)) await new Promise((done) => setTimeout(done, 2));
@@ -99,7 +101,7 @@ def test_a_whole_game_by_clicking(visit, bundled, pack):
     page.click(f'a[href="#new/{pack}"]', timeout=60_000)
     page.wait_for_selector(".seats select", timeout=60_000)
     for select in page.locator(".seats select").all()[1:]:
-        select.select_option("random")
+        select.select_option("greedy" if pack in WON_SOONER else "random")
     press(page, "Start the game")
     chance, on_things = random.Random(1), 0
     for _ in range(3000):
@@ -159,6 +161,7 @@ def test_a_packs_text_stays_text(visit, tmp_path):
         page.locator(".face .name", has_text=name).click()
         expect(page.locator("dialog h2")).to_have_text(name)
         assert page.locator("img").count() == 0
+        page.close()
 
 
 def test_a_double_click_makes_one_move(visit, bundled):

@@ -170,6 +170,22 @@ def test_a_move_can_be_seen_line_by_line(client):
     seat.call("past", 409, seat=0, moves=2, said=0)
 
 
+def test_in_the_middle_of_a_move_other_hands_stay_hidden():
+    game = rulesdsl.load("hearts")
+    stage, state, frames = Stage(game), game.new(seed=1, script={"random": ["left"]}), 0
+    for _ in range(20):
+        before = state.position
+        state.apply(state.legal_moves()[0])
+        zones = state.view(None)["zones"]
+        unknown = {card["title"] for zone in zones for card in zone["things"]}
+        unknown -= {card.get("title") for zone in state.view(0)["zones"] for card in zone["things"]}
+        for line in range(1, 6):
+            if position := stage.midway(before, state.history[-1], 0, line):
+                sent, frames = json.dumps(stage.draw(position, 0)), frames + 1
+                assert unknown and not [title for title in unknown if title in sent]
+    assert frames >= 12
+
+
 def test_only_a_finished_game_is_sent_as_a_save_and_it_loads(client):
     host = client.start("here", "link")
     guest = host.guest()

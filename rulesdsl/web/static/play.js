@@ -5,7 +5,7 @@ import { Choosing } from "./choosing.js";
 import { save, saveScenario, showInvitations, showPile, showSource, showThing } from "./dialogs.js";
 import { button, complain, h, put, sleep, toast } from "./dom.js";
 import { drawParts, piles } from "./parts.js";
-import { redraw } from "./redraw.js";
+import { pointAt, redraw } from "./redraw.js";
 import { Session } from "./session.js";
 import { faces, painted, thing, useIcons } from "./things.js";
 
@@ -151,7 +151,10 @@ export class Play {
       if (!this.steps.length && !changesHands) break;
       this.ask(h("span.told", null, line.text), [], button("Skip", () => (this.steps = [])));
       const past = await session.ask("past", { seat: session.now.seat, moves: line.moves, said }).catch(() => null);
-      if (past && this.rewound === null) this.draw(past.scene, null);
+      if (past && this.rewound === null) {
+        this.draw(past.scene, null);
+        pointAt(this.board, line.text);
+      }
       if (!this.steps.length && changesHands) await sleep(Math.min(this.pace, PACES.Normal));
     }
     this.isNarrating = false;

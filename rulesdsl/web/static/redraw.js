@@ -49,3 +49,12 @@ function whereabouts(board) {
   }
   return found;
 }
+
+/** Outlines what a log line names, and scrolls to it. A place wins, since pieces stand at many. */
+export function pointAt(board, text) {
+  const named = [...board.querySelectorAll("[data-title]")].filter((node) => text.includes(node.dataset.title));
+  const places = named.filter((node) => node.matches(".place"));
+  const shown = places.length ? places : named;
+  shown.forEach((node) => node.classList.add("named"));
+  shown[0]?.scrollIntoView({ block: "nearest" });
+}
