@@ -86,6 +86,7 @@ _DENIALS = {
 }
 _RANKINGS = {"most": "with the most", "least": "with the least", "sorted": "sorted by"}
 _BINDING = {"or": 1, "and": 2, "+": 3, "-": 3, "*": 4, "/": 4, "%": 4}
+_ARTICLE = re.compile("(?:an?|the) ")
 _IRREGULAR = {"has": "have", "is": "are", "does": "do", "goes": "go"}
 
 
@@ -171,7 +172,10 @@ def heading(routine: Routine, values: list[str]) -> str:
     acts = routine.sort != "query" or (routine.result and routine.result.shape == "flag")
     if acts and isinstance(first, Local) and isinstance(others[0], str) and first.type.kind:
         words[1] = _conjugated(words[0], words[1], routine.sort != "query")
-    return " ".join(words).replace(" at here", " here").replace(" a the ", " the ")
+    for index, part in enumerate(routine.pattern[:-1]):
+        if part in ("a", "an", "the") and _ARTICLE.match(words[index + 1]):
+            words[index] = ""
+    return " ".join(filter(None, words)).replace(" at here", " here")
 
 
 def each_of(source: tree.Expr, local: Local, names: Names) -> str:
@@ -279,7 +283,7 @@ def _builtin(expr: tree.Builtin, names: Names, *, denied: bool = False) -> str:
     if op == "in" and isinstance(last, tree.Constant):
         return f"{words[0]} is {'not ' * denied}{words[1].replace(' and ', ' or ')}"
     if op == ">" and words[1] == "0" and isinstance(arguments[0], tree.Call):
-        return f"there is {'no' if denied else 'any'} {words[0]}"
+        return f"there is {'no' if denied else 'any'} {words[0].removeprefix('the ')}"
     if op == "any" and last.type.shape == "zone":
         return f"{words[0]} is {'empty' if denied else 'not empty'}"
     if denied:

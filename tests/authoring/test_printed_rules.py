@@ -104,4 +104,5 @@ def test_every_bundled_rule_has_words(pack):
         face = face_of(definition.things[0], rules)
         text = " ".join([*face.rules, *(value for _, value in face.facts)])
         assert not re.search(r"[=<>{}]|\bNone\b|no entry", text), definition
+        assert not re.search(r"\b(an?|any|no|the) (an?|the) ", text), text
         assert face.rules or not definition.effect, definition
