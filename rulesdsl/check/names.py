@@ -57,12 +57,12 @@ def word_readings(word: syn.Word, scope: Scope) -> list[Reading]:
             value = tree.ReadField(span, field.type, holder, field)
             found.append(Reading(value, FIELD + hidden, ((span, field),)))
             break
-    for symbol in world.names.get(name, ()):
+    for symbol in filter(scope.sees, world.names.get(name, ())):
         cost = GLOBAL + scope.remoteness(symbol) + hidden
         found.append(Reading(_global(symbol, span), cost, ((span, symbol),)))
-    if kind := world.kind_named(name):
+    if (kind := world.kind_named(name)) and scope.sees(kind):
         found.append(Reading(c.every(kind, span), HIDDEN if found else KIND, ((span, kind),)))
-    for symbol in world.plurals.get(name, ()):
+    for symbol in filter(scope.sees, world.plurals.get(name, ())):
         symbol.countable = True
         cost = KIND + 1 + scope.remoteness(symbol) + hidden
         found.append(Reading(constant(symbol.things[0], span), cost, ((span, symbol),)))

@@ -69,6 +69,7 @@ class Matcher:
             for key in ["", *sorted(present)]
             for heading in (*scope.world.routines.get(key, ()), *_BUILTINS.get(key, ()))
             if all(part in present for part in heading.pattern if isinstance(part, str))
+            if not isinstance(heading, Routine) or scope.sees(heading)
         ]
         self.mistakes: list[tuple[int, Mistake]] = []
         """What ruled readings out, each with how telling it is."""

@@ -16,6 +16,7 @@ from rulesdsl.model.symbols import Definition, Local, Routine
 from rulesdsl.model.types import NOTHING, Type, thing_of
 from rulesdsl.syntax import nodes as syn
 
+_READ_BY_ENGINE = ("score of", "outlook of")
 LONGEST_CHAIN = 40
 _SORTS: dict[str, Literal["verb", "event", "query"]] = {
     "verb": "verb",
@@ -93,7 +94,13 @@ def _same(routine: Routine, world: World) -> list[Routine]:
 def declare_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> Routine:
     routine = _heading(line, shapes.head(line), scope)
     for other in _same(routine, scope.world):
-        if other.home is routine.home:
+        # A game's words hide the library's, so a word that is added there breaks no game.
+        hides = (
+            not other.pack
+            and other.sort != "event"
+            and " ".join(_words(other)) not in _READ_BY_ENGINE
+        )
+        if other.home is routine.home and not hides:
             advice = None
             if other.pack != routine.pack and routine.sort != "event":
                 advice = f"To replace its rule, write `override {line.source}:`."

@@ -51,6 +51,10 @@ class Scope:
         local = self.names[name] = Local(name, span, type, changeable, pack=self.pack)
         return local
 
+    def sees(self, symbol: Symbol) -> bool:
+        """The standard library means the same in every game: it sees only its own names."""
+        return bool(self.pack or not symbol.pack)
+
     def remoteness(self, symbol: Symbol) -> int:
         """Of two symbols with one name, the less remote is meant."""
         if symbol.home is None:

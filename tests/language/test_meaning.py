@@ -70,3 +70,13 @@ def test_messages(game):
     ).new(seed=1)
     said = [line.text for line in state.log(0) if line.kind == "say"]
     assert said == ["A, B; A-B", "1 point", "2 points", "2 A, 1 B; 1 A or 2 B"]
+
+
+def test_a_game_may_use_the_words_of_the_standard_library(game):
+    state = game(
+        "var players: number = 9\nquery player after (who: player): who\n"
+        "query holder of (thing): 7\non play:\n"
+        '  say "{player after player 1} {opponent of player 1} {players} {owner of A}"\n'
+        '  everyone wins because "done"'
+    ).new(seed=1)
+    assert state.log(0)[0].text == "Player 1 Player 2 9 none"
