@@ -2,7 +2,7 @@
 
 python tools/fuzz.py [TARGET…] [--inputs N] [--first N] [--seconds S] [--keep FOLDER]
 
-An input depends only on its target and its number: `fuzz.py rules --first 7 --inputs 1` repeats one.
+An input depends only on its target and number: `fuzz.py rules --first 7 --inputs 1` repeats one.
 """
 
 from __future__ import annotations

@@ -184,7 +184,7 @@ CASES = {
     "many zones": checked(lambda: game(cards(9000, lines(50, "  zone z@ of card"))), "zones"),
     "a huge state": checked(lambda: game(cards(5000, "  var seen: list of card")), "state"),
     "many fields of many things": checked(
-        lambda: game(cards(9000, lines(5000, "  f@: number = 1"))), "fields"
+        lambda: game(cards(9000, lines(4000, "  f@: number = 1"))), "fields"
     ),
     "long lists in many things": checked(
         lambda: game(cards(9000, "  others: list of card = cards")), "before the game"
@@ -235,6 +235,18 @@ CASES = {
         lambda: game("kind t:\n  next: t\n" + lines(4000, "t T@: next: T$") + "t T4000: next: none")
     ),
     "2,000 reactions": run(lambda: game("event e\n" + lines(2000, "on e: n += @"), "e")),
+    "10,000 reactions": checked(
+        lambda: game("event e\n" + lines(10_000, "on e: n += @"), "e"), "with its reactions"
+    ),
+    "many fields": checked(lambda: game(cards(1, lines(9000, "  f@: flag"))), "5,000 fields"),
+    "a deep circle of verbs": Case(
+        lambda: game(
+            lines(24, "verb v@:\n" + staircase(21, " repeat 2 times:", " v$")) + "verb v24: v0",
+            "v0",
+        ),
+        "deep",
+        ("play", "simulate"),
+    ),
     "1,000 whenever": run(lambda: game(lines(1000, "whenever n == $: n = 0"), "n = 1000")),
     # Play.
     "a verb that calls itself": everywhere(lambda: game("verb spin: spin", "spin"), "100 deep"),

@@ -19,11 +19,13 @@ MOST_STATE = 1_000_000
 MOST_PLACES = 1_000
 MOST_IN_A_BAG = 1_000
 MOST_DOUBLINGS = 4
+MOST_PARTS = 20_000
 
 
 def mistakes(rules: Rules) -> Iterator[Mistake]:
     yield from _links(rules)
     yield from _size(rules)
+    yield from _long_rules(rules)
     steps = [list(vars(step).values()) for each in rules.scenarios for step in each.steps]
     nodes = list(walk([all_rules(rules), steps]))
     yield from islice(_wide_bags(rules, nodes), 1)
@@ -43,6 +45,20 @@ def _links(rules: Rules) -> Iterator[Mistake]:
     if sum(links.values()) > MOST_PLACES:
         message = f"A game's maps have at most {MOST_PLACES:,} places."
         yield mistake("limit", max(links, key=links.__getitem__).span, message)
+
+
+def _long_rules(rules: Rules) -> Iterator[Mistake]:
+    """A verb and its reactions are compiled as one."""
+    whole = [
+        ([r.body, *r.reactions], r.reactions[-1].rule if r.reactions else r) for r in rules.routines
+    ]
+    whole += [([made.effect.body], made.effect) for made in rules.definitions if made.effect]
+    for parts, last in whole:
+        if sum(1 for _ in walk(parts)) > MOST_PARTS:
+            message = (
+                f"A rule, with its reactions, has at most {MOST_PARTS:,} statements and values."
+            )
+            yield mistake("limit", last.span, message, "Move parts of it into verbs.")
 
 
 def _wide_bags(rules: Rules, nodes: list[tree.Expr | tree.Stmt]) -> Iterator[Mistake]:
@@ -67,9 +83,7 @@ def _doublings(nodes: list[tree.Expr | tree.Stmt]) -> Iterator[Mistake]:
         if part := _doubled(node):
             depths[node] = 1 + max(depths.get(inner, 0) for inner in walk(part))
             if depths[node] > MOST_DOUBLINGS:
-                message = (
-                    f"`with most`, `with least` and `if able` go only {MOST_DOUBLINGS} deep."
-                )
+                message = f"`with most`, `with least` and `if able` go only {MOST_DOUBLINGS} deep."
                 yield mistake("limit", node.span, message, "Move a part into a query or a verb.")
 
 

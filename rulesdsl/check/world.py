@@ -16,6 +16,7 @@ from rulesdsl.packs.pack import Pack
 MOST_ERRORS = 100
 MOST_KINDS = 1_000
 MOST_ROUTINES = 5_000
+MOST_FIELDS = 5_000
 
 
 class GivingUp(Exception):
@@ -128,6 +129,8 @@ class World:
                 advice = f"To give it another default, write `{field.name} = …`."
                 what = f"The field `{field.name}` is declared"
                 raise duplicate(what, field.span, other.span, advice)
+        if len(self.fields) > MOST_FIELDS:
+            raise GivingUp("limit", field.span, f"A game has at most {MOST_FIELDS:,} fields.")
         field.owner.fields[field.name] = field
         self.fields[field.name].append(field)
 

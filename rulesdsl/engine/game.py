@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.engine.names import Names
 from rulesdsl.engine.runner import Runner
 from rulesdsl.engine.saves import Opening, PackSource
@@ -100,9 +101,14 @@ class Game:
     @cached_property
     def native(self) -> WasmProgram:
         """The program as machine code. Needs wasmtime."""
-        from rulesdsl.executors.wasm import WasmProgram
+        from rulesdsl.executors.wasm import TooLarge, WasmProgram
 
-        return WasmProgram(self.program.module)
+        try:
+            return WasmProgram(self.program.module)
+        except TooLarge:
+            message = "A rule of this game, with its reactions, is too long for WebAssembly."
+            problem = Diagnostic("limit", message, self.program.rules.span, "Split it into verbs.")
+            raise RulesError([problem], self.files) from None
 
     def __repr__(self) -> str:
         return f"<Game {self.title}>"

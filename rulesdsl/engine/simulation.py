@@ -192,6 +192,12 @@ class Simulator:
         except RuleFault as fault:
             return fault.revealed()
         question = state.position.question
+        if not is_stall and failure.site == self.game.program.module.too_deep_site:
+            # The interpreter has a larger stack.
+            site = self.game.program.sites[failure.site or 0]
+            return RuleFault(
+                site.span, "", site.message, save=state.save(), sources=self.game.files
+            )
         if not is_stall or question is None:
             raise MachineError(f"game {failure.number} did not fail again when it was replayed")
         cause = f"The game has not ended after {failure.decisions:,} decisions."

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -187,8 +188,8 @@ class State:
         texts = (entry.texts[seat] for entry in said if entry.kind == "say")
         return [text for text in texts if text is not None]
 
-    def log(self, seat: int | None, *, trace: bool = False) -> list[LogLine]:
-        """What the seat has been told, and the moves made.
+    def log(self, seat: int | None, *, trace: bool = False, since: int = 0) -> list[LogLine]:
+        """What the seat has been told, and the moves made, from the move numbered `since` on.
 
         With `trace`, also each change and the rule that made it. That is for authors: hidden things
         stay unnamed, but which rules ran may give one away. It plays the game again, unless the
@@ -198,6 +199,7 @@ class State:
         entries = self._log
         if trace and self._runner is not self.game.tracer:
             entries = self._replayed(self._steps, self.game.tracer)._log
+        entries = entries[bisect_left(entries, since, key=lambda entry: entry.moves) :]
         lines = (entry.line(seat) for entry in entries if trace or entry.kind != "trace")
         return [line for line in lines if line]
 

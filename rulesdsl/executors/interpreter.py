@@ -52,6 +52,8 @@ class Interpreter:
             with deep_recursion:
                 self._body(function)(frame)
         except RecursionError:
+            if self._module.too_deep_site is not None:
+                raise Trap(self._module.too_deep_site, 0) from None
             raise MachineError(f"call stack exhausted in {name}") from None
         except ZeroDivisionError:
             raise MachineError(f"integer divide by zero in {name}") from None

@@ -19,6 +19,7 @@ from rulesdsl.ir.nodes import Module
 if TYPE_CHECKING:
     import wasmtime
 
+MOST_LOCALS = 50_000
 _handles: weakref.WeakSet[wasmtime.Engine | wasmtime.Module | wasmtime.Store] = weakref.WeakSet()
 
 
@@ -52,15 +53,22 @@ def _engine() -> wasmtime.Engine:
     return engine
 
 
+class TooLarge(Exception):
+    """A function is more than WebAssembly allows."""
+
+
 class WasmProgram:
     """A module compiled to machine code. Any number of machines can share one."""
 
     def __init__(self, module: Module) -> None:
         import wasmtime
 
-        self.size = module.size
+        module = for_speed(module)
+        if any(function.locals >= MOST_LOCALS for function in module.functions.values()):
+            raise TooLarge
+        self.size, self.too_deep_site = module.size, module.too_deep_site
         self.arities = {name: module.functions[name].parameters for name in module.exports}
-        self.native = wasmtime.Module(_engine(), encode(for_speed(module)))
+        self.native = wasmtime.Module(_engine(), encode(module))
         _handles.add(self.native)
 
 
@@ -95,9 +103,11 @@ class WasmMachine:
         self._words[flag] = 0
         try:
             return entry.call(arguments)
-        except MachineError:
+        except MachineError as error:
             if self._words[flag]:
                 raise Trap(self._words[flag + 1], self._words[flag + 2]) from None
+            if self.program.too_deep_site is not None and "call stack exhausted" in str(error):
+                raise Trap(self.program.too_deep_site, 0) from None
             raise
 
     def read(self, address: int, count: int) -> array[int]:

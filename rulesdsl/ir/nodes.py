@@ -151,9 +151,7 @@ class Halt:
     """Returns to the driver for good."""
 
 
-Stmt = (
-    Set | Store | Copy | If | Block | Loop | Break | Call | Return | Fault | Emit | Pause | Halt
-)
+Stmt = Set | Store | Copy | If | Block | Loop | Break | Call | Return | Fault | Emit | Pause | Halt
 
 
 @dataclass(slots=True)
@@ -174,7 +172,8 @@ class Function:
 class Module:
     """`memory` is the first words of memory at the start; the rest, up to `size` words, are 0.
 
-    Nothing writes to the words of `memory` from `constants_from` on.
+    Nothing writes to the words of `memory` from `constants_from` on. With a `too_deep_site`, it is
+    a fault there, and no error of the executor's, when the host's own stack runs out.
     """
 
     functions: dict[str, Function]
@@ -182,3 +181,4 @@ class Module:
     memory: list[int]
     size: int
     constants_from: int | None = None
+    too_deep_site: int | None = None

@@ -82,11 +82,11 @@ def can_fail(unit: Unit, body: list[tree.Stmt]) -> bool:
 
 
 def routine_can_fail(unit: Unit, routine: Routine) -> bool:
-    if routine not in unit.can_fail:
-        unit.can_fail[routine] = False
+    def work_out() -> bool:
         instead = [r.rule.body for r in routine.reactions if r.timing == "instead"]
-        unit.can_fail[routine] = any(can_fail(unit, body) for body in (routine.body, *instead))
-    return unit.can_fail[routine]
+        return any(can_fail(unit, body) for body in (routine.body, *instead))
+
+    return unit.may_fail(routine, work_out)
 
 
 def possible(code: Code, body: list[tree.Stmt]) -> ir.Expr:

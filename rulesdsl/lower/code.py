@@ -24,6 +24,7 @@ STATEMENTS_A_STEP = 20
 NESTED_BUILDS = 25
 STACK_POINTER = load(const(at.SP))
 ENDLESS = "This rule runs on and on: it took too many steps without a player's decision."
+TOO_DEEP = "Rules set each other off too deep, and may never end."
 ENTANGLED = "The rules move too many hidden things without a player's decision."
 FULL = "This rule makes lists that are too long to hold."
 
@@ -87,7 +88,8 @@ class Unit:
     """The parts of the state that the code made so far reads."""
     watched: set[object] = field(default_factory=set)
     """Those that a `whenever` depends on."""
-    can_fail: dict[object, bool] = field(default_factory=dict)
+    _can_fail: dict[object, bool] = field(default_factory=dict)
+    _lookups: int = 0
     needs: dict[Routine, set[Local]] = field(default_factory=dict)
     _built: dict[Hashable, Built] = field(default_factory=dict)
     _queue: list[Callable[[], None]] = field(default_factory=list)
@@ -95,6 +97,17 @@ class Unit:
 
     def site(self, site: Site) -> int:
         return self.sites.setdefault(site, len(self.sites))
+
+    def may_fail(self, key: object, work_out: Callable[[], bool]) -> bool:
+        """Whether looking ahead into a verb or an effect is worth its code. In doubt, it is."""
+        if key not in self._can_fail:
+            if self._lookups >= at.DEEPEST:
+                return True
+            self._can_fail[key] = True
+            self._lookups += 1
+            self._can_fail[key] = work_out()
+            self._lookups -= 1
+        return self._can_fail[key]
 
     def function(
         self, key: Hashable, parameters: int, span: Span, make: Callable[[Code], None]
@@ -235,9 +248,7 @@ class Code:
         self.add(ir.If(condition, [ir.Break(to.label)]))
 
     def steps(self, weight: int) -> int:
-        """Most of a long rule is branches that are not taken, so its rest counts for less."""
-        rest = max(0, weight - 2 * UNMETERED)
-        return max(1, (weight - rest + rest // 2) // STATEMENTS_A_STEP)
+        return max(1, weight // STATEMENTS_A_STEP)
 
     def charge(self, steps: int) -> None:
         self.increase(at.FUEL, -steps)

@@ -6,7 +6,7 @@ from rulesdsl.ir.link import link
 from rulesdsl.kernel import layout as at
 from rulesdsl.kernel import library
 from rulesdsl.lower import entries, reactions
-from rulesdsl.lower.code import ENTANGLED, FULL, Unit
+from rulesdsl.lower.code import ENTANGLED, FULL, TOO_DEEP, Unit
 from rulesdsl.lower.memory import Memory
 from rulesdsl.lower.program import Program, Site
 from rulesdsl.model.rules import Rules
@@ -36,6 +36,7 @@ def compile_rules(rules: Rules, *, scenarios: bool = False, coverage: bool = Fal
         stack_limit=links.stack_limit,
         overflow_site=full,
     )
+    module.too_deep_site = unit.site(Site("fault", rules.span, "", TOO_DEEP))
     return Program(
         rules, module, links, list(unit.sites), list(memory.texts), memory.storage, numbers
     )

@@ -64,11 +64,11 @@ def do(code: Code, thing: tree.Expr) -> None:
 
 
 def can_fail(unit: Unit, kind: Kind) -> bool:
-    if kind not in unit.can_fail:
-        unit.can_fail[kind] = False
+    def work_out() -> bool:
         rules = {thing.definition.effect: None for thing in unit.rules.things_of(kind)}
-        unit.can_fail[kind] = any(rule and ahead.can_fail(unit, rule.body) for rule in rules)
-    return unit.can_fail[kind]
+        return any(rule and ahead.can_fail(unit, rule.body) for rule in rules)
+
+    return unit.may_fail(kind, work_out)
 
 
 def can_do(code: Code, thing: tree.Expr) -> ir.Expr:

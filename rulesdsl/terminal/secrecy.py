@@ -22,7 +22,7 @@ def has_secrets(state: State, people: Sequence[int], since: int) -> bool:
 
     def knowledge(seat: int) -> object:
         view = state.view(seat)
-        told = [line.text for line in state.log(seat) if line.moves >= since]
+        told = [line.text for line in state.log(seat, since=since)]
         return view["variables"], view["things"], view["zones"], told
 
     first = knowledge(people[0])

@@ -165,13 +165,13 @@ class Session:
         self._drawn = lines
 
     def _tell_news(self) -> None:
-        lines = self.state.log(self._viewer if self.people else None)
-        news = [line for line in lines if line.moves > self._told_up_to[self._viewer]]
+        since = self._told_up_to[self._viewer] + 1
+        news = self.state.log(self._viewer if self.people else None, since=since)
         if news and self.people:
             self.screen.say()
         self._tell(news)
         for seat in [self._viewer] if self._is_private else self._told_up_to:
-            self._told_up_to[seat] = len(self.state.history)
+            self._told_up_to[seat] = self.state.position.moves
 
     def _tell(self, lines: Iterable[LogLine]) -> None:
         for line in lines:

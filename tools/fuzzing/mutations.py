@@ -7,13 +7,15 @@ import re
 from typing import Any
 
 _TOKEN = re.compile(r'"[^"\n]*"|\w+|[=!<>+-]=|\S')
+_WORDS = r"""
+if else then and or not where may secretly choose chooses asking let while whenever require answer
+this it none yes no thing player players zone list bag of in to from kind var setting verb query
+event extend override on before modify until stop do cancel result copies parent owner active title
+gives number text flag every game ( ) [ ] { } , . : = += == - * / % | # ## " ' \ & ! ? ; --- <<
+0 -1 1000000000 99999999999 1.5 1e9 "" "{" "{this}" "{it.title}" null ~ .inf
+"""
 STRANGERS = (
-    *["if", "else", "then", "and", "or", "not", "where", "may", "secretly", "choose", "chooses", "asking", "let", "while", "whenever"],
-    *["require", "answer", "this", "it", "none", "yes", "no", "thing", "player", "players", "zone", "list", "bag", "of", "in", "to", "from"],
-    *["kind", "var", "setting", "verb", "query", "event", "extend", "override", "on", "before", "modify", "until", "stop", "do"],
-    *["cancel", "result", "copies", "parent", "owner", "active", "title", "gives", "number", "text", "flag", "every", "game"],
-    *["(", ")", "[", "]", "{", "}", ",", ".", ":", "=", "+=", "==", "-", "*", "/", "%", "|", "#", "##", '"', "'", "\\", "&", "*", "!", "?", ";", "---", "<<"],
-    *['0', '-1', '1000000000', '99999999999', '1.5', '1e9', '""', '"{"', '"{this}"', '"{it.title}"', 'null', '~', '.inf'],
+    *_WORDS.split(),
     *("for each", "if able", "instead of", "up to", "../x.csv", "!!binary", "%YAML 1.1"),
     *("\x00", "\x1b[2J", "\t", "\r", "\u2028", "\u202e", "\ufeff", "\xa0", "é", "²", "٣", "龍"),
 )

@@ -161,7 +161,7 @@ _HOLE = re.compile(r"<([a-z]+)(?: it=([a-z]+))?>")
 
 @dataclass(frozen=True)
 class Place:
-    """What a line can name. Rules use only those of a lower `rank`, so that none goes on for ever."""
+    """What a line can name. Rules use only those of a lower `rank`, so that they end."""
 
     names: dict[str, str] = field(default_factory=dict)
     rank: int = 0
