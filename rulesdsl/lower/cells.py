@@ -72,15 +72,18 @@ def field(code: Code, field: Field, thing: ir.Expr, among: list[Thing]) -> ir.Ex
         return plus(thing, 1 - code.links.first_player)
     if isinstance(thing, ir.Const):
         among = [code.rules.things[thing.value - THING - 1]] if thing.value > THING else []
-    runs = [(key, list(run)) for key, run in groupby(among, partial(_source, code, field))]
+    runs = code.unit.remembered(
+        ("runs", field, *among[:1], len(among)),
+        lambda: [list(run) for _, run in groupby(among, partial(_source, code, field))],
+    )
     if len(runs) <= 1:
-        return _of_run(code, field, thing, runs[0][1]) if runs else ZERO
+        return _of_run(code, field, thing, runs[0]) if runs else ZERO
 
     def dispatch(inner: Code) -> None:
         def case(run: list[Thing]) -> Callable[[], None]:
             return lambda: inner.add(ir.Return(_of_run(inner, field, inner.parameters[0], run)))
 
-        inner.switch(inner.parameters[0], [(THING + run[0].index, case(run)) for _, run in runs])
+        inner.switch(inner.parameters[0], [(THING + run[0].index, case(run)) for run in runs])
 
     built = code.unit.function((field, among[0], among[-1]), 1, field.span, dispatch)
     return code.call(built, [thing], allocates=field.type.is_collection)
@@ -102,7 +105,8 @@ def _of_run(code: Code, field: Field, thing: ir.Expr, run: list[Thing]) -> ir.Ex
         if formula := run[0].formulas.get(field):
             return work_out(code, formula, thing, f"`{field.name}`")
         memory = code.memory
-        if len({t.values.get(field) for t in run}) == 1:
+        key = "alike", field, run[0], len(run)
+        if code.unit.remembered(key, lambda: len({t.values.get(field) for t in run}) == 1):
             return const(memory.encode(run[0].values.get(field), field.type))
         owners = code.rules.things_of(field.owner)
         table = memory.table(

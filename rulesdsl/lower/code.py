@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.ir import nodes as ir
@@ -18,6 +18,7 @@ from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Local, Routine
 from rulesdsl.model.types import Type
 
+T = TypeVar("T")
 UNMETERED = 400
 """How many statements may run without fuel being counted. Small games never count any."""
 STATEMENTS_A_STEP = 20
@@ -90,6 +91,7 @@ class Unit:
     """Those that a `whenever` depends on."""
     _can_fail: dict[object, bool] = field(default_factory=dict)
     _lookups: int = 0
+    _facts: dict[Hashable, object] = field(default_factory=dict)
     needs: dict[Routine, set[Local]] = field(default_factory=dict)
     _built: dict[Hashable, Built] = field(default_factory=dict)
     _queue: list[Callable[[], None]] = field(default_factory=list)
@@ -97,6 +99,12 @@ class Unit:
 
     def site(self, site: Site) -> int:
         return self.sites.setdefault(site, len(self.sites))
+
+    def remembered(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        """For facts about all things of a kind, which each use of a field would else go through."""
+        if key not in self._facts:
+            self._facts[key] = work_out()
+        return cast(T, self._facts[key])
 
     def may_fail(self, key: object, work_out: Callable[[], bool]) -> bool:
         """Whether looking ahead into a verb or an effect is worth its code. In doubt, it is."""
