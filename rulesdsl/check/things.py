@@ -258,13 +258,13 @@ class Things:
             formula = Formula(part.value, written.scope.this, "", part.value.span)
             return in_words(self.fixed(formula, f"A {name}", thing), part.separator)
 
-        text = ""
+        words = ""
         for part in self.texts[id(written)]:
-            text += part if isinstance(part, str) else hole(part)
-            if len(text) > LONGEST_TITLE:
+            words += part if isinstance(part, str) else hole(part)
+            if len(words) > LONGEST_TITLE:
                 message = f"A {name} has at most {LONGEST_TITLE:,} characters."
                 raise GivingUp("limit", value.span, message)
-        return text
+        return words
 
     def _checked(self, owner: Owner, field: Field) -> Formula | None:
         if (owner, field) not in self.checked:
