@@ -28,6 +28,7 @@ from rulesdsl.web.updates import stamp
 
 IDLE_SECONDS = 600
 """A table that nobody has asked about for so long stays only on disk."""
+GATHER_SECONDS = 0.1
 WATCH_SECONDS = 0.3
 THINKING_AT_ONCE = 2
 
@@ -90,9 +91,14 @@ class Hall:
         self._wake_bots(table)
 
     async def wait(self, table: Table, seen: str, seconds: float) -> None:
+        """For news; then a moment longer, so that quick bots' moves make one update."""
+        await self._until(table, lambda: stamp(table.now) != seen, seconds)
+        await self._until(table, lambda: not table.now.bot_to_move, GATHER_SECONDS)
+
+    async def _until(self, table: Table, holds: Callable[[], bool], seconds: float) -> None:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while stamp(table.now) == seen and not self.closing:
+                while not (holds() or self.closing):
                     await self._news.setdefault(table.name, asyncio.Event()).wait()
 
     async def advise(self, state: State, bot: str) -> str:

@@ -14,8 +14,6 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")
 
 PHONE = {"width": 390, "height": 844}
-WON_SOONER = ("champions", "olympus")
-"""A better bot ends these games in fewer clicks."""
 READY = ".play:not([aria-busy]) :is(.result, .curtain, .legal, .move)"
 WHAT_TO_CLICK = """async ([ready, chance]) => {
   while (!document.querySelector(ready)) await new Promise((done) => setTimeout(done, 2));
@@ -101,7 +99,7 @@ def test_a_whole_game_by_clicking(visit, bundled, pack):
     page.click(f'a[href="#new/{pack}"]', timeout=60_000)
     page.wait_for_selector(".seats select", timeout=60_000)
     for select in page.locator(".seats select").all()[1:]:
-        select.select_option("greedy" if pack in WON_SOONER else "random")
+        select.select_option("random")
     press(page, "Start the game")
     chance, on_things = random.Random(1), 0
     for _ in range(3000):
