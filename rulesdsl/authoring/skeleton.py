@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulesdsl.check.schema import fixed_ends
 from rulesdsl.check.things import is_required
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Field, Kind
 from rulesdsl.model.types import with_article
+from rulesdsl.model.values import fixed_ends
 
 _EXAMPLES = {"number": "1", "flag": "yes", "text": '"Some text"'}
 
@@ -60,7 +60,8 @@ def _field_lines(field: Field, kind: Kind, kin: list[Definition], rules: Rules) 
 def _example(field: Field, rules: Rules) -> str:
     type = field.type.item or field.type
     if field.bounds:
-        return str(min(max(1, fixed_ends(field)[0]), fixed_ends(field)[1]))
+        low, high = fixed_ends(field)
+        return str(min(max(1, low), high))
     if type.kind and (things := rules.things_of(type.kind)):
         return ("1 " if type.shape == "bag" else "") + _written(things[0].definition)
     return _EXAMPLES.get(type.shape, "none")

@@ -16,6 +16,7 @@ from rulesdsl.syntax import nodes as syn
 
 
 def changes_the_game(line: syn.Line | syn.Expr, scope: Scope) -> None:
+    """Refuses the line if it stands where nothing may change."""
     if scope.pure:
         message = f"The game cannot be changed {scope.pure}."
         raise mistake("impure", line.span, message, "Do this in a verb or a reaction.")
@@ -89,7 +90,7 @@ def assign(clause: syn.Assign, scope: Scope) -> tree.Assign:
         message = f"`{clause.op}` cannot be used on {target.type.in_words()}."
         raise mistake("wrong-type", clause.span, message)
     change = check(clause.value, scope, target.type)
-    whole = operators.combine(clause.span, clause.op[0], target, change)
+    whole = operators.updated(clause.span, clause.op, target, change)
     if whole is None:
         raise wrong_type(clause.value.span, [c.Reading(change)], target.type, scope)
     return tree.Assign(clause.span, target, clause.op, whole)

@@ -98,6 +98,10 @@ def _of_numbers(items: Type) -> Type | None:
     return NUMBER if items.element == NUMBER else None
 
 
+def _summable(items: Type) -> Type | None:
+    return items.element if items.element.shape in ("number", "bag") else None
+
+
 def _holding(items: Expr, *, holds: bool = True) -> Expr:
     """Of a list of flags, those that hold; any other list as it is."""
     if items.type.element != FLAG:
@@ -151,7 +155,11 @@ def is_a(scope: Scope, span: Span, thing: Expr, kind: Expr) -> Expr | None:
 
 @phrase("position of (value) in (list)")
 def position(scope: Scope, span: Span, item: Expr, items: Expr) -> Expr | None:
-    return c.membership(span, item, items) and builtin(span, NUMBER, "position", item, items)
+    if not c.membership(span, item, items):
+        return None
+    if isinstance(item, Constant) and isinstance(item.value, Thing) and item.value.copies[1:]:
+        items = c.originals(items)
+    return builtin(span, NUMBER, "position", item, items)
 
 
 @phrase("copies of (thing)")
@@ -164,8 +172,10 @@ def copies(scope: Scope, span: Span, thing: Expr) -> Expr | None:
 @phrase("(thing) from (list)")
 def copy_from(scope: Scope, span: Span, thing: Expr, items: Expr) -> Expr | None:
     named, item = copies(scope, span, thing), c.item_of(items)
-    test = isinstance(thing, Constant) and named and c.membership(span, c.read(item, span), named)
-    if not isinstance(thing, Constant) and c.can_be_equal(thing.type, item.type):
+    test = None
+    if isinstance(thing, Constant):
+        test = named and c.membership(span, c.read(item, span), named)
+    elif c.can_be_equal(thing.type, item.type):
         both = (builtin(span, side.type, "original", side) for side in (c.read(item, span), thing))
         test = builtin(span, FLAG, "==", *both)
     return builtin(span, thing.type, "first", c.where(items, item, test)) if test else None
@@ -293,12 +303,7 @@ define("nobody", lambda scope, span: _nobody(span, scope))
 define("(list) without (value)", lambda scope, span, *values: without(span, *values))
 define("every (kind)", lambda scope, span, kind: kind)
 define("(number) to (number)", operation("range", list_of(NUMBER)))
-define(
-    "sum (list)",
-    operation(
-        "sum", lambda items: items.element if items.element.shape in ("number", "bag") else None
-    ),
-)
+define("sum (list)", operation("sum", _summable))
 define("highest (list)", operation("highest", _of_numbers))
 define("lowest (list)", operation("lowest", _of_numbers))
 define("first of (list)", operation("first", _element))

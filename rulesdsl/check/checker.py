@@ -13,12 +13,13 @@ from rulesdsl.check.declarations import Declarations
 from rulesdsl.check.routines import Bodies
 from rulesdsl.check.scenarios import ScenarioReader
 from rulesdsl.check.scope import Scope
-from rulesdsl.check.things import Things, empty
+from rulesdsl.check.things import Things
 from rulesdsl.check.warnings import warnings
 from rulesdsl.check.world import GivingUp, World, mistake
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Kind, Rule, Variable
+from rulesdsl.model.values import empty, fixed_ends
 from rulesdsl.packs.pack import Pack
 from rulesdsl.recursion import deep_recursion
 from rulesdsl.syntax import nodes as syn
@@ -109,12 +110,10 @@ def _has_broken_lines(packs: list[Pack]) -> bool:
 
 def _start(variable: Variable, things: Things) -> None:
     formula, type = variable.formula, variable.type
-    variable.start = empty(type)
-    low, high = schema.fixed_ends(variable)
+    variable.start = empty(variable)
+    low, high = fixed_ends(variable)
     if formula is None:
-        if type.shape == "number":
-            variable.start = min(max(0, low), high)
-        elif variable.setting and type.shape == "thing":
+        if variable.setting and type.shape == "thing":
             choices = things.rules.things_of(type.of)
             if not choices and not things.world.broken:
                 message = f"No {type} is defined, so `{variable.name}` has nothing to choose from."

@@ -128,6 +128,9 @@ def _work_out(expr: tree.Expr, facts: Facts, known: dict[Local, Value]) -> Value
             return facts.every(expr.type.element.of)
         case tree.Builtin(op="seat"):
             return facts.seat(evaluate(expr.arguments[0], facts, known))
+        case tree.Builtin(op="and" | "or", arguments=[left, right]):
+            first = evaluate(left, facts, known)
+            return first if first == (expr.op == "or") else evaluate(right, facts, known)
         case tree.Builtin() if expr.op in _OPERATIONS:
             return _apply(expr.span, expr.op, [evaluate(a, facts, known) for a in expr.arguments])
         case tree.Over(op="where" | "each"):

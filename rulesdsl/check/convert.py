@@ -186,11 +186,11 @@ def equality(span: Span, a: tree.Expr, b: tree.Expr) -> tree.Expr | None:
         return None
     sides = [left[0], right[0]]
     if type.item and any(map(with_copies, sides)):
-        sides = [_originals(side) for side in sides]
+        sides = [originals(side) for side in sides]
     return builtin(span, FLAG, "same" if type.is_collection else "==", *sides)
 
 
-def _originals(things: tree.Expr) -> tree.Expr:
+def originals(things: tree.Expr) -> tree.Expr:
     """A list with each thing replaced by the first of its copies."""
     item = item_of(things)
     return each(things, item, builtin(things.span, item.type, "original", read(item, things.span)))

@@ -22,6 +22,10 @@ from rulesdsl.model.types import FLAG, NUMBER, Type, list_of
 from rulesdsl.syntax import nodes as syn
 
 BRACKETS = "A sum inside a phrase needs brackets: `(a + b)`."
+_FOR_LISTS = {
+    "+": "To join lists, put a comma between them.",
+    "-": "To leave something out of a list, write `without`.",
+}
 
 
 def matcher(phrase: syn.Phrase, scope: Scope) -> Matcher:
@@ -147,11 +151,16 @@ def _binary(expr: syn.Binary, scope: Scope) -> tree.Expr:
         raise wrong_type(side.span, options, FLAG, scope)
     if right.shape == "text" or (left == NUMBER and expr.op not in ("==", "!=")):
         raise wrong_type(expr.right.span, rights, left, scope)
-    verb = "compare" if expr.op[0] in "=!<>" else "join"
+    verb = "compare" if expr.op[0] in "=!<>" else "combine"
     message = f"`{expr.op}` cannot {verb} {left.in_words()} with {right.in_words()}."
-    many = {left.shape, right.shape} & {"list", "zone", "bag"} and NUMBER in (left, right)
-    advice = "For how many there are, write `count(…)`." if many else None
-    raise mistake("wrong-type", expr.span, message, advice)
+    raise mistake("wrong-type", expr.span, message, _instead_of_sign(expr.op, left, right))
+
+
+def _instead_of_sign(op: str, left: Type, right: Type) -> str | None:
+    shapes = {left.shape, right.shape}
+    if shapes & {"list", "zone", "bag"} and NUMBER in (left, right):
+        return "For how many there are, write `count(…)`."
+    return _FOR_LISTS.get(op) if shapes & {"list", "zone"} else None
 
 
 def _combine(expr: syn.Binary, a: tree.Expr, b: tree.Expr) -> tree.Expr | None:
@@ -230,15 +239,21 @@ def _each(value: syn.Expr, tails: list[syn.Tail], scope: Scope) -> tree.Expr:
 
 def loop_heading(expr: syn.Expr, scope: Scope) -> tuple[Local | None, tree.Expr]:
     """What follows `for each`: a list, whose item is declared in `scope`; or a number."""
-    atoms = shapes.leading(expr)
-    named = len(atoms) > 2 and isinstance(atoms[0], syn.Word) and shapes.word(atoms[1]) == "in"
     if isinstance(expr, syn.Phrase):
-        numbers = [r for r in matcher(expr, scope).whole() if r.expr.type == NUMBER]
+        found = matcher(expr, scope).whole()
     else:
-        numbers = [] if named else [r for r in readings(expr, scope) if r.expr.type == NUMBER]
-    if numbers:
+        found = [] if _names_an_item(expr, "in") else readings(expr, scope)
+    if numbers := [reading for reading in found if reading.expr.type == NUMBER]:
         return None, settle(numbers, expr.span, scope)
     return named_list(expr, scope, "in")
+
+
+def _names_an_item(expr: syn.Expr, preposition: str) -> bool:
+    """Whether it starts with a name and the preposition, and goes on after them."""
+    match shapes.words(shapes.leading(expr)):
+        case [str(), word, *rest] if word == preposition:
+            return bool(rest) or shapes.minus_follows(expr)
+    return False
 
 
 def named_list(expr: syn.Expr, scope: Scope, preposition: str) -> tuple[Local, tree.Expr]:
@@ -247,12 +262,8 @@ def named_list(expr: syn.Expr, scope: Scope, preposition: str) -> tuple[Local, t
     atoms = shapes.leading(expr)
     name = atoms[0] if atoms and isinstance(atoms[0], syn.Word) else None
     kind = name and scope.world.kind_named(name.text)
-    if (
-        name
-        and len(atoms) > 2
-        and shapes.word(atoms[1]) == preposition
-        and not _is_list(expr, scope, kind is not None and preposition == "from")
-    ):
+    is_query = kind and preposition == "from" and _is_list_query(expr, scope)
+    if name and _names_an_item(expr, preposition) and not is_query:
         source = check_list(shapes.after(expr, 2), scope)
         item = source.type.element
         if kind and item.kind and item.shape == "thing" and c.related(kind, item.kind):
@@ -261,8 +272,9 @@ def named_list(expr: syn.Expr, scope: Scope, preposition: str) -> tuple[Local, t
     else:
         source = _unnamed_list(expr, scope, preposition)
         item = source.type.element
-        is_kind = kind and name and kind.name == name.text and item.kind
-        name = name if is_kind and kind and item.kind and c.related(kind, item.kind) else None
+        singular = name and scope.world.rules.kinds.get(name.text)
+        if not (singular and item.kind and c.related(singular, item.kind)):
+            name = None
     local = scope.declare("it", (name or expr).span, source.type.element)
     if name:
         local.name, scope.names[name.text] = name.text, local
@@ -273,9 +285,9 @@ def named_list(expr: syn.Expr, scope: Scope, preposition: str) -> tuple[Local, t
     return local, source
 
 
-def _is_list(expr: syn.Expr, scope: Scope, possible: bool) -> bool:
+def _is_list_query(expr: syn.Expr, scope: Scope) -> bool:
     """Whether `players from x` is a query of its own, rather than a name and a list."""
-    if not possible or not isinstance(expr, syn.Phrase):
+    if not isinstance(expr, syn.Phrase):
         return False
     return any(
         isinstance(r.expr, tree.Call) and c.as_list(r.expr) for r in matcher(expr, scope).whole()

@@ -53,10 +53,14 @@ def combine(span: Span, op: str, a: Expr, b: Expr) -> Expr | None:
     if op in ("+", "-") and shapes[0] == "bag":
         both = _as(a.type, a, b)
         return builtin(span, a.type, f"bag{op}", *both) if both else None
-    if op == "+" and {"list", "zone"} & set(shapes):
-        return joined(span, [a, b])
-    items = c.as_list(a)
-    return without(span, items, b) if op == "-" and items else None
+    return None
+
+
+def updated(span: Span, op: str, old: Expr, change: Expr) -> Expr | None:
+    """The new value that `+=` or `-=` gives."""
+    if old.type.shape != "list":
+        return combine(span, op[0], old, change)
+    return joined(span, [old, change]) if op == "+=" else without(span, old, change)
 
 
 def without(span: Span, items: Expr, others: Expr) -> Expr | None:
@@ -66,4 +70,5 @@ def without(span: Span, items: Expr, others: Expr) -> Expr | None:
         return None
     if not c.can_be_equal(item, c.item_type(others.type)):
         return None
-    return builtin(span, items.type, "without", items, c.as_list(others) or others)
+    left_out = c.with_copies(others) or c.as_list(others) or others
+    return builtin(span, items.type, "without", items, left_out)

@@ -17,6 +17,7 @@ from rulesdsl.model.types import NOTHING, Type, thing_of
 from rulesdsl.syntax import nodes as syn
 
 _READ_BY_ENGINE = ("score of", "outlook of")
+_TYPE_STARTS = ("number", "flag", "text", "list", "bag", "zone")
 LONGEST_CHAIN = 40
 _SORTS: dict[str, Literal["verb", "event", "query"]] = {
     "verb": "verb",
@@ -76,9 +77,6 @@ def _heading(line: syn.Line, atoms: list[syn.Atom], scope: Scope) -> Routine:
     return Routine(
         name, span, sort, pattern, result, pack=scope.pack, doc=line.doc, home=scope.home
     )
-
-
-_TYPE_STARTS = ("number", "flag", "text", "list", "bag", "zone")
 
 
 def _signature(routine: Routine) -> list[object]:
@@ -220,6 +218,20 @@ def _always_answers(body: list[tree.Stmt]) -> bool:
     match body[-1:]:
         case [tree.If() as last]:
             return _always_answers(last.then) and _always_answers(last.otherwise)
-        case [tree.While(condition=tree.Constant(value=True))] | [tree.Answer()]:
+        case [tree.While(condition=tree.Constant(value=True)) as loop]:
+            return not _stops_repeating(loop.body)
+        case [tree.Answer()]:
             return True
     return False
+
+
+def _stops_repeating(body: list[tree.Stmt]) -> bool:
+    """Whether a query's loop can be left without an answer."""
+    return any(
+        isinstance(statement, tree.Jump)
+        or (
+            isinstance(statement, tree.If)
+            and _stops_repeating([*statement.then, *statement.otherwise])
+        )
+        for statement in body
+    )

@@ -7,10 +7,10 @@ from typing import Any
 
 from rulesdsl.check.things import is_link, is_required
 from rulesdsl.check.world import Mistake, mistake
-from rulesdsl.model import tree
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Bag, Cell, Definition, Field, Kind, Thing, Value
-from rulesdsl.model.types import LARGEST, Type, with_article
+from rulesdsl.model.types import Type, with_article
+from rulesdsl.model.values import fixed_ends
 
 Json = dict[str, Any]
 _RULE: Json = {
@@ -20,15 +20,6 @@ _RULE: Json = {
     "required": ["$rule"],
     "additionalProperties": False,
 }
-
-
-def fixed_ends(cell: Cell) -> tuple[int, int]:
-    """A number's range, as far as it is constant."""
-    ends = [-LARGEST, LARGEST]
-    for index, end in enumerate((cell.bounds.low, cell.bounds.high) if cell.bounds else ()):
-        if isinstance(end.value, tree.Constant) and isinstance(end.value.value, int):
-            ends[index] = end.value.value
-    return ends[0], ends[1]
 
 
 def _type_schema(type: Type) -> Json:

@@ -59,9 +59,24 @@ def leading(expr: syn.Expr) -> list[syn.Atom]:
     return []
 
 
-def after(expr: syn.Expr, count: int) -> syn.Expr:
-    """An expression without the first `count` of its `leading` atoms, which must leave one."""
+def minus_follows(expr: syn.Expr) -> bool:
+    """Whether the `leading` atoms end at a `-`: `n in -1 to 1` is parsed as a subtraction."""
     match expr:
+        case syn.Binary(left=syn.Phrase()):
+            return expr.op == "-"
+        case syn.Binary(left=first) | syn.Items(items=[first, *_]):
+            return minus_follows(first)
+    return False
+
+
+def after(expr: syn.Expr, count: int) -> syn.Expr:
+    """An expression without the first `count` of its `leading` atoms.
+
+    That must leave one, unless a minus follows: it then negates what comes after it.
+    """
+    match expr:
+        case syn.Binary(op="-", left=syn.Phrase(atoms=atoms)) if len(atoms) == count:
+            return syn.Unary(expr.right.span, "-", expr.right)
         case syn.Binary():
             left = after(expr.left, count)
             return replace(expr, span=left.span.to(expr.span), left=left)

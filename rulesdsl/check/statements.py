@@ -75,27 +75,40 @@ def _statement(
         shapes.no_block(line)
         return with_tails([] if listed else line.tails, scope, lambda s: [answer(value, s)])
     if isinstance(clause, syn.Choice | syn.Offer):
-        changes_the_game(line, scope)
-        question = clause
-        tails = line.tails
-        able = bool(tails) and _is_if_able(tails[-1])
-        otherwise = _else(elses, scope)
-
-        def ask(inner: Scope) -> Body:
-            asked = choices.question(line, question, rest, inner, block, with_tails)
-            if able and not asked.optional:
-                return [tree.Attempt(line.span, [asked], otherwise)]
-            if elses and not asked.optional:
-                message = "This `else` would never run: the choice above it must be made."
-                raise mistake("misplaced", elses[0].span, message, "Write `may`, or `if able`.")
-            asked.otherwise = otherwise
-            return [asked]
-
-        if rest is not None and tails[: len(tails) - able]:
-            message = "A choice that ends in `if` or `for each` needs a block for what follows it."
-            raise mistake("missing-block", line.span, message)
-        return with_tails(tails[: len(tails) - able], scope, ask)
+        return _question(line, clause, elses, rest, scope)
     return with_tails(line.tails, scope, lambda inner: _simple(line, inner))
+
+
+def _question(
+    line: syn.Line,
+    clause: syn.Choice | syn.Offer,
+    elses: list[syn.Line],
+    rest: list[syn.Line] | None,
+    scope: Scope,
+) -> Body:
+    changes_the_game(line, scope)
+    able = bool(line.tails) and _is_if_able(line.tails[-1])
+    tails = line.tails[:-1] if able else line.tails
+    otherwise = _else(elses, scope)
+
+    def ask(inner: Scope) -> Body:
+        asked = choices.question(line, clause, rest, inner, block, with_tails)
+        if able and not asked.optional:
+            if isinstance(asked, tree.Choose) and asked.count:
+                # Looking ahead never rules out a choice of several: with too few, all are taken.
+                some = tree.Builtin(line.span, FLAG, "any", [asked.source])
+                return [tree.If(line.span, some, [asked], otherwise)]
+            return [tree.Attempt(line.span, [asked], otherwise)]
+        if elses and not asked.optional:
+            message = "This `else` would never run: the choice above it must be made."
+            raise mistake("misplaced", elses[0].span, message, "Write `may`, or `if able`.")
+        asked.otherwise = otherwise
+        return [asked]
+
+    if rest is not None and tails:
+        message = "A choice that ends in `if` or `for each` needs a block for what follows it."
+        raise mistake("missing-block", line.span, message)
+    return with_tails(tails, scope, ask)
 
 
 def _fails(line: syn.Line, scope: Scope) -> bool:
@@ -204,8 +217,12 @@ def _simple(line: syn.Line, scope: Scope) -> Body:
             return [_with_block(line, value, scope) if line.colon else _plain(span, value, scope)]
         case syn.Row():
             raise mistake("misplaced", span, "A table cannot stand among statements.")
+    raise _stray_reaction(span)
+
+
+def _stray_reaction(span: Span) -> Mistake:
     message = "A reaction cannot stand among statements."
-    raise mistake("misplaced", span, message, "Indent it less, or put it under `until …:`.")
+    return mistake("misplaced", span, message, "Indent it less, or put it under `until …:`.")
 
 
 def _with_block(line: syn.Line, value: syn.Expr, scope: Scope) -> tree.Stmt:
@@ -230,8 +247,7 @@ def _with_block(line: syn.Line, value: syn.Expr, scope: Scope) -> tree.Stmt:
     if words[:1] == ["option"]:
         raise mistake("misplaced", span, "An `option` belongs directly under `… choose:`.")
     if reactions.is_reaction(line):
-        message = "A reaction cannot stand among statements."
-        raise mistake("misplaced", span, message, "Indent it less, or put it under `until …:`.")
+        raise _stray_reaction(span)
     try:
         _plain(span, value, scope)
     except Mistake as error:

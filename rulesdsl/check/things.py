@@ -18,8 +18,9 @@ from rulesdsl.check.world import GivingUp, Mistake, World, mistake
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.model import tree
 from rulesdsl.model.rules import Zone
-from rulesdsl.model.symbols import Bag, Cell, Definition, Field, Formula, Kind, Thing, Value
+from rulesdsl.model.symbols import Cell, Definition, Field, Formula, Kind, Thing, Value
 from rulesdsl.model.types import NUMBER, Type, list_of, plural, with_article
+from rulesdsl.model.values import empty
 from rulesdsl.model.words import in_words
 from rulesdsl.syntax import nodes as syn
 
@@ -28,12 +29,6 @@ MOST_VALUES = 300_000
 MOST_WORK = 4_000_000
 LONGEST_CHAIN = 100
 LONGEST_TITLE = 1_000
-
-
-def empty(type: Type) -> Value:
-    """What a cell holds if nothing is said."""
-    values: dict[str, Value] = {"number": 0, "flag": False, "text": "", "list": (), "bag": Bag(())}
-    return values.get(type.shape)
 
 
 def is_required(field: Field) -> bool:
@@ -305,7 +300,7 @@ class Things:
     def _unsaid(self, thing: Thing, field: Field) -> Value:
         definition = thing.definition
         if not field.automatic:
-            return empty(field.type)
+            return empty(field)
         if field.name == "parent":
             return definition.parent.things[0] if definition.parent else None
         if field.name == DESCRIPTION:
@@ -317,4 +312,4 @@ class Things:
                 t for d in definition.children if d.kind.is_a(kind) for t in self._expand(d)
             )
         known: dict[str, Value] = {"active": True, "title": definition.title or definition.name}
-        return known.get(field.name, empty(field.type))
+        return known.get(field.name, empty(field))

@@ -7,25 +7,17 @@ from collections.abc import Iterator
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.model import tree
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Bag, Definition, Field, Kind, Routine, Thing, Value
+from rulesdsl.model.symbols import Definition, Field, Kind, Routine, Thing
 from rulesdsl.model.types import Type, plural
+from rulesdsl.model.values import things_in
 from rulesdsl.model.walk import all_rules, walk
 
 ENDS = ("finish", "refuse")
+_USE_IT = "Use it, or delete it."
 
 
 def _warning(code: str, span: Span, message: str, help: str | None = None) -> Diagnostic:
     return Diagnostic(code, message, span, help, "warning")
-
-
-def _things_in(value: Value) -> Iterator[Thing]:
-    if isinstance(value, Thing):
-        yield value
-    elif isinstance(value, Bag):
-        yield from (thing for thing, _ in value.counts)
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _things_in(item)
 
 
 class Usage:
@@ -41,7 +33,7 @@ class Usage:
         for node in self.nodes:
             match node:
                 case tree.Constant():
-                    self.named.update(thing.definition for thing in _things_in(node.value))
+                    self.named.update(thing.definition for thing in things_in(node.value))
                 case tree.Builtin(op="every"):
                     self.listed.add(node.type.element.of)
                 case tree.ReadVariable():
@@ -68,7 +60,7 @@ def warnings(rules: Rules) -> list[Diagnostic]:
         *_never_placed(usage),
         *_empty_lists(usage),
         *_unpayable(rules),
-        *_settled_conditions(usage),
+        *_impossible_conditions(usage),
         *_unreachable(rules),
     ]
 
@@ -77,7 +69,6 @@ def _unused(usage: Usage) -> Iterator[Diagnostic]:
     rules = usage.rules
     reacting = {r.owner for routine in rules.routines for r in routine.reactions}
     reacting |= {watcher.owner for watcher in rules.watchers}
-    advice = "Use it, or delete it."
     # A game may list more values for a field or a variable than its own rules need.
     fields = [field for kind in rules.kinds.values() for field in kind.fields.values()]
     values = {cell.type.kind for cell in (*fields, *rules.variables) if cell.type.shape == "thing"}
@@ -89,11 +80,11 @@ def _unused(usage: Usage) -> Iterator[Diagnostic]:
         linking = any(kind.links and kind.links.owner in kinds for kind in rules.kinds.values())
         if made.pack and not (reached or linking or reacting.intersection([made, *kinds])):
             yield _warning(
-                "unused", made.span, f"No rule uses the {made.kind.name} `{made.name}`.", advice
+                "unused", made.span, f"No rule uses the {made.kind.name} `{made.name}`.", _USE_IT
             )
     for variable in rules.variables:
         if variable not in usage.read:
-            yield _warning("unused", variable.span, f"No rule uses `{variable.name}`.", advice)
+            yield _warning("unused", variable.span, f"No rule uses `{variable.name}`.", _USE_IT)
     for routine in rules.routines:
         # A game may offer words that only add-ons and tests use; it shows that by documenting them.
         offered = routine.home is None and (routine.doc or routine in usage.tested)
@@ -105,9 +96,7 @@ def _unused_routine(routine: Routine) -> Diagnostic:
     if routine.reactions:
         message = f"No rule uses `{routine.name}`, so what reacts to it never runs."
         return _warning("unused", routine.span, message)
-    return _warning(
-        "unused", routine.span, f"No rule uses `{routine.name}`.", "Use it, or delete it."
-    )
+    return _warning("unused", routine.span, f"No rule uses `{routine.name}`.", _USE_IT)
 
 
 class _Flow:
@@ -148,7 +137,7 @@ class _Flow:
 
     def _added(self, expr: tree.Expr) -> None:
         if isinstance(expr, tree.Constant):
-            self.named.update(thing.definition for thing in _things_in(expr.value))
+            self.named.update(thing.definition for thing in things_in(expr.value))
         elif isinstance(expr, tree.ReadLocal) and expr.local in self.slots:
             self.adds.add(self.slots[expr.local])
 
@@ -157,21 +146,15 @@ def _never_placed(usage: Usage) -> Iterator[Diagnostic]:
     """A counter that is defined inside a thing, and that no rule names where counters are added."""
     flow = _Flow(usage.rules)
     flow.follow(usage.nodes)
+    given = (v for t in usage.rules.things for f, v in t.values.items() if not f.automatic)
+    placed = flow.named | {thing.definition for thing in things_in(tuple(given))}
+    # A rule that adds whatever it is given usually moves counters; only a name brings one in.
+    kinds = {made.kind for made in flow.named if made.kind.family in flow.counted}
     for made in usage.rules.definitions:
-        # A rule that adds whatever it is given usually moves counters; only a name brings one in.
-        siblings = made in usage.named and any(other.kind is made.kind for other in flow.named)
-        if made.parent and made.kind.family in flow.counted and siblings and made not in flow.named:
-            given = any(
-                made.things[0] in _things_in(v)
-                for t in usage.rules.things
-                for f, v in t.values.items()
-                if not f.automatic
-            )
-            if not given:
-                message = f"No rule ever puts the {made.kind.name} `{made.name}` into play."
-                yield _warning(
-                    "never-placed", made.span, message, "Add a rule that does, or delete it."
-                )
+        if made.parent and made.kind in kinds and made in usage.named and made not in placed:
+            message = f"No rule ever puts the {made.kind.name} `{made.name}` into play."
+            advice = "Add a rule that does, or delete it."
+            yield _warning("never-placed", made.span, message, advice)
 
 
 def _empty_lists(usage: Usage) -> Iterator[Diagnostic]:
@@ -220,13 +203,13 @@ def _unpayable(rules: Rules) -> Iterator[Diagnostic]:
     given = [value for field, value in values if not field.automatic and not _is_cost(field)]
     nodes = walk(all_rules(rules, constants=False))
     given += [node.value for node in nodes if isinstance(node, tree.Constant)]
-    had = set(_things_in(tuple(given)))
+    had = set(things_in(tuple(given)))
     kinds = {thing.kind for thing in had}
     for made in rules.definitions:
         for field, formula in made.given.items():
             cost = made.things[0].values.get(field) if _is_cost(field) else None
             lacking = [
-                [t for t in _things_in(way) if t not in had and t.kind in kinds]
+                [t for t in things_in(way) if t not in had and t.kind in kinds]
                 for way in (cost if isinstance(cost, tuple) else [cost])
             ]
             if lacking and all(lacking):
@@ -291,7 +274,7 @@ def _exclusive(a: tree.Expr, b: tree.Expr) -> bool:
     return False
 
 
-def _settled_conditions(usage: Usage) -> Iterator[Diagnostic]:
+def _impossible_conditions(usage: Usage) -> Iterator[Diagnostic]:
     rules = usage.rules
     reactions = [r for routine in rules.routines for r in routine.reactions] + rules.watchers
     conditions = [reaction.condition for reaction in reactions if reaction.condition]
@@ -305,6 +288,7 @@ def _settled_conditions(usage: Usage) -> Iterator[Diagnostic]:
 def _unreachable(rules: Rules) -> Iterator[Diagnostic]:
     blocks: list[object] = [routine.body for routine in rules.routines]
     blocks += [r.rule.body for routine in rules.routines for r in routine.reactions]
+    blocks += [watcher.rule.body for watcher in rules.watchers]
     blocks += [made.effect.body for made in rules.definitions if made.effect]
     blocks += [
         getattr(node, part, None) for node in walk(blocks) for part in ("body", "then", "otherwise")

@@ -13,7 +13,7 @@ from rulesdsl.cli.output import CONTENT_ERROR
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Thing, Value, Variable
-from rulesdsl.model.tree import Constant
+from rulesdsl.model.values import fixed_ends
 from rulesdsl.packs.find import bundled_packs, discover
 
 
@@ -50,9 +50,8 @@ def _choices(rules: Rules) -> Iterator[str]:
         default = _written(setting.start)
         if not default and setting.formula:
             default = setting.formula.source
-        yield f"{setting.name}: {_allowed(rules, setting)}" + f" (default {default})" * bool(
-            default
-        )
+        line = f"{setting.name}: {_allowed(rules, setting)}"
+        yield f"{line} (default {default})" if default else line
 
 
 def _allowed(rules: Rules, setting: Variable) -> str:
@@ -61,8 +60,7 @@ def _allowed(rules: Rules, setting: Variable) -> str:
         names = ", ".join(dict.fromkeys(map(_written, rules.things_of(type_.of))))
         return f"a comma list of {names}" if setting.type.item else names
     if setting.bounds:
-        ends = (setting.bounds.low.value, setting.bounds.high.value)
-        return " to ".join(_written(end.value) for end in ends if isinstance(end, Constant))
+        return " to ".join(map(str, fixed_ends(setting)))
     return "yes, no" if type_.shape == "flag" else type_.in_words()
 
 

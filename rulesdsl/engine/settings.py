@@ -13,9 +13,9 @@ from rulesdsl.engine.names import Names, did_you_mean, folded, title_of, word_of
 from rulesdsl.kernel.layout import PLAYERS, STATE
 from rulesdsl.lower.program import Program
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Formula, Thing, Value, Variable
-from rulesdsl.model.tree import Constant
-from rulesdsl.model.types import LARGEST, Type
+from rulesdsl.model.symbols import Thing, Value, Variable
+from rulesdsl.model.types import Type
+from rulesdsl.model.values import fixed_ends
 
 SettingValue = int | bool | str | list[str] | list[int] | None
 
@@ -110,7 +110,7 @@ class Settings:
         if type.shape == "flag":
             return Setting(name, "flag", bool(default), doc=variable.doc)
         if type.shape == "number":
-            low, high = _ends(variable)
+            low, high = fixed_ends(variable) if variable.bounds else (None, None)
             return Setting(name, "number", default or 0, low=low, high=high, doc=variable.doc)
         item = type.item or type
         choices = tuple(map(self.plain, self._things(item))) if item.kind else ()
@@ -154,20 +154,10 @@ class Settings:
 def _read_number(variable: Variable, text: str) -> int:
     if not re.fullmatch(r"[+-]?[0-9]{1,30}", text):
         raise SettingsError(f'{variable.name} is a whole number, not "{text}".')
-    low, high = _ends(variable)
-    low, high = -LARGEST if low is None else low, LARGEST if high is None else high
+    low, high = fixed_ends(variable)
     if not low <= int(text) <= high:
         raise SettingsError(f"{variable.name} is from {low} to {high}, not {text}.")
     return int(text)
-
-
-def _ends(variable: Variable) -> tuple[int | None, int | None]:
-    def constant(formula: Formula) -> int | None:
-        end = formula.value
-        return end.value if isinstance(end, Constant) and isinstance(end.value, int) else None
-
-    bounds = variable.bounds
-    return (constant(bounds.low), constant(bounds.high)) if bounds else (None, None)
 
 
 def _word(value: Value) -> int:

@@ -5,7 +5,6 @@ It is the statements' own code up to their first change to the game, where it an
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from rulesdsl.ir import nodes as ir
@@ -31,20 +30,16 @@ def _is_passive(statement: tree.Stmt, own: set[Local]) -> bool:
 def _action(statement: tree.Stmt) -> tree.Expr | None:
     """The verb or `do` that a statement starts with."""
     match statement:
-        case tree.Perform(action=action) | tree.Let(value=action) | tree.Answer(value=action):
-            pass
-        case tree.Assign(value=action):
-            pass
+        case tree.Perform():
+            action = statement.action
+        case tree.Let() | tree.Answer() | tree.Assign():
+            action = statement.value
         case _:
             return None
-    if isinstance(action, tree.Call) and action.routine.sort != "query":
-        return action if changes_nothing(action.arguments) else None
-    is_do = isinstance(action, tree.Builtin) and action.op == "do"
-    return (
-        action
-        if isinstance(action, tree.Builtin) and is_do and changes_nothing(action.arguments)
-        else None
-    )
+    match action:
+        case tree.Call(routine=Routine(sort="verb" | "event")) | tree.Builtin(op="do"):
+            return action if changes_nothing(action.arguments) else None
+    return None
 
 
 def _must_choose(statement: tree.Stmt) -> bool:
@@ -141,7 +136,10 @@ def _first_change(code: Code, statement: tree.Stmt) -> ir.Expr:
         return ONE
     found = code.flag()
     with code.block() as done:
-        offer: Callable[..., None] = lambda *_: code.raise_flag(found, done)  # noqa: E731
+
+        def offer(*_: object) -> None:
+            code.raise_flag(found, done)
+
         if isinstance(statement, tree.Choose):
             lists.each(
                 code,

@@ -12,10 +12,9 @@ from rulesdsl.lower import bags, cells, effects, lists, messages, reactions, val
 from rulesdsl.lower.code import Code, entry, plus
 from rulesdsl.model import tree
 from rulesdsl.model.sizes import capacity
-from rulesdsl.model.symbols import Cell
+from rulesdsl.model.symbols import Cell, Formula
 from rulesdsl.model.types import NUMBER, TEXT, Type, thing_of
 
-EVERYONE = const(-1)
 SHUFFLE_STEPS = 2
 """For each thing."""
 
@@ -95,10 +94,9 @@ def _each_thing(code: Code, things: tree.Expr, act: Callable[[ir.Expr], None]) -
     type = things.type.item or things.type
 
     def checked(thing: ir.Expr) -> None:
+        surely = thing in code.present and type.of.end - 1 <= code.rules.movable
         movable = binary("<u", plus(thing, -THING - 1), const(code.rules.movable))
-        with code.when(
-            ONE if thing in code.present and type.of.end - 1 <= code.rules.movable else movable
-        ):
+        with code.when(ONE if surely else movable):
             act(thing)
 
     if things.type.item:
@@ -131,7 +129,10 @@ def _put(code: Code, expr: tree.Builtin) -> None:
 
     found = code.values[things] = values.kept(code, things)
     if not (declared and kind.is_a(target.type.of)):
-        lists.each_at(code, found, fits) if things.type.item else fits(found)
+        if things.type.item:
+            lists.each_at(code, found, fits)
+        else:
+            fits(found)
     _each_thing(code, things, put)
     del code.values[things]
     changed(code, "zones")
@@ -157,7 +158,7 @@ def _shuffle(code: Code, expr: tree.Builtin) -> None:
 
 def _reveal(code: Code, expr: tree.Builtin) -> None:
     things, *audience = expr.arguments
-    seats = code.keep(values.seats(code, audience[0])) if audience else EVERYONE
+    seats = code.keep(values.audience(code, audience[0] if audience else None))
 
     def reveal(thing: ir.Expr) -> None:
         code.kernel("reveal", thing, seats)
@@ -181,23 +182,19 @@ def start_values(code: Code) -> None:
     """Sets the variables whose first value is not a constant."""
     for variable in code.rules.variables:
         if variable.formula:
-            code.span = variable.formula.span
-            write(
-                code,
-                variable,
-                None,
-                code.keep(cells.work_out(code, variable.formula, None, "setup")),
-            )
+            _start(code, variable, None, variable.formula)
     for thing in code.rules.things:
         for field, formula in thing.formulas.items():
             if field.changeable:
-                this, code.span = const(THING + thing.index), formula.span
                 seat = thing.index - code.rules.player.first
                 playing = binary(">", values.player_count(code), const(seat))
                 with code.when(playing if thing.kind is code.rules.player else ONE), code.freeing():
-                    write(
-                        code, field, this, code.keep(cells.work_out(code, formula, this, "setup"))
-                    )
+                    _start(code, field, const(THING + thing.index), formula)
+
+
+def _start(code: Code, cell: Cell, thing: ir.Expr | None, formula: Formula) -> None:
+    code.span = formula.span
+    write(code, cell, thing, code.keep(cells.work_out(code, formula, thing, "setup")))
 
 
 VERBS: dict[str, Callable[[Code, tree.Builtin], None]] = {

@@ -58,9 +58,13 @@ def _dispatch(code: Code, kind: Kind, *, trying: bool) -> Built:
     return unit.function(("effects", kind, trying), 1, code.span, make)
 
 
-def do(code: Code, thing: tree.Expr) -> None:
+def _call(code: Code, thing: tree.Expr, *, trying: bool) -> ir.Expr:
     found = code.needed(values.value(code, thing), "There is nothing to do: this is `none`.")
-    code.call(_dispatch(code, thing.type.of, trying=False), [found])
+    return code.call(_dispatch(code, thing.type.of, trying=trying), [found])
+
+
+def do(code: Code, thing: tree.Expr) -> None:
+    _call(code, thing, trying=False)
 
 
 def can_fail(unit: Unit, kind: Kind) -> bool:
@@ -72,8 +76,7 @@ def can_fail(unit: Unit, kind: Kind) -> bool:
 
 
 def can_do(code: Code, thing: tree.Expr) -> ir.Expr:
-    found = code.needed(values.value(code, thing), "There is nothing to do: this is `none`.")
-    return code.call(_dispatch(code, thing.type.of, trying=True), [found])
+    return _call(code, thing, trying=True)
 
 
 def has_effect(code: Code, thing: tree.Expr) -> ir.Expr:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rulesdsl.ir import nodes as ir
-from rulesdsl.ir.build import ONE, ZERO, binary, const, negation
+from rulesdsl.ir.build import ONE, ZERO, binary, negation
 from rulesdsl.kernel.layout import THING, Channel
 from rulesdsl.lower import cells, changes, messages, routines, statements, values
 from rulesdsl.lower.code import Code, Frame, Unit, plus
@@ -143,7 +143,7 @@ def _viewers(code: Code) -> None:
         assert cell.zone
         seen_by = cell.zone.seen_by
         if seen_by is None:
-            code.add(ir.Return(changes.EVERYONE))
+            code.add(ir.Return(values.EVERYONE))
             return
         code.span = seen_by.span
         code.named(f"zone {cell.name}")
@@ -154,7 +154,7 @@ def _viewers(code: Code) -> None:
         code.add(ir.Return(values.seats(code, seen_by.value)))
 
     with code.when(binary("==", zone, ZERO)):
-        code.add(ir.Return(const(-1)))
+        code.add(ir.Return(values.EVERYONE))
     firsts = [z for z in code.rules.zones if z.cell.zone and z.number == z.cell.zone.first]
     code.switch(zone, [(z.number, partial(case, z.cell)) for z in firsts])
 

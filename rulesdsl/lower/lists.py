@@ -20,7 +20,7 @@ TYPICAL = 16
 """The length that fuel is reckoned by, for a zone; or a quarter of the most, if that is more."""
 
 
-def longest(code: Code, expr: tree.Expr) -> int | None:
+def _longest(expr: tree.Expr) -> int | None:
     """The most items that a list can have, if that is plain."""
     match expr:
         case tree.Constant(value=tuple() as items):
@@ -28,10 +28,21 @@ def longest(code: Code, expr: tree.Expr) -> int | None:
         case tree.Builtin(op="every" | "items" | "topmost" | "types" | "winners" | "copies"):
             return expr.type.element.of.size
         case tree.Builtin(op="without"):
-            return longest(code, expr.arguments[0])
+            return _longest(expr.arguments[0])
         case tree.Over() if expr.op != "each" or expr.value.type.shape != "list":
-            return longest(code, expr.source)
+            return _longest(expr.source)
     return None
+
+
+def is_short(code: Code, expr: tree.Expr) -> bool:
+    """Whether a list plainly has no more items than the game has things."""
+    most = _longest(expr)
+    return most is not None and most <= len(code.rules.things)
+
+
+def parts(expr: tree.Expr) -> list[tree.Expr]:
+    """The values and lists that `a, b` joins; any other list alone."""
+    return expr.arguments if isinstance(expr, tree.Builtin) and expr.op == "list" else [expr]
 
 
 def each(code: Code, expr: tree.Expr, consume: Consumer) -> None:
@@ -46,7 +57,7 @@ def each(code: Code, expr: tree.Expr, consume: Consumer) -> None:
         case tree.Builtin(op=op) if op in _SOURCES:
             _SOURCES[op](code, expr, consume)
         case tree.Builtin(op="list", arguments=[only]) if only.type.shape != "list":
-            consume(values.kept(code, only))
+            consume(_as_item(code, only))
         case tree.Conditional(otherwise=tree.Constant(value=())):
             with code.when(values.value(code, expr.condition)):
                 each(code, expr.then, consume)
@@ -73,6 +84,11 @@ def each_at(code: Code, address: ir.Expr, consume: Consumer, *, present: bool = 
         consume(item)
 
 
+def _as_item(code: Code, expr: tree.Expr) -> ir.Expr:
+    """A list holds a bag by its address, so that must be one whose counts will not change."""
+    return code.keep(values.own(code, expr))
+
+
 def _filter_or_map(code: Code, expr: tree.Over, item: ir.Expr, consume: Consumer) -> None:
     code.values[expr.local] = item
     if expr.op == "where":
@@ -81,7 +97,7 @@ def _filter_or_map(code: Code, expr: tree.Over, item: ir.Expr, consume: Consumer
     elif expr.value.type.shape == "list":
         each(code, expr.value, consume)
     else:
-        consume(values.kept(code, expr.value))
+        consume(_as_item(code, expr.value))
 
 
 def _key(code: Code, expr: tree.Over, item: ir.Expr) -> ir.Expr:
@@ -266,22 +282,14 @@ def make(code: Code, expr: tree.Expr) -> ir.Expr:
     """Builds a list on the stack."""
     if isinstance(expr, tree.Over) and expr.op == "sorted":
         return _sorted(code, expr)
-    joined = isinstance(expr, tree.Builtin) and expr.op == "list"
-    assert (
-        joined
-        or isinstance(expr, tree.Over)
-        or (isinstance(expr, tree.Builtin) and expr.op in _SOURCES)
-    )
-    most = longest(code, expr)
-    with building(code, short=most is not None and most <= len(code.rules.things)) as (
-        address,
-        append,
-    ):
-        for part in expr.arguments if isinstance(expr, tree.Builtin) and joined else [expr]:
+    assert isinstance(expr, tree.Over | tree.Builtin)
+    assert isinstance(expr, tree.Over) or expr.op in ("list", *_SOURCES)
+    with building(code, short=is_short(code, expr)) as (address, append):
+        for part in parts(expr):
             if part.type.shape == "list":
                 each(code, part, append)
             else:
-                append(values.value(code, part))
+                append(_as_item(code, part))
     return address
 
 

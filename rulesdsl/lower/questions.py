@@ -95,18 +95,13 @@ def offer_item(code: Code, choice: tree.Choose, item: ir.Expr, offer: lists.Appe
         offer(item)
 
 
-def _is_short(code: Code, source: tree.Expr) -> bool:
-    most = lists.longest(code, source)
-    return most is not None and most <= len(code.rules.things)
-
-
 def _one(code: Code, choice: tree.Choose) -> None:
     seat, type = code.local(values.seat_of(code, choice.who)), choice.local.type
 
     def options(append: lists.Append) -> None:
         lists.each(code, choice.source, lambda item: offer_item(code, choice, item, append))
 
-    short = _is_short(code, choice.source)
+    short = lists.is_short(code, choice.source)
     (item,) = _pick(
         code, choice, seat, type, 1, options, short=short, keep_stack=type.is_collection
     )
@@ -136,7 +131,7 @@ def _several(code: Code, choice: tree.Choose, count: tree.Expr) -> None:
         lists.each(code, choice.source, offer)
 
     with code.block() as done, code.counting(ONE, plus(wanted, 1), None) as place:
-        short = _is_short(code, choice.source)
+        short = lists.is_short(code, choice.source)
         (item,) = _pick(
             code, choice, seat, type, 1, options, short=short, keep_stack=type.is_collection
         )

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from rulesdsl.ir import nodes as ir
-from rulesdsl.ir.build import ONE, ZERO, binary, const, load
+from rulesdsl.ir.build import ONE, ZERO, binary, const, load, negation
 from rulesdsl.kernel import layout as at
 from rulesdsl.kernel.layout import THING
 from rulesdsl.lower import cells, changes, messages, statements, values
@@ -65,6 +65,10 @@ def _runs(code: Code, lasting: Lasting) -> Iterator[ir.Expr]:
     code.values.update(outer.items())
 
 
+def _holds(code: Code, reaction: Reaction) -> ir.Expr:
+    return values.value(code, reaction.condition) if reaction.condition else ONE
+
+
 @contextmanager
 def applying(code: Code, reaction: Reaction) -> Iterator[None]:
     """Runs its block each time that a reaction applies to the routine being lowered."""
@@ -73,7 +77,7 @@ def applying(code: Code, reaction: Reaction) -> Iterator[None]:
     with (
         code.in_frame(replace(code.frame, rule=reaction.rule.name)),
         _runs(code, reaction.lasting) if reaction.lasting else _owners(code, reaction),
-        code.when(values.value(code, reaction.condition) if reaction.condition else ONE),
+        code.when(_holds(code, reaction)),
     ):
         yield
     code.span = outer
@@ -116,12 +120,9 @@ def _expire(code: Code, reaction: Reaction) -> None:
     assert lasting
     code.values.update(zip(reaction.parameters, code.parameters, strict=True))
     kept = code.local(ZERO)
-    with _runs(code, lasting) as row:
-        with code.when(values.value(code, reaction.condition) if reaction.condition else ONE):
-            pass
-        with code.otherwise():
-            code.add(ir.Copy(_row(code, lasting, kept), row, const(len(lasting.captured))))
-            code.set(kept, plus(kept, 1))
+    with _runs(code, lasting) as row, code.when(negation(_holds(code, reaction))):
+        code.add(ir.Copy(_row(code, lasting, kept), row, const(len(lasting.captured))))
+        code.set(kept, plus(kept, 1))
     code.store(code.memory.marks[lasting], kept)
     changes.changed(code, lasting)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 
 from rulesdsl.ir import nodes as ir
 from rulesdsl.ir.build import ONE, ZERO, const, load, negation
@@ -83,6 +84,7 @@ def _statement(code: Code, statement: tree.Stmt) -> None:
                 jump(code, frame.fail)
             if not frame.looking_ahead:
                 code.store(once_mark(code, statement), ONE)
+                changes.changed(code, "onces")
         case tree.Answer():
             if frame.result:
                 code.set(frame.result, values.value(code, statement.value))
@@ -94,11 +96,7 @@ def _statement(code: Code, statement: tree.Stmt) -> None:
         case tree.Say(template=template, audience=audience):
             if not frame.looking_ahead:
                 site = messages.text_site(code, template)
-                hearers = (
-                    (lambda: values.seats(code, audience))
-                    if audience
-                    else (lambda: changes.EVERYONE)
-                )
+                hearers = partial(values.audience, code, audience)
                 messages.emit(code, Channel.SAY, site, template, hearers)
         case tree.Question():
             questions.ask(code, statement)

@@ -69,8 +69,7 @@ def _extreme(code: Code, expr: tree.Builtin) -> ir.Expr:
         )
         code.set(seen, ONE)
 
-    joined = isinstance(items, tree.Builtin) and items.op == "list"
-    for part in items.arguments if isinstance(items, tree.Builtin) and joined else [items]:
+    for part in lists.parts(items):
         if part.type.shape == "list":
             lists.each(code, part, compare)
         else:

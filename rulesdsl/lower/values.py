@@ -15,6 +15,7 @@ from rulesdsl.model.symbols import Kind
 from rulesdsl.model.types import LARGEST, NUMBER, thing_of, with_article
 
 Operation = Callable[[Code, tree.Builtin], ir.Expr]
+EVERYONE = const(-1)
 
 
 def value(code: Code, expr: tree.Expr) -> ir.Expr:
@@ -40,9 +41,19 @@ def kept(code: Code, expr: tree.Expr) -> ir.Expr:
 def own(code: Code, expr: tree.Expr) -> ir.Expr:
     """A value that stays as it is, whatever changes afterwards."""
     found = value(code, expr)
-    if expr.type.shape == "bag" and not isinstance(expr, tree.Constant):
+    if expr.type.shape == "bag" and _may_change(code, expr):
         return bags.copy(code, found, expr.type)
     return found
+
+
+def _may_change(code: Code, bag: tree.Expr) -> bool:
+    """Whether a bag may be one that is assigned to in place."""
+    match bag:
+        case tree.Constant() | tree.Builtin():
+            return False
+        case tree.ReadField(field=field) if not field.changeable:
+            return any(field in thing.formulas for thing in code.rules.things_of(field.owner))
+    return True
 
 
 def _value(code: Code, expr: tree.Expr) -> ir.Expr:
@@ -125,6 +136,11 @@ def seats(code: Code, players: tree.Expr) -> ir.Expr:
         return bits
 
     return code.scalar(work_out)
+
+
+def audience(code: Code, players: tree.Expr | None) -> ir.Expr:
+    """As `seats`; with no list, everyone."""
+    return seats(code, players) if players else EVERYONE
 
 
 def zone_of(code: Code, thing: ir.Expr, kind: Kind) -> ir.Expr:

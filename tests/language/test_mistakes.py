@@ -64,6 +64,12 @@ MISTAKES = {
     "field of a number": ("wrong-type", *effect("lose defense.size defense")),
     "field without its dot": ("unknown-word", *effect("lose ends defense")),
     "it outside where": ("unknown-word", *effect("deploy 1 goblin at it")),
+    "lists joined by a sign": ("wrong-type", *effect("lair = first of ((Hall, Gate) + lair)")),
+    "a sign for without": ("wrong-type", *effect("lair = first of (places - lair)")),
+    "loop left with no answer": (
+        "no-answer",
+        *top("query luck:\n  repeat:\n    stop repeating if defense == 0\n    answer 3"),
+    ),
     "misspelt for": ("unknown-word", *effect("deploy 1 goblin at place fro each place")),
     "misspelt each": ("unknown-word", *effect("deploy 1 goblin at place for eahc place")),
     "misspelt if": ("unknown-word", *effect("lose 1 defense iff defense == 3")),

@@ -99,7 +99,7 @@ VALUES = {
     ),
     "cards": (
         "picked;field;discards",
-        "<cards> where <flag it=card>;<cards> where <flag it=card>;<cards> + <cards>;every card;"
+        "<cards> where <flag it=card>;<cards> where <flag it=card>;<cards>, <cards>;every card;"
         "<card>, <card>;<cards> without <card>;<cards> without <cards>;reversed <cards>;"
         "distinct <cards>;<cards> with most <number it=card>;<cards> with least <number it=card>;"
         "<cards> sorted by <number it=card>;top <number> of <zone>;active <cards>;players.hand;"
@@ -108,7 +108,7 @@ VALUES = {
     "numbers": (
         "steps;(1 to 3)",
         "<number>, <number>;(<number> % 4) to (<number> % 6);<cards>.rank;reversed <numbers>;"
-        "<numbers> where <flag it=number>;<numbers> + <numbers>;distinct <numbers>;"
+        "<numbers> where <flag it=number>;<numbers>, <numbers>;distinct <numbers>;"
         "<numbers> sorted by <number it=number>;<number it=card> for each it in <cards>;"
         "<numbers> without <number>;<players>.coins",
     ),
