@@ -1,7 +1,7 @@
 """Measures how quickly oversized packs are refused, and how time and memory grow below the limits.
 
 python tools/bench_limits.py refusals [WORD…]
-python tools/bench_limits.py growth
+python tools/bench_limits.py growth [WORD…]
 
 Each figure is the CPU time and peak memory of a whole command, with an empty cache. Needs POSIX.
 """
@@ -33,7 +33,7 @@ COMMANDS = {
     "check": ["check"],
     "test": ["test"],
     "play": ["play", "--seed", "1", "--bot", "1=random", "--bot", "2=random"],
-    "simulate": ["simulate", "--games", "100"],
+    "simulate": ["simulate", "--games", "20"],
     "interpret": ["simulate", "--games", "1", "--executor", "python"],
 }
 
@@ -126,10 +126,11 @@ def long_game(parent: Path, times: int) -> Path:
     return Case(lambda: game(play=play)).write(parent / f"long-{times}")
 
 
-def growth() -> bool:
+def growth(words: list[str]) -> bool:
     """Start-up is measured on an empty game, and taken off before dividing."""
     rows = [(more_cards, "check"), (more_cards, "simulate"), (all_cards, "check")]
     rows += [(all_cards, "simulate"), (long_game, "play")]
+    rows = [row for row in rows if all(word in (row[0].__name__, row[1]) for word in words)]
     ratios = []
     with tempfile.TemporaryDirectory() as folder:
         for number, (make, command) in enumerate(rows):
@@ -148,15 +149,15 @@ def growth() -> bool:
                 f"{small.megabytes:.0f} MB to {large.megabytes:.0f} MB",
                 flush=True,
             )
-    return ratios[0] <= 12
+    return max(ratios) <= 12
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("what", choices=["refusals", "growth"])
-    parser.add_argument("words", nargs="*", help="only the cases with one of these in their name")
+    parser.add_argument("words", nargs="*", help="to run only some of the cases, by name")
     options = parser.parse_args()
-    return not (growth() if options.what == "growth" else refusals(options.words))
+    return not (growth if options.what == "growth" else refusals)(options.words)
 
 
 if __name__ == "__main__":

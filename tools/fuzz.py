@@ -21,6 +21,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from click.testing import CliRunner
 from fuzzing import properties, samples
 from fuzzing.mutations import mutated, mutated_data
 from fuzzing.programs import Writer, untidy
@@ -28,6 +29,7 @@ from fuzzing.samples import Files
 
 import rulesdsl
 from rulesdsl.check.load import Analysis, analyse_sources
+from rulesdsl.cli.main import main as rulesdsl_command
 from rulesdsl.engine import saves
 from rulesdsl.engine.loading import game_of
 from rulesdsl.syntax.format import format_source
@@ -52,6 +54,18 @@ def make_rules(chance: random.Random) -> Files:
 def make_large(chance: random.Random) -> Files:
     files = chance.choice([*samples.large_packs(), make_program(chance)])
     return _damaged(files, (".rules",), chance)
+
+
+def make_sound(chance: random.Random) -> Files:
+    """A damaged pack that still passes `check`."""
+    sample = chance.choice([*samples.rule_packs(), samples.SHEETS, samples.large_packs()[0]])
+    while not _analysis(files := _damaged(sample, (".rules",), chance)).ok:
+        pass
+    return files
+
+
+def make_looks(chance: random.Random) -> Files:
+    return _damaged(samples.large_packs()[1], ("looks.yaml",), chance)
 
 
 def make_manifest(chance: random.Random) -> Files:
@@ -118,6 +132,16 @@ def try_program(files: Files, chance: random.Random) -> str:
     return "played" if any(ended) else "had rule faults"
 
 
+def try_commands(files: Files, chance: random.Random) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        for path, text in files.items():
+            Path(folder, path).write_text(text, "utf-8")
+        for command in (["test", "--games", "3"], ["docs", "--out", folder], ["compile"], ["fmt"]):
+            result = CliRunner().invoke(rulesdsl_command, [*command, folder])
+            assert result.exit_code in (0, 1), result.output
+    return "ran"
+
+
 def try_save(files: Files, chance: random.Random) -> str:
     try:
         state = rulesdsl.restore(files["save.json"])
@@ -131,6 +155,8 @@ def try_save(files: Files, chance: random.Random) -> str:
 TARGETS: dict[str, tuple[Make, Try]] = {
     "rules": (make_rules, runner(0.05)),
     "large": (make_large, runner(1)),
+    "commands": (make_sound, try_commands),
+    "looks": (make_looks, runner(0)),
     "manifests": (make_manifest, runner(0.005)),
     "sheets": (make_sheet, runner(0.01)),
     "saves": (make_save, try_save),
@@ -161,7 +187,7 @@ def run(target: str, numbers: range, seconds: float, keep: Path | None) -> Count
             outcomes[fuzz(target, number)] += 1
         except Exception as error:
             outcomes["FAILED"] += 1
-            place = traceback.extract_tb(error.__traceback__)[-1][:2], str(error)[-12:]
+            place = traceback.extract_tb(error.__traceback__)[-1][:2], str(error)[-90:-50]
             if place not in places:
                 places.add(place)
                 _report(target, number, error, keep)

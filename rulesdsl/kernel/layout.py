@@ -24,7 +24,7 @@ SKIP = -2_000_000_000
 AGAIN = -1
 """The answer that makes a paused rule work out its options again, and ask again."""
 STEPS_A_MOVE = 300_000
-TRACKING_A_MOVE = 1_500_000
+TRACKING_A_MOVE = 1_000_000
 DEEPEST = 100
 MOST_DECISIONS = 20_000
 """A game that has not ended after so many decisions has stalled."""

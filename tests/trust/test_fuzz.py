@@ -16,6 +16,8 @@ from rulesdsl.engine import hidden
     [
         ("rules", 150, {"refused", "passed check"}),
         ("large", 3, {"refused"}),
+        ("commands", 1, {"ran"}),
+        ("looks", 5, {"passed check"}),
         ("manifests", 60, {"refused", "passed check"}),
         ("sheets", 60, {"refused", "passed check"}),
         ("saves", 60, {"refused", "restored"}),

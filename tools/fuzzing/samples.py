@@ -102,6 +102,10 @@ def large_packs() -> list[Files]:
         ROOT / "content/hearts",
     ]
     return [
-        MANIFEST | {file.name: file.read_text("utf-8") for file in sorted(folder.glob("*.rules"))}
+        MANIFEST
+        | {
+            file.name: file.read_text("utf-8")
+            for file in sorted([*folder.glob("*.rules"), *folder.glob("looks.yaml")])
+        }
         for folder in folders
     ]
