@@ -8,3 +8,14 @@ sheets:
   talos-cards.csv:
     kind: card
     inside: villain Talos
+balance:
+  - wins: 40 to 70%
+    players: each
+    set:
+      villain: [Charon, Charybdis, Eris, Magpie, Medusa, Siren, Talos]
+      difficulty: normal
+  - wins: under 5%
+    bot: random
+    players: each
+    set:
+      villain: [Charon, Charybdis, Eris, Magpie, Medusa, Siren, Talos]

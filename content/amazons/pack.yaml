@@ -2,3 +2,14 @@ name: amazons
 version: 1.0.0
 language: 1
 description: An unofficial Challenge of the Amazons, in which heroes defend their island together.
+balance:
+  - wins: 40 to 70%
+    players: each
+    set:
+      villain: each
+      difficulty: normal
+  - wins: under 5%
+    bot: random
+    players: each
+    set:
+      villain: each
