@@ -20,8 +20,8 @@ from pathlib import Path
 
 from rulesdsl.check.checker import check
 from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.model.english import plural
 from rulesdsl.model.symbols import Routine
-from rulesdsl.model.types import plural
 from rulesdsl.packs.loader import load_packs
 from rulesdsl.syntax.lines import mask_text, split_comment
 from rulesdsl.syntax.parser import parse

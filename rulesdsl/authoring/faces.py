@@ -6,10 +6,10 @@ import re
 from dataclasses import dataclass
 
 from rulesdsl.authoring.prose import describe, formula_in_words
-from rulesdsl.authoring.wording import spaced, title
+from rulesdsl.authoring.wording import title
+from rulesdsl.model.english import plural, spaced
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Bag, Field, Formula, Thing, Value
-from rulesdsl.model.types import plural
 from rulesdsl.model.words import in_words
 
 Grid = tuple[tuple[str, ...], ...]

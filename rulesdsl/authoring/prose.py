@@ -17,14 +17,13 @@ from rulesdsl.authoring.wording import (
     listed,
     negated,
     say,
-    spaced,
     template,
     title,
 )
 from rulesdsl.model import tree
+from rulesdsl.model.english import capitalised, spaced, with_article
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Formula, Local, Reaction, Routine, Thing
-from rulesdsl.model.types import with_article
 from rulesdsl.model.walk import walk
 
 _OPENINGS = {"before": "before", "instead": "instead of", "on": "after", "whenever": "whenever"}
@@ -80,7 +79,7 @@ def _itself(definition: Definition) -> str:
 
 
 def _sentence(clause: str) -> str:
-    return clause and f"{clause[0].upper()}{clause[1:]}."
+    return clause and f"{capitalised(clause)}."
 
 
 def _steps(body: Iterable[tree.Stmt], names: Names) -> list[str]:

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from rulesdsl.authoring.pages import Html, page, tag, with_code
 from rulesdsl.authoring.wording import listed
 from rulesdsl.authoring.words import signature
+from rulesdsl.model.english import with_article
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Kind, Symbol
-from rulesdsl.model.types import with_article
 from rulesdsl.packs.pack import Pack
 
 _MOST_NAMES = 60
@@ -72,7 +72,7 @@ class _Writer:
         groups: dict[str, list[Symbol]] = {}
         for symbol in sorted(symbols, key=lambda s: (s.home is not None, not s.pack)):
             home = symbol.home
-            title = f"{home.title or home.name}'s own" if home else self.file_of(symbol)
+            title = f"{home.label}'s own" if home else self.file_of(symbol)
             groups.setdefault(title, []).append(symbol)
         return [tag("div", tag("h3", title), self.entries(own)) for title, own in groups.items()]
 

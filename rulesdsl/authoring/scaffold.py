@@ -15,10 +15,11 @@ from string import Template
 from rulesdsl.authoring.skeleton import can_be_defined, escaped, skeleton
 from rulesdsl.check.load import Analysis, analyse_gathered
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
-from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.loading import game_of
 from rulesdsl.engine.simulation import best_executor, new_machine
+from rulesdsl.model.english import capitalised
 from rulesdsl.model.symbols import Kind
 from rulesdsl.packs.find import bundled_packs
 from rulesdsl.packs.gather import gather_texts
@@ -93,7 +94,7 @@ def find_kind(base: Analysis, word: str) -> Kind:
     if kind := kinds.get(typed) or by_case.get(typed.casefold()):
         return kind
     meant = closest(typed, kinds)
-    hint = f"Did you mean `{meant}`?" if meant else f"Its kinds are: {', '.join(kinds) or 'none'}."
+    hint = offer(meant) or f"Its kinds are: {', '.join(kinds) or 'none'}."
     raise CannotStart(f"{rules.title} has no kind `{word}` that you can add to. {hint}")
 
 
@@ -174,7 +175,7 @@ def _quoted(text: str) -> str:
 def _names(title: str, kind: Kind, base: Analysis) -> Iterator[str]:
     """One-word names for the rules, best first. None is that of a thing that is there."""
     words = "".join(c if is_name(f"a{c}") else " " for c in title.replace("'", "")).split()
-    word = "".join(part[0].upper() + part[1:] for part in words)
+    word = "".join(map(capitalised, words))
     sort = kind.name.title().replace("_", "")
     taken = {definition.name for definition in base.checked().definitions}
     names = (word, word + sort, sort + word, f"My{sort}{word}", f"{sort}{len(taken)}")

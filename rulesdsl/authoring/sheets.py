@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterator
 
 from rulesdsl.authoring.faces import Face, face_of
 from rulesdsl.authoring.pages import Html, page, tag, with_code
-from rulesdsl.authoring.wording import spaced, title
+from rulesdsl.authoring.wording import title
+from rulesdsl.model.english import plural, spaced
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Thing
-from rulesdsl.model.types import plural
 from rulesdsl.packs.pack import Pack
 
 _CARDS_A_PAGE = 9
@@ -97,7 +97,7 @@ def _card(thing: Thing, rules: Rules) -> Html:
     length = sum(len(line) + 20 for line in face.text) + 2 * len(face.title)
     length += sum(max(30, len(label) + len(value)) for label, value in face.facts)
     size = next((points for most, points in _SIZES if length <= most), 5.0)
-    footer = f"{face.kind} · {parent.title or parent.name}" if parent else face.kind
+    footer = f"{face.kind} · {parent.label}" if parent else face.kind
     return tag(
         "article",
         tag("h2", face.title),

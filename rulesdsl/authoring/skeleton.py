@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulesdsl.check.things import is_required
+from rulesdsl.model.english import capitalised, with_article
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Field, Kind
-from rulesdsl.model.types import with_article
 from rulesdsl.model.values import fixed_ends
 
 _EXAMPLES = {"number": "1", "flag": "yes", "text": '"Some text"'}
@@ -38,7 +38,7 @@ def skeleton(kind: Kind, rules: Rules) -> str:
     lines += [f"  {line}".replace("$", "$$") for line in body]
     if host:
         lines = [f"extend {host.kind.name} {_written(host)}:", *(f"  {line}" for line in lines)]
-    top = [f"{with_article(kind.name).capitalize()} for {rules.title}.", *kind.doc.splitlines()]
+    top = [f"{capitalised(with_article(kind.name))} for {rules.title}.", *kind.doc.splitlines()]
     top.append("Change anything, then run `rulesdsl test` on this folder.")
     comments = [f"# {line}".replace("$", "$$") for line in top]
     return "\n".join([*comments, "", *lines, ""])
@@ -53,7 +53,7 @@ def _field_lines(field: Field, kind: Kind, kin: list[Definition], rules: Rules) 
     lines = [f"{field.name}:", *(f"  {row.strip()}" for row in rows)]
     if not rows[1:]:
         lines = [f"{field.name}: {example}"]
-    yield f"# {' '.join(field.doc.split()) or with_article(str(field.type)).capitalize() + '.'}"
+    yield f"# {' '.join(field.doc.split()) or capitalised(with_article(str(field.type))) + '.'}"
     yield from (line if needed else f"# {line}" for line in lines)
 
 

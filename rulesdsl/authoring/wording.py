@@ -6,8 +6,8 @@ import re
 from collections.abc import Mapping
 
 from rulesdsl.model import tree
+from rulesdsl.model.english import plural, spaced, with_article
 from rulesdsl.model.symbols import Local, Routine, Thing
-from rulesdsl.model.types import plural, with_article
 from rulesdsl.model.words import in_words
 
 Names = Mapping[Local, str]
@@ -36,7 +36,6 @@ _PHRASES = {
     "without": "{0} except {1}",
     "position": "the position of {0} in {1}",
     "copies": "the copies of {0}",
-    "alike": "{0} is a copy of {1}",
     "range": "{0} to {1}",
     "sum": "the sum of {0}",
     "highest": "the highest of {0}",
@@ -90,10 +89,6 @@ _ARTICLE = re.compile("(?:an?|the) ")
 _IRREGULAR = {"has": "have", "is": "are", "does": "do", "goes": "go"}
 
 
-def spaced(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def title(thing: Thing) -> str:
     return thing.title or thing.definition.title or spaced(thing.definition.name)
 
@@ -105,7 +100,7 @@ def listed(items: list[str], last: str = "and") -> str:
 def bare(expr: tree.Expr) -> tree.Expr:
     """The expression without the conversions that the checker put round it."""
     match expr:
-        case tree.Builtin(op="items" | "cast" | "total" | "list", arguments=[inner]):
+        case tree.Builtin(op="items" | "cast" | "total" | "list" | "original", arguments=[inner]):
             return bare(inner)
         case tree.Over(
             op="where", value=tree.Builtin(op="!=", arguments=[_, tree.Constant() as c])

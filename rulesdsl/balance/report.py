@@ -31,8 +31,7 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
     reasons = sum((run.tally.reasons for run in played), Counter[str]())
     clock = clock_of(game)
     varied = {factor.name for factor in factors}
-    defaults = {name: setting.default for name, setting in game.settings.items()}
-    fixed = defaults | plan.settings | {"players": plan.players}
+    fixed = game.defaults | plan.settings | {"players": plan.players}
     digests = " ".join(run.tally.digest for run in runs)
     return {
         "title": game.title,

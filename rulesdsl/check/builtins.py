@@ -9,7 +9,7 @@ from rulesdsl.check import convert as c
 from rulesdsl.check.constants import builtin
 from rulesdsl.check.operators import without
 from rulesdsl.check.scope import Scope
-from rulesdsl.check.world import mistake
+from rulesdsl.check.world import mistake, words_of
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.model import tree
 from rulesdsl.model.symbols import Kind, Thing
@@ -346,4 +346,4 @@ define("everyone loses because (text)", _ending(_nobody), verb=True)
 define("the game is drawn because (text)", _ending(_nobody, drawn=True), verb=True)
 define("refuse (text)", operation("refuse", NOTHING), verb=True)
 
-WORDS = {part for entry in PHRASES for part in entry.pattern if isinstance(part, str)}
+WORDS = {word for entry in PHRASES for word in words_of(entry.pattern)}

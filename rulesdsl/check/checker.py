@@ -85,7 +85,7 @@ def _check(world: World, packs: list[Pack]) -> None:
     for routine in rules.routines:
         bodies.check(routine)
     for definition, (effect, scope) in agenda.effects.items():
-        name = f"{definition.kind.name} {definition.title or definition.name}"
+        name = f"{definition.kind.name} {definition.label}"
         body = statements.block(effect, replace(scope, rule=name))
         definition.effect = Rule(name, effect[0].span, scope.this, body)
     for written in agenda.scenarios:

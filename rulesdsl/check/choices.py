@@ -11,6 +11,7 @@ from rulesdsl.check.scope import Scope
 from rulesdsl.check.templates import template
 from rulesdsl.check.world import Mistake, mistake, unknown
 from rulesdsl.model import tree
+from rulesdsl.model.english import spaced
 from rulesdsl.model.types import NUMBER, list_of, thing_of
 from rulesdsl.syntax import nodes as syn
 
@@ -61,7 +62,7 @@ def question(
         first = shapes.word(shapes.leading(what)[0]) if shapes.leading(what) else None
         name = local.name if local.name != "it" else first or "it"
         local = inner.declare(name, local.span, list_of(local.type))
-    named = local.name.replace("_", " ") if local.name != "it" else "one"
+    named = spaced(local.name) if local.name != "it" else "one"
     prompt = template(clause.prompt, scope) if clause.prompt else [f"Choose {named}"]
     if count is not None and clause.optional:
         message = "A choice of several things cannot have `may`."

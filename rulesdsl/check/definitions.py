@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -11,8 +11,8 @@ from rulesdsl.check.agenda import Agenda, Written
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import Mistake, duplicate, listing, mistake, unknown
 from rulesdsl.diagnostics.record import Note, Span
+from rulesdsl.model.english import capitalised, plural, with_article
 from rulesdsl.model.symbols import Definition, Field, Kind, Thing
-from rulesdsl.model.types import plural, with_article
 from rulesdsl.syntax import nodes as syn
 
 MOST_THINGS = 10_000
@@ -41,20 +41,14 @@ def add_definition(
     if len(world.rules.definitions) >= MOST_THINGS:
         world.broken.add(name)
         told = any(diagnostic.code == "limit" for diagnostic in world.diagnostics)
-        raise (
-            Mistake
-            if told
-            else mistake("limit", span, f"A game has at most {MOST_THINGS:,} things.")
-        )
+        message = f"A game has at most {MOST_THINGS:,} things."
+        raise Mistake if told else mistake("limit", span, message)
     for key in {name, title or name}:
         named = (d for d in world.names.get(key, ()) if isinstance(d, Definition))
         for other in (*named, *(thing.definition for thing in world.titles.get(key, ()))):
             if other.parent is parent and other.kind.family is kind.family:
-                advice = (
-                    f"To change it, write `override {kind.name} …`."
-                    if other.pack != scope.pack
-                    else None
-                )
+                foreign = other.pack != scope.pack
+                advice = f"To change it, write `override {kind.name} …`." if foreign else None
                 raise duplicate(f"The {kind.name} `{key}` is defined", span, other.span, advice)
     made = Definition(name, span, kind, title, parent, pack=scope.pack, home=scope.home)
     made.things.append(Thing(made))
@@ -77,7 +71,7 @@ def _place(kind: Kind, span: Span, scope: Scope) -> None:
     if kind in (rules.root, rules.player) or kind.grid:
         raise mistake("misplaced", span, f"Things of the kind `{kind.name}` cannot be defined.")
     homes = " or ".join(with_article(outer.name) for outer in kind.inside)
-    what = with_article(kind.name).capitalize()
+    what = capitalised(with_article(kind.name))
     if parent is None and not kind.stands_alone:
         advice = f"Indent it under one, or under `extend {kind.inside[0].name} NAME:`."
         if not span.file.endswith(".rules"):
@@ -86,12 +80,8 @@ def _place(kind: Kind, span: Span, scope: Scope) -> None:
         raise mistake("misplaced", span, f"{what} belongs inside {homes}.", advice)
     if isinstance(parent, Definition) and not any(parent.kind.is_a(k) for k in kind.inside):
         message = f"{what} cannot be defined inside {with_article(parent.kind.name)}."
-        raise mistake(
-            "misplaced",
-            span,
-            message,
-            f"It belongs inside {homes}." if homes else "Indent it less.",
-        )
+        advice = f"It belongs inside {homes}." if homes else "Indent it less."
+        raise mistake("misplaced", span, message, advice)
 
 
 def define(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda, declare: Declare) -> None:
@@ -179,7 +169,7 @@ def find(kind: Kind, atoms: list[syn.Atom], line: syn.Line, scope: Scope) -> Def
         if name in scope.world.broken:
             raise Mistake
         message = f"There is no {kind.name} `{name}` to change."
-        known = [d.name if named[0] else f'"{d.title or d.name}"' for d in near]
+        known = [d.name if named[0] else f'"{d.label}"' for d in near]
         raise unknown("nothing-to-override", atoms[0].span, message, shapes.show(atoms), known)
     if found[1:] and found[0].parent:
         notes = [Note(d.span, "It could be this one.") for d in found]
@@ -215,13 +205,8 @@ def fill(
     if effect:
         with scope.world.reporting():
             earlier = agenda.effects.get(made)
-            _may_give(
-                "The effect",
-                effect[0].span,
-                earlier and Written(earlier[0][0], earlier[1]),
-                scope,
-                replacing,
-            )
+            first_line = earlier and Written(earlier[0][0], earlier[1])
+            _may_give("The effect", effect[0].span, first_line, scope, replacing)
             agenda.effects[made] = effect, scope
 
 
@@ -246,14 +231,14 @@ def _settable(kind: Kind) -> dict[str, Field]:
     return {name: f for name, f in fields if not f.zone and (not f.automatic or name == "active")}
 
 
-def _field(made: Definition, name: syn.Word, scope: Scope, others: Iterator[str]) -> Field:
+def _field(made: Definition, name: syn.Word, scope: Scope, others: Iterable[str] = ()) -> Field:
     fields = _settable(made.kind)
     if name.text in fields:
         scope.world.references[name.span] = fields[name.text]
         return fields[name.text]
     if name.text in scope.world.broken:
         raise Mistake
-    message = f"{with_article(made.kind.name).capitalize()} has no field `{name.text}`."
+    message = f"{capitalised(with_article(made.kind.name))} has no field `{name.text}`."
     advice = f"Its fields are {listing(fields)}."
     raise unknown("unknown-field", name.span, message, name.text, [*fields, *others], advice)
 
@@ -276,17 +261,16 @@ def _field_line(
         ):
             message = "A field has no `if` or `for each`, but for `copy for each FIELD: …`."
             raise unknown("misplaced", name.span, message, name.text, ["copy"])
-        field = _field(made, varied, scope, iter(()))
+        field = _field(made, varied, scope)
         what, table = f"`{field.name}`", agenda.copied_for[made]
     elif name.text in ("copies", "back"):
         _may_give(what, name.span, agenda.properties[made].get(name.text), scope, replacing)
         agenda.properties[made][name.text] = written
         return True
     else:
-        field, table = _field(made, name, scope, iter(("copies", "back", "repeat"))), None
-    earlier = agenda.values[made].pop(field, (None, None))[1] or agenda.copied_for[made].pop(
-        field, None
-    )
+        field, table = _field(made, name, scope, ("copies", "back", "repeat")), None
+    _, earlier = agenda.values[made].pop(field, (None, None))
+    earlier = earlier or agenda.copied_for[made].pop(field, None)
     if table is None:
         check = partial(tables.formula, line, scope.without_effects("in a field"), field.type)
         agenda.values[made][field] = check, written

@@ -11,12 +11,13 @@ from rulesdsl.check.builtins import PHRASES, WORDS, Want
 from rulesdsl.check.convert import Reading
 from rulesdsl.check.phrases import Heading, Matcher, Stretch, forms, is_verb, slots
 from rulesdsl.check.scope import Scope
-from rulesdsl.check.world import Mistake, listing, misspelt, mistake
+from rulesdsl.check.world import Mistake, listing, misspelt, mistake, words_of
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.diagnostics.suggest import closest, edit_distance, similar
 from rulesdsl.model import tree
+from rulesdsl.model.english import with_article
 from rulesdsl.model.symbols import Local, Routine
-from rulesdsl.model.types import Type, with_article
+from rulesdsl.model.types import Type
 from rulesdsl.syntax import nodes as syn
 
 KEYWORDS = (
@@ -206,7 +207,7 @@ def _nearest_heading(matcher: Matcher, *, verbs: bool) -> str | None:
     present = set().union(*matcher.forms)
 
     def likeness(heading: Heading) -> tuple[int, int]:
-        words = [part for part in heading.pattern if isinstance(part, str)]
+        words = words_of(heading.pattern)
         shared = sum(len(word) for word in words if word in present and len(word) > 2)
         return shared, -abs(len(heading.pattern) - len(matcher.atoms))
 

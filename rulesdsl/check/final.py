@@ -8,11 +8,11 @@ from itertools import islice
 from rulesdsl.check.things import is_link
 from rulesdsl.check.world import Mistake, mistake
 from rulesdsl.model import tree
+from rulesdsl.model.english import with_article
 from rulesdsl.model.purity import changes_nothing
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.sizes import capacity, room, stored_cells
 from rulesdsl.model.symbols import Cell, Field, Lasting, Variable
-from rulesdsl.model.types import with_article
 from rulesdsl.model.walk import all_rules, walk
 
 MOST_STATE = 1_000_000

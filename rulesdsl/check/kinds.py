@@ -10,8 +10,9 @@ from rulesdsl.check.scope import Scope
 from rulesdsl.check.types import TYPE_WORDS
 from rulesdsl.check.world import Mistake, World, duplicate, mistake, unknown
 from rulesdsl.diagnostics.record import Span
+from rulesdsl.model.english import plural
 from rulesdsl.model.symbols import Field, Kind
-from rulesdsl.model.types import FLAG, NUMBER, TEXT, Type, list_of, plural, thing_of
+from rulesdsl.model.types import FLAG, NUMBER, TEXT, Type, list_of, thing_of
 from rulesdsl.syntax import nodes as syn
 
 DEEPEST_KIND = 20

@@ -10,8 +10,9 @@ from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import Mistake, listing, mistake, unknown
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.model import tree
+from rulesdsl.model.english import capitalised, with_article
 from rulesdsl.model.symbols import Definition, Field, Kind, Local, Thing, Variable
-from rulesdsl.model.types import TEXT, thing_of, with_article
+from rulesdsl.model.types import TEXT, thing_of
 from rulesdsl.syntax import nodes as syn
 
 # What a word costs as each sort of name: the nearest declaration is the cheapest.
@@ -147,7 +148,7 @@ def field_readings(atom: syn.Field, targets: list[Reading], scope: Scope) -> lis
         kinds = listing(field.owner.name for field in fields_named(name.text, kind, scope))
         message = f"`{name.text}` is a field of {kinds}, and this is {type.in_words()}."
         raise mistake("wrong-type", name.span, message, "Name it by its own kind first.")
-    message = f"{with_article(kind.name).capitalize()} has no field `{name.text}`."
+    message = f"{capitalised(with_article(kind.name))} has no field `{name.text}`."
     advice = f"Its fields are {listing(n for n in kind.all_fields() if ' ' not in n)}."
     raise unknown("unknown-field", name.span, message, name.text, known, advice)
 

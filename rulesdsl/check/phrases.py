@@ -13,10 +13,11 @@ from rulesdsl.check import names, shapes
 from rulesdsl.check.builtins import PHRASES, BuiltinPhrase, Want, fit
 from rulesdsl.check.convert import Reading
 from rulesdsl.check.scope import Scope
-from rulesdsl.check.world import GivingUp, Mistake, mistake
+from rulesdsl.check.world import GivingUp, Mistake, key_word, mistake, words_of
 from rulesdsl.model import tree
+from rulesdsl.model.english import plural
 from rulesdsl.model.symbols import Local, Routine
-from rulesdsl.model.types import FLAG, NUMBER, Type, plural, thing_of
+from rulesdsl.model.types import FLAG, NUMBER, Type, thing_of
 from rulesdsl.syntax import nodes as syn
 
 Heading = Routine | BuiltinPhrase
@@ -29,7 +30,7 @@ MOST_EXCESS = 60_000
 
 _BUILTINS: dict[str, list[BuiltinPhrase]] = {}
 for _entry in PHRASES:
-    _key = max((part for part in _entry.pattern if isinstance(part, str)), key=len, default="")
+    _key = key_word(_entry.pattern)
     _BUILTINS.setdefault(_key, []).append(_entry)
 
 
@@ -47,6 +48,11 @@ def is_verb(heading: Heading) -> bool:
 
 def slots(heading: Heading) -> list[Local | Want]:
     return [part for part in heading.pattern if not isinstance(part, str)]
+
+
+def outside(stretches: list[Stretch], whole: Stretch) -> list[int]:
+    """Where a heading's own words are, given where its slots are."""
+    return [i for i in range(*whole) if not any(a <= i < b for a, b in stretches)]
 
 
 class Matcher:
@@ -68,7 +74,7 @@ class Matcher:
             heading
             for key in ["", *sorted(present)]
             for heading in (*scope.world.routines.get(key, ()), *_BUILTINS.get(key, ()))
-            if all(part in present for part in heading.pattern if isinstance(part, str))
+            if present.issuperset(words_of(heading.pattern))
             if not isinstance(heading, Routine) or scope.sees(heading)
         ]
         self.mistakes: list[tuple[int, Mistake]] = []
@@ -193,8 +199,8 @@ class Matcher:
             if not choices[-1]:
                 return []
         span = shapes.span_of(self.atoms[slice(*whole)])
-        own = [i for i in range(*whole) if not any(a <= i < b for a, b in stretches)]
-        literals = [part for part in heading.pattern if isinstance(part, str)]
+        own = outside(stretches, whole)
+        literals = words_of(heading.pattern)
         inexact = sum(self.words[i] != literal for i, literal in zip(own, literals, strict=True))
         found: list[Reading] = []
         for chosen in product(*choices):
@@ -252,7 +258,7 @@ class Matcher:
         scope = self.scope.without_effects("after `where`")
         item = scope.declare("it", source.expr.span, source.expr.type.element)
         name = self.words[name_at] if name_at is not None else None
-        # In `hero where it != hero`, an outer `hero` keeps its meaning.
+        # In `piece where it != piece`, an outer `piece` keeps its meaning.
         outer = name in scope.names and "it" in shapes.words_in(condition, into_where=False)
         if name and not outer:
             scope.names[name] = item

@@ -12,7 +12,7 @@ from rulesdsl.check.choices import Block
 from rulesdsl.check.constants import builtin
 from rulesdsl.check.explain import explain, unknown_word, wrong_type
 from rulesdsl.check.expressions import check, matcher
-from rulesdsl.check.phrases import Matcher, Stretch, is_verb
+from rulesdsl.check.phrases import Matcher, Stretch, is_verb, outside
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.types import parse_type
 from rulesdsl.check.world import Mistake, mistake
@@ -138,18 +138,15 @@ def _match(heading: syn.Expr, scope: Scope, *, verbs: bool) -> _Match:
         for stretches in words.splits(routine.pattern, 0, len(words.atoms)):
             match = _Match(routine, scope.remoteness(routine) + (not routine.pack))
             for slot, stretch in zip(routine.parameters, stretches, strict=True):
-                binding = _binding(words.atoms[slice(*stretch)])
-                if not (
-                    _bind(match, slot, *binding, scope)
-                    if binding
-                    else _filter(match, slot, words, stretch)
-                ):
+                if binding := _binding(words.atoms[slice(*stretch)]):
+                    fits = _bind(match, slot, *binding, scope)
+                else:
+                    fits = _filter(match, slot, words, stretch)
+                if not fits:
                     misfit = misfit or (slot, stretch)
                     break
             else:
-                own = (
-                    i for i in range(len(words.atoms)) if not any(a <= i < b for a, b in stretches)
-                )
+                own = outside(stretches, (0, len(words.atoms)))
                 match.uses += [(words.atoms[i].span, routine) for i in own]
                 found.append(match)
     right = sorted((m for m in found if is_verb(m.routine) == verbs), key=lambda m: m.cost)
@@ -183,12 +180,9 @@ def _no_match(
             return wrong_type(where, readings, slot.type, words.scope)
         return mistake("wrong-type", where, f"This slot holds {slot.type.in_words()}.")
     for heading in words.headings:
-        spoken = not isinstance(heading, Routine) and is_verb(heading) == verbs
-        if (
-            spoken
-            and len(heading.pattern) > 2
-            and any(words.splits(heading.pattern, 0, len(words.atoms)))
-        ):
+        if isinstance(heading, Routine) or is_verb(heading) != verbs:
+            continue
+        if len(heading.pattern) > 2 and any(words.splits(heading.pattern, 0, len(words.atoms))):
             message = f"`{heading.name}` is built in, and cannot be reacted to."
             return mistake("wrong-reaction", span, message, "React to a verb that uses it.")
     words.mistakes.clear()

@@ -9,7 +9,7 @@ from rulesdsl.check import shapes, statements, tables
 from rulesdsl.check.agenda import Agenda, Written
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.types import parse_type
-from rulesdsl.check.world import Mistake, World, duplicate, mistake
+from rulesdsl.check.world import Mistake, World, duplicate, key_word, mistake, words_of
 from rulesdsl.diagnostics.record import Note
 from rulesdsl.model import tree
 from rulesdsl.model.symbols import Definition, Local, Routine
@@ -65,7 +65,7 @@ def _heading(line: syn.Line, atoms: list[syn.Atom], scope: Scope) -> Routine:
         result, atoms = parse_type(shapes.phrase(atoms[at + 1 :]), scope.world), atoms[:at]
     pattern = [_part(atom, scope.world) for atom in atoms]
     span = shapes.span_of(atoms)
-    if not any(isinstance(part, str) for part in pattern):
+    if not words_of(pattern):
         raise mistake(
             "bad-declaration", span, "A heading needs at least one word outside its slots."
         )
@@ -85,8 +85,8 @@ def _signature(routine: Routine) -> list[object]:
 
 
 def _same(routine: Routine, world: World) -> list[Routine]:
-    key = max((part for part in routine.pattern if isinstance(part, str)), key=len)
-    return [other for other in world.routines[key] if _signature(other) == _signature(routine)]
+    alike = world.routines[key_word(routine.pattern)]
+    return [other for other in alike if _signature(other) == _signature(routine)]
 
 
 def declare_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> Routine:
@@ -96,7 +96,7 @@ def declare_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> Routine:
         hides = (
             not other.pack
             and other.sort != "event"
-            and " ".join(_words(other)) not in _READ_BY_ENGINE
+            and " ".join(words_of(other.pattern)) not in _READ_BY_ENGINE
         )
         if other.home is routine.home and not hides:
             advice = None
@@ -119,7 +119,8 @@ def override_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> None:
     new = _heading(line, shapes.head(line)[1:], scope)
     same = sorted(_same(new, scope.world), key=scope.remoteness)
     if not same:
-        alike = [r for r in scope.world.rules.routines if _words(r) == _words(new)]
+        words = words_of(new.pattern)
+        alike = [other for other in scope.world.rules.routines if words_of(other.pattern) == words]
         advice = f"The heading to copy is `{alike[0].name}`." if alike else None
         raise mistake(
             "nothing-to-override", new.span, f"There is no `{new.name}` to override.", advice
@@ -136,10 +137,6 @@ def override_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> None:
     scope.world.references[new.span] = old
     old.pattern, old.result = new.pattern, old.result or new.result
     agenda.routines[old] = Written(line, scope)
-
-
-def _words(routine: Routine) -> list[str]:
-    return [part for part in routine.pattern if isinstance(part, str)]
 
 
 class Bodies:

@@ -7,9 +7,10 @@ from typing import Any
 
 from rulesdsl.check.things import is_link, is_required
 from rulesdsl.check.world import Mistake, mistake
+from rulesdsl.model.english import with_article
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Bag, Cell, Definition, Field, Kind, Thing, Value
-from rulesdsl.model.types import Type, with_article
+from rulesdsl.model.types import Type
 from rulesdsl.model.values import fixed_ends
 
 Json = dict[str, Any]

@@ -17,9 +17,10 @@ from rulesdsl.check.templates import template
 from rulesdsl.check.world import GivingUp, Mistake, World, mistake
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.model import tree
+from rulesdsl.model.english import plural, spaced, with_article
 from rulesdsl.model.rules import Zone
 from rulesdsl.model.symbols import Cell, Definition, Field, Formula, Kind, Thing, Value
-from rulesdsl.model.types import NUMBER, Type, list_of, plural, with_article
+from rulesdsl.model.types import NUMBER, Type, list_of
 from rulesdsl.model.values import empty
 from rulesdsl.model.words import in_words
 from rulesdsl.syntax import nodes as syn
@@ -223,8 +224,8 @@ class Things:
     def _name(self, definition: Definition) -> None:
         root, alike = self.rules.root.fields, defaultdict[str, list[Thing]](list)
         for thing in definition.things:
-            thing.title = definition.title or definition.name
-            thing.back = f"a hidden {definition.kind.family.name.replace('_', ' ')}"
+            thing.title = definition.label
+            thing.back = f"a hidden {spaced(definition.kind.family.name)}"
             with self.world.reporting():
                 thing.title = self._text(thing, "title") or thing.title
                 thing.back = self._text(thing, "back") or thing.back
@@ -311,5 +312,5 @@ class Things:
             return tuple(
                 t for d in definition.children if d.kind.is_a(kind) for t in self._expand(d)
             )
-        known: dict[str, Value] = {"active": True, "title": definition.title or definition.name}
+        known: dict[str, Value] = {"active": True, "title": definition.label}
         return known.get(field.name, empty(field))

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.model import tree
+from rulesdsl.model.english import plural
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Field, Kind, Routine, Thing
-from rulesdsl.model.types import Type, plural
+from rulesdsl.model.types import Type
 from rulesdsl.model.values import things_in
 from rulesdsl.model.walk import all_rules, walk
 

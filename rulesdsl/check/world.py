@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from rulesdsl.diagnostics.record import Diagnostic, Note, Span
-from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.diagnostics.suggest import closest, offer
+from rulesdsl.model.english import plural
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Field, Kind, Routine, Symbol, Thing, Variable
-from rulesdsl.model.types import Type, plural
+from rulesdsl.model.types import Type
 from rulesdsl.packs.pack import Pack
 
 MOST_ERRORS = 100
@@ -40,7 +41,7 @@ def mistake(
 
 
 def misspelt(code: str, span: Span, message: str, meant: str) -> Mistake:
-    return Mistake(Diagnostic(code, message, span, f"Did you mean `{meant}`?", fix=meant))
+    return Mistake(Diagnostic(code, message, span, offer(meant), fix=meant))
 
 
 def unknown(
@@ -61,6 +62,16 @@ def listing(words: Iterable[str], most: int = 12) -> str:
     return ", ".join(names[:most]) + (", …" if len(names) > most else "")
 
 
+def words_of(pattern: Iterable[object]) -> list[str]:
+    """A heading's words, without its slots."""
+    return [part for part in pattern if isinstance(part, str)]
+
+
+def key_word(pattern: Iterable[object]) -> str:
+    """The word by which a heading is looked up."""
+    return max(words_of(pattern), key=len, default="")
+
+
 class World:
     def __init__(self, rules: Rules, packs: list[Pack]) -> None:
         self.rules = rules
@@ -72,7 +83,7 @@ class World:
         self.kind_plurals: dict[str, Kind] = {}
         self.fields: dict[str, list[Field]] = defaultdict(list)
         self.routines: dict[str, list[Routine]] = defaultdict(list)
-        """By the longest word of the heading."""
+        """By `key_word`."""
         self.heading_words: set[str] = set()
         self.broken: set[str] = set()
         """Words of declarations that failed. Their uses are not reported again."""
@@ -138,9 +149,8 @@ class World:
         if len(self.rules.routines) >= MOST_ROUTINES:
             message = f"A game has at most {MOST_ROUTINES:,} verbs, queries and events."
             raise GivingUp("limit", routine.span, message)
-        words = [part for part in routine.pattern if isinstance(part, str)]
-        self.routines[max(words, key=len)].append(routine)
-        self.heading_words.update(words)
+        self.routines[key_word(routine.pattern)].append(routine)
+        self.heading_words.update(words_of(routine.pattern))
         self.rules.routines.append(routine)
 
     def rank(self, pack: str) -> int:

@@ -16,8 +16,8 @@ from rulesdsl.balance.page import page
 from rulesdsl.balance.report import report, typical_games
 from rulesdsl.balance.setups import plan_runs
 from rulesdsl.cli.options import pack_argument, players_option, set_option, with_option
-from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json
-from rulesdsl.cli.playing import Session, as_usage, playing_options, tell
+from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
+from rulesdsl.cli.playing import Session, as_usage, playing_options
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.files import write_atomically
 from rulesdsl.engine.game import Game
@@ -169,4 +169,4 @@ def _show(result: dict[str, Any], as_json: bool, lines: Iterable[str]) -> None:
         print_json(result)
         return
     for line in lines:
-        click.echo(printable(line))
+        say(line)

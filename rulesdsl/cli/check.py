@@ -13,6 +13,7 @@ from rulesdsl.cli.options import paths_argument, with_option
 from rulesdsl.cli.output import CONTENT_ERROR, drop_stdout, wants_color
 from rulesdsl.diagnostics.formats import FORMATS, render
 from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.model.english import counted
 from rulesdsl.packs.find import NoPackHere, discover
 from rulesdsl.packs.layout import start_of
 
@@ -40,12 +41,9 @@ def command(paths: tuple[str, ...], add_ons: tuple[str, ...], strict: bool, form
     color = wants_color(sys.stdout)
     report = render(problems, format_, sources, color)
     if format_ == "text":
-        found = (
-            f"{_count(errors, 'error')}, {_count(warnings, 'warning')}"
-            if problems
-            else "no problems"
-        )
-        report += "\n" * bool(problems) + f"Checked {_count(len(folders), 'pack')}: {found}.\n"
+        counts = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+        found = counts if problems else "no problems"
+        report += "\n" * bool(problems) + f"Checked {counted(len(folders), 'pack')}: {found}.\n"
     try:
         click.echo(report, nl=False, color=color)
     except BrokenPipeError:
@@ -64,7 +62,3 @@ def _find(paths: Sequence[str]) -> tuple[list[Path], list[Diagnostic]]:
         except NoPackHere as error:
             problems.append(Diagnostic("no-pack", str(error), start_of(error.path.as_posix())))
     return list(folders.values()), problems
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -11,6 +11,7 @@ from rulesdsl.authoring.reference import reference_page
 from rulesdsl.authoring.sheets import sheets_page
 from rulesdsl.check.load import analyse
 from rulesdsl.cli.options import pack_argument, with_option
+from rulesdsl.cli.output import say
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.files import write_atomically
 from rulesdsl.packs.find import find_pack
@@ -49,4 +50,4 @@ def command(pack: str, add_ons: tuple[str, ...], folder: Path | None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for path, text in pages.items():
         write_atomically(path, text.encode())
-        click.echo(printable(f"Wrote {path}"))
+        say(f"Wrote {path}")

@@ -9,11 +9,12 @@ import click
 from rulesdsl.authoring import scaffold
 from rulesdsl.authoring.scaffold import CannotStart, Draft
 from rulesdsl.check.load import analyse, analyse_gathered
+from rulesdsl.cli.output import say
 from rulesdsl.diagnostics.text import printable
+from rulesdsl.engine.replays import shell_command
 from rulesdsl.packs.find import bundled_packs, find_pack, is_pack, shown
 from rulesdsl.packs.gather import gather
 from rulesdsl.packs.loader import parse_again
-from rulesdsl.terminal.saving import shell_command
 
 _USAGE = 'Write `rulesdsl new PACK KIND "Title"`, or `rulesdsl new game "Title"`.'
 
@@ -85,4 +86,4 @@ def _finish(draft: Draft, folder: Path, choice: list[str]) -> None:
         f"  {shell_command('rulesdsl', 'play', folder, *choice)}",
     ]
     for line in lines:
-        click.echo(printable(line))
+        say(line)

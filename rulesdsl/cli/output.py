@@ -13,6 +13,7 @@ import click
 
 from rulesdsl.diagnostics.formats import render
 from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.diagnostics.text import printable
 
 CONTENT_ERROR = 1
 OUR_BUG = 3
@@ -29,6 +30,16 @@ def show_diagnostics(diagnostics: Sequence[Diagnostic], sources: Mapping[str, st
     """Prints to standard error, for commands whose result is something else."""
     color = wants_color(sys.stderr)
     click.echo(render(diagnostics, "text", sources, color), err=True, nl=False, color=color)
+
+
+def say(line: str) -> None:
+    """Prints a line that may hold other people's text."""
+    click.echo(printable(line))
+
+
+def tell(line: str) -> None:
+    """As `say`, to standard error."""
+    click.echo(printable(line), err=True)
 
 
 def print_json(value: object) -> None:

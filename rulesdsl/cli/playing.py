@@ -12,7 +12,7 @@ import click
 
 from rulesdsl.balance.crew import Crew, Run
 from rulesdsl.balance.workers import WorkerError, Workers, cores
-from rulesdsl.cli.output import needs_extra, show_diagnostics, wants_color
+from rulesdsl.cli.output import needs_extra, show_diagnostics, tell, wants_color
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.errors import SettingsError
 from rulesdsl.engine.replays import keep_replay, replay_command
@@ -150,10 +150,6 @@ class Session:
                 where = {"game": failure.number, "file": fault.file, "line": fault.line}
                 reports[place] = where | {"cause": fault.cause, "replay": str(path)}
         return list(reports.values())
-
-
-def tell(text: str) -> None:
-    click.echo(printable(text), err=True)
 
 
 @contextlib.contextmanager

@@ -11,7 +11,7 @@ from pathlib import Path
 import click
 
 from rulesdsl.cli.options import paths_argument, with_option
-from rulesdsl.cli.output import CONTENT_ERROR, wants_color
+from rulesdsl.cli.output import CONTENT_ERROR, say, wants_color
 from rulesdsl.diagnostics.formats import render
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.diagnostics.text import printable
@@ -113,7 +113,7 @@ def _run(suite: Suite, strict: bool, replays: Path | None) -> list[Case]:
             cases.append(replace(case, problems=problems))
     except RulesError as error:
         _show(error.diagnostics, sources)
-        _say(f"{suite.name}: not tested, because it has errors.")
+        say(f"{suite.name}: not tested, because it has errors.")
         return [*cases, _check_case([d for d in error.diagnostics if d.severity == "error"])]
     warnings = suite.analysis.diagnostics + suite.warnings
     _show(warnings, sources)
@@ -123,7 +123,7 @@ def _run(suite: Suite, strict: bool, replays: Path | None) -> list[Case]:
     if strict and warnings:
         cases.append(_check_case(warnings))
         summary += "; the warnings fail --strict"
-    _say(f"{suite.name}: {summary}.")
+    say(f"{suite.name}: {summary}.")
     return cases
 
 
@@ -143,26 +143,26 @@ def _show_failure(
 ) -> None:
     if not problems:
         return
-    _say(f"FAILED {case.group}: {case.name}")
+    say(f"FAILED {case.group}: {case.name}")
     shown = {problem.diagnostic for other in earlier for problem in other.problems}
     for problem in problems:
         if case.games and problem.diagnostic in shown:
-            _say(f"  As above: {problem.diagnostic.span}. {' '.join(problem.details)}")
+            say(f"  As above: {problem.diagnostic.span}. {' '.join(problem.details)}")
             continue
         _show([problem.diagnostic], sources)
         for line in problem.details:
-            _say(f"  {line}")
-    _say("")
+            say(f"  {line}")
+    say("")
 
 
 def _show_gaps(gaps: Gaps) -> None:
     missed = sum(map(len, gaps.missed.values()))
-    _say(f"Coverage: {gaps.lines - missed} of {gaps.lines} lines of rules ran.")
+    say(f"Coverage: {gaps.lines - missed} of {gaps.lines} lines of rules ran.")
     for file, lines in gaps.missed.items():
-        _say(f"  Not reached in {file}: {_ranges(lines)}")
+        say(f"  Not reached in {file}: {_ranges(lines)}")
     for definition in gaps.unplayed:
-        name, span = definition.title or definition.name, definition.span
-        _say(f"  Never played: {definition.kind.name} {name} ({span.file}:{span.line})")
+        name, span = definition.label, definition.span
+        say(f"  Never played: {definition.kind.name} {name} ({span.file}:{span.line})")
 
 
 def _ranges(lines: list[int]) -> str:
@@ -187,7 +187,3 @@ def _show(diagnostics: Sequence[Diagnostic], sources: Mapping[str, str]) -> None
     color = wants_color(sys.stdout)
     if diagnostics:
         click.echo(render(diagnostics, "text", sources, color), nl=False, color=color)
-
-
-def _say(line: str) -> None:
-    click.echo(printable(line))

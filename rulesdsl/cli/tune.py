@@ -13,10 +13,9 @@ from rulesdsl.balance.numbers import NoSuchNumber, find_number, setup_for
 from rulesdsl.balance.summary import percent, setup, tight
 from rulesdsl.balance.tuning import FRESH, GamesFailed, Tuner
 from rulesdsl.cli.options import pack_argument, players_option, set_option, with_option
-from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json
-from rulesdsl.cli.playing import Session, as_usage, playing_options, tell
+from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
+from rulesdsl.cli.playing import Session, as_usage, playing_options
 from rulesdsl.diagnostics.record import RulesError
-from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.loading import load
 from rulesdsl.engine.settings import count_players
 from rulesdsl.engine.simulation import Executor, Plan
@@ -95,8 +94,7 @@ def command(
     game = load(pack, *add_ons)
     with as_usage(NoSuchNumber):
         rules, given = game.program.rules, game.settle(settings)
-        defaults = {name: setting.default for name, setting in game.settings.items()}
-        known = defaults | given | {"players": count_players(rules, players)}
+        known = game.defaults | given | {"players": count_players(rules, players)}
         number = find_number(game, address, known)
         fitting_players, fitting_settings = setup_for(game, number)
         players = count_players(rules, players or fitting_players)
@@ -138,7 +136,7 @@ def command(
         "after": None if value is None else number.line_with(value),
         "target": list(target),
         "players": players,
-        "settings": defaults | plan.settings,
+        "settings": game.defaults | plan.settings,
         "seat": seat - 1,
         "bots": [str(bot) for bot in seated],
         "seed": seed,
@@ -169,9 +167,6 @@ def _counts(tuner: Tuner, run: Run) -> dict[str, Any]:
 
 
 def _show(result: dict[str, Any]) -> None:
-    def say(text: str) -> None:
-        click.echo(printable(text))
-
     bots = ", ".join(result["bots"] if len(set(result["bots"])) > 1 else result["bots"][:1])
     chosen = setup(result["settings"] | {"players": result["players"]})
     say(f"Wins of player {result['seat'] + 1}, by {bots}, with {chosen}")

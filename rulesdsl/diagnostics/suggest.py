@@ -43,3 +43,8 @@ def similar(word: str, candidates: Iterable[str]) -> list[str]:
 def closest(word: str, candidates: Iterable[str]) -> str | None:
     """The one candidate to offer for `word`, if any is near."""
     return next(iter(similar(word, candidates)), None)
+
+
+def offer(meant: str | None) -> str:
+    """The sentence that offers a word of the rules; nothing if there is none to offer."""
+    return f"Did you mean `{meant}`?" if meant else ""

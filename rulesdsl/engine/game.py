@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 class Game:
     """Made by `load`. It never changes, and any number of states and threads can share it.
 
-    `sources` are the packs' texts, required packs first. `program` and `names` are for this
-    package's own tools.
+    What docs/python.md does not list is for this package's own tools. `sources` are the packs'
+    texts, required packs first.
     """
 
     def __init__(self, program: Program, sources: list[PackSource]) -> None:
@@ -41,6 +41,10 @@ class Game:
     @property
     def settings(self) -> dict[str, Setting]:
         return dict(self._settings.described)
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {name: setting.default for name, setting in self._settings.described.items()}
 
     def new(
         self,

@@ -55,9 +55,8 @@ class Question:
         name = move.id if isinstance(move, Move) else move
         if not isinstance(name, str):
             raise IllegalMove(f"A move is a Move or its id, not {type(move).__name__}.")
-        found = [m for m in self.moves if m.id == name] or [
-            m for m in self.moves if m.label == name
-        ]
+        by_id = [m for m in self.moves if m.id == name]
+        found = by_id or [m for m in self.moves if m.label == name]
         if not found:
             hint = did_you_mean(name, (m.id for m in self.moves))
             raise IllegalMove(f'"{name[:200]}" is not a legal move now.{hint}')

@@ -27,6 +27,11 @@ def keep_replay(save: str, folder: Path | None = None, *, prefix: str = "fault")
     return path
 
 
+def shell_command(*words: str | Path) -> str:
+    """Quoted for this system's shell."""
+    texts = list(map(str, words))
+    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
+
+
 def replay_command(path: Path) -> str:
-    words = ["rulesdsl", "replay", str(path)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return shell_command("rulesdsl", "replay", path)

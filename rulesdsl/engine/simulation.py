@@ -20,6 +20,7 @@ from rulesdsl.executors import wasm
 from rulesdsl.executors.interpreter import Interpreter
 from rulesdsl.executors.machine import Machine, MachineError, Trap
 from rulesdsl.kernel import layout, mind, playout
+from rulesdsl.lower.program import WHOLE_GAME
 
 Executor = Literal["wasm", "python"]
 
@@ -62,8 +63,7 @@ class Simulator:
         self.plan = plan
         self.machine = machine
         self.image = game.blank_image(plan.players, plan.settings)
-        defaults = {name: setting.default for name, setting in game.settings.items()}
-        self.salt = zlib.crc32(json.dumps(defaults | game.settle(plan.settings)).encode())
+        self.salt = zlib.crc32(json.dumps(game.defaults | game.settle(plan.settings)).encode())
         """Sets apart the digests of settings under which the games happen to run alike."""
         links = game.program.links
         self.records = links.arena + len(self.image)
@@ -166,7 +166,7 @@ class Simulator:
         seed = seed_words(game_seed(self.plan.seed, number))
         try:
             machine.call("set_table", self.game.program.links.arena, *seed)
-            machine.call("begin", 0)
+            machine.call("begin", WHOLE_GAME)
             while machine.get(layout.ASK_SEAT) >= 0 and len(made) < limit:
                 made.append(machine.call("bot_below", machine.get(layout.ASK_COUNT)))
                 machine.call("decide", made[-1])

@@ -74,8 +74,7 @@ class State:
     @property
     def settings(self) -> dict[str, Any]:
         """Every setting's value, in the form that `Game.new` takes."""
-        defaults = {name: setting.default for name, setting in self.game.settings.items()}
-        return copy.deepcopy(defaults | self._opening.settings)
+        return copy.deepcopy(self.game.defaults | self._opening.settings)
 
     @property
     def over(self) -> bool:

@@ -11,8 +11,9 @@ from rulesdsl.kernel.layout import THING
 from rulesdsl.lower import bags, cells, effects, lists, maps, routines, summaries
 from rulesdsl.lower.code import Code, entry, plus, within
 from rulesdsl.model import tree
+from rulesdsl.model.english import capitalised, with_article
 from rulesdsl.model.symbols import Kind
-from rulesdsl.model.types import LARGEST, NUMBER, thing_of, with_article
+from rulesdsl.model.types import LARGEST, NUMBER, thing_of
 
 Operation = Callable[[Code, tree.Builtin], ir.Expr]
 EVERYONE = const(-1)
@@ -175,7 +176,7 @@ def _logic(code: Code, expr: tree.Builtin) -> ir.Expr:
 def _cast(code: Code, expr: tree.Builtin) -> ir.Expr:
     thing, kind = kept(code, expr.arguments[0]), expr.type.of
     wrong = binary("&", binary("!=", thing, ZERO), negation(is_of_kind(thing, kind)))
-    message = f"{with_article(kind.name).capitalize()} is needed here, and {{value}} is not one."
+    message = f"{capitalised(with_article(kind.name))} is needed here, and {{value}} is not one."
     code.fault_if(wrong, message, thing, thing_of(code.rules.root))
     return thing
 

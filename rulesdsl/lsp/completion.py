@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from rulesdsl.authoring.skeleton import can_be_defined, escaped
 from rulesdsl.check.builtins import PHRASES, Want
-from rulesdsl.check.declarations import WORDS as DECLARATIONS
+from rulesdsl.check.misdeclared import WORDS as DECLARATIONS
 from rulesdsl.check.phrases import forms
 from rulesdsl.lsp.symbols import WORD
 from rulesdsl.model import tree

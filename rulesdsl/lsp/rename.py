@@ -12,8 +12,8 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.lsp.places import index_of_column, text_at
 from rulesdsl.lsp.project import Project, Reading, path_of
 from rulesdsl.lsp.symbols import WORD, mentions, symbol_at
+from rulesdsl.model.english import plural
 from rulesdsl.model.symbols import Definition, Field, Kind, Local, Routine, Symbol
-from rulesdsl.model.types import plural
 from rulesdsl.packs.layout import is_rules
 from rulesdsl.syntax.grammar import is_name
 from rulesdsl.syntax.lines import HOLE, TEXT, physical_lines, plain_signs, split_comment

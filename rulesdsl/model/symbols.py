@@ -86,6 +86,11 @@ class Definition(Symbol):
     countable: bool = False
     """Whether a rule writes it in the plural, so that amounts of it should be too."""
 
+    @property
+    def label(self) -> str:
+        """What people call it."""
+        return self.title or self.name
+
 
 @dataclass(eq=False, repr=False)
 class Thing:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
+from rulesdsl.model.english import plural, with_article
+
 if TYPE_CHECKING:
     from rulesdsl.model.symbols import Kind
 
@@ -67,19 +69,3 @@ def thing_of(kind: Kind) -> Type:
 
 def list_of(item: Type) -> Type:
     return Type("list", item=item)
-
-
-def with_article(noun: str) -> str:
-    vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith("uni")
-    return f"{'an' if vowel else 'a'} {noun}"
-
-
-def plural(name: str) -> str:
-    """The regular English plural."""
-    if name.endswith(("s", "x", "z", "ch", "sh", "ro", "ho", "to")):
-        return name + "es"
-    if name.endswith("y") and name[-2:-1] not in "aeiou":
-        return name[:-1] + "ies"
-    if name.endswith(("lf", "ief")):
-        return name[:-1] + "ves"
-    return name + "s"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from rulesdsl.model.english import plural
 from rulesdsl.model.symbols import Bag, Thing, Value
-from rulesdsl.model.types import plural
 
 
 def amount(count: int, thing: Thing) -> str:
-    """`3 books`, but `3 wood`. A title of several words is left as it is."""
+    """`3 coins`, but `3 gold`. A title of several words is left as it is."""
     title = in_words(thing)
     many = count != 1 and thing.definition.countable and " " not in title
     return f"{count} {plural(title) if many else title}"
@@ -20,7 +20,7 @@ def in_words(value: Value, separator: str = ", ") -> str:
         case bool():
             return "yes" if value else "no"
         case Thing():
-            return value.title or value.definition.title or value.definition.name
+            return value.title or value.definition.label
         case Bag():
             return ", ".join(amount(n, thing) for thing, n in value.counts) or "nothing"
         case tuple():

@@ -6,7 +6,7 @@ import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
-from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.packs.layout import MANIFEST, TEMPLATES, is_rules, is_stray
 from rulesdsl.resources import bundled
 
@@ -112,7 +112,7 @@ def _unknown(name: str) -> str:
     parent, names = Path(name).parent, list(bundled_packs())
     nearby = [folder.as_posix() for folder in packs_beside(parent)]
     meant = closest(name, [*names, *nearby])
-    hint = f"Did you mean `{meant}`?" if meant else f"The bundled packs are: {', '.join(names)}."
+    hint = offer(meant) or f"The bundled packs are: {', '.join(names)}."
     return f"There is no pack, folder or file called `{name}`. {hint}"
 
 

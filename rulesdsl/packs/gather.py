@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulesdsl.diagnostics.record import Diagnostic, Note
-from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.packs import limits, versions
 from rulesdsl.packs.find import bundled_packs, find_pack, packs_beside, shown
 from rulesdsl.packs.manifest import Requirement
@@ -128,8 +128,7 @@ class _Resolver:
         if source.folder:
             known += [*bundled_packs(), *(f.name for f in packs_beside(source.folder.parent))]
         meant = closest(wanted.name, known)
-        advice = "Put its folder beside this pack's, or name it with `--with`."
-        advice = f"Did you mean `{meant}`?" if meant else advice
+        advice = offer(meant) or "Put its folder beside this pack's, or name it with `--with`."
         message = f"The required pack `{wanted.name}` cannot be found."
         self.problems.append(Diagnostic("missing-pack", message, wanted.span, advice, fix=meant))
 

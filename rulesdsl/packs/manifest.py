@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
-from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.packs import versions
 from rulesdsl.packs.bands import Band, read_percents
 from rulesdsl.packs.cells import Cell
@@ -87,7 +87,7 @@ class _Reader:
             meant = key.text.lower() if key.text.lower() in known else None
             if meant is None:
                 meant = closest(key.text, known)
-                advice = f"Did you mean `{meant}`?" if meant else f"It takes {', '.join(known)}."
+                advice = offer(meant) or f"It takes {', '.join(known)}."
                 self.error(key.span, f"The manifest has no `{key.text}` here.", advice, meant)
             elif meant in found:
                 self.error(key.span, f"`{meant}` is given twice.", "Keep one.")

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from rulesdsl.diagnostics.record import Diagnostic, Note, RulesError, Span
-from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.packs.cells import Cell
 from rulesdsl.packs.csv_rows import read_csv
 from rulesdsl.packs.declared import Declared
@@ -59,9 +59,7 @@ def _rows(source: Source, sheet: Sheet, problems: list[Diagnostic]) -> list[Row]
         if sheet.path not in source.refused:
             unused = [p.file.removeprefix(source.file("")) for p in source.problems]
             meant = closest(sheet.path, unused)
-            advice = (
-                f"Did you mean `{meant}`?" if meant else "Give its path from the pack's folder."
-            )
+            advice = offer(meant) or "Give its path from the pack's folder."
             message = f"This pack has no file `{sheet.path}`."
             problems.append(Diagnostic("bad-sheet", message, sheet.span, advice, fix=meant))
         return []

@@ -11,6 +11,7 @@ from typing import Any
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.log import LogLine
 from rulesdsl.engine.state import Result
+from rulesdsl.model.english import spaced
 
 Json = Mapping[str, Any]
 
@@ -21,14 +22,14 @@ def player(seat: int) -> str:
 
 def draw_view(view: Json) -> list[str]:
     """The table of a game that does not draw its own."""
-    lines = [f"{_spaced(name)}: {_value(value)}" for name, value in view["variables"].items()]
+    lines = [f"{spaced(name)}: {_value(value)}" for name, value in view["variables"].items()]
     holders: dict[str | None, list[str]] = {None: []}
     for thing in view["things"]:
         if details := _details(thing, zeros=thing["kind"] == "player"):
             holders[thing["id"]] = [details]
     for zone in view["zones"]:
         if zone["things"] or zone["holder"] is None:
-            holders.setdefault(zone["holder"], []).append(f"{_spaced(zone['name'])}: {_pile(zone)}")
+            holders.setdefault(zone["holder"], []).append(f"{spaced(zone['name'])}: {_pile(zone)}")
     lines += holders.pop(None)
     for holder, parts in holders.items():
         lines += [f"{holder}: {parts[0]}", *(f"  {part}" for part in parts[1:])]
@@ -69,10 +70,6 @@ def _short(file: str, game: Game) -> str:
     return file
 
 
-def _spaced(name: str) -> str:
-    return name.replace("_", " ")
-
-
 def _value(value: Any) -> str:
     match value:
         case None | []:
@@ -90,7 +87,7 @@ def _value(value: Any) -> str:
 
 def _details(thing: Json, *, zeros: bool = False) -> str:
     variables = thing.get("variables", {}).items()
-    return ", ".join(f"{_spaced(name)} {_value(v)}" for name, v in variables if v or zeros)
+    return ", ".join(f"{spaced(name)} {_value(v)}" for name, v in variables if v or zeros)
 
 
 def _pile(zone: Json) -> str:

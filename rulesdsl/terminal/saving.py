@@ -5,8 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-import shlex
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -20,11 +18,6 @@ LAST_GAME = "last-game.json"
 
 def saves_folder() -> Path:
     return Path(os.environ.get("RULESDSL_SAVES") or platformdirs.user_data_dir("rulesdsl", False))
-
-
-def shell_command(*words: str | Path) -> str:
-    texts = list(map(str, words))
-    return subprocess.list2cmdline(texts) if os.name == "nt" else shlex.join(texts)
 
 
 def is_taken(path: Path) -> bool:

@@ -10,12 +10,12 @@ from rulesdsl.engine.errors import RuleFault
 from rulesdsl.engine.log import LogLine
 from rulesdsl.engine.names import folded, title_of
 from rulesdsl.engine.questions import Move
-from rulesdsl.engine.replays import keep_replay, replay_command
+from rulesdsl.engine.replays import keep_replay, replay_command, shell_command
 from rulesdsl.engine.state import State
 from rulesdsl.terminal import secrecy
 from rulesdsl.terminal.answers import Unclear, exact_move, partly_named_move
 from rulesdsl.terminal.drawing import draw_view, outcome, player, traced
-from rulesdsl.terminal.saving import Keeper, shell_command
+from rulesdsl.terminal.saving import Keeper
 from rulesdsl.terminal.screen import Screen
 
 Chooser = Callable[[State], Move]
@@ -213,7 +213,7 @@ class Session:
     def _say_where(self) -> None:
         assert self.keeper.path is not None
         if self.state.over:
-            line = "To see it again: " + shell_command("rulesdsl", "replay", self.keeper.path)
+            line = f"To see it again: {replay_command(self.keeper.path)}"
         else:
             command = shell_command("rulesdsl", "play", "--resume", self.keeper.path)
             line = f"The game is saved. To go on: {command}"

@@ -1,12 +1,8 @@
 """Small games, each of which asks one skill of a bot."""
 
-import functools
+from small_packs import game_from
 
-from rulesdsl.engine.loading import load_sources
-from rulesdsl.engine.saves import PackSource
 from rulesdsl.engine.simulation import Plan, Simulator, new_machine
-
-MANIFEST = "name: small\nversion: 1.0.0\nlanguage: 1\ndescription: A test.\n"
 
 # No outlook. The first player wins by leaving a multiple of 4.
 NIM = """\
@@ -98,13 +94,6 @@ on play:
   points += 1 + roll 6
   everyone wins because "won"
 """
-
-
-@functools.cache
-def game_from(rules):
-    return load_sources(
-        [PackSource("small", "small", {"game.rules": rules, "pack.yaml": MANIFEST})]
-    )
 
 
 def simulator(game, *bots, executor="wasm", players=None, **plan):

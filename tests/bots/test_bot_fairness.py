@@ -4,7 +4,8 @@ import itertools
 import random
 
 import pytest
-from bot_games import GUESS, game_from, simulator
+from bot_games import GUESS, simulator
+from small_packs import game_from
 
 import rulesdsl
 from rulesdsl.bots import make_bot

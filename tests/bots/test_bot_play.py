@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from bot_games import GUESS, MANIFEST, NIM, SIEGE, TRAPS, game_from, simulator
+from bot_games import GUESS, NIM, SIEGE, TRAPS, simulator
 from click.testing import CliRunner
+from small_packs import MANIFEST, game_from
 
 import rulesdsl
 from rulesdsl.bots import make_bot

@@ -1,12 +1,8 @@
 """Small games for the engine's tests."""
 
-import functools
 import random
 
-from rulesdsl.engine.loading import load_sources
-from rulesdsl.engine.saves import PackSource
-
-MANIFEST = "name: small\nversion: 1.0.0\nlanguage: 1\ndescription: A test.\n"
+from small_packs import game_from
 
 DICE = """\
 game "Dice":
@@ -112,19 +108,6 @@ on show the table to (you):
 
 TOP = ["Ant", "Bee", "Cat", "Dog", "Eel", "Fly", "Gnu", "Hen"]
 """A deal of CARDS: two for each player, then the top of the deck."""
-
-
-@functools.cache
-def game_from(rules):
-    files = {"game.rules": rules, "pack.yaml": MANIFEST}
-    return load_sources([PackSource("small", "small", files)])
-
-
-def write_pack(folder, rules):
-    folder.mkdir(exist_ok=True)
-    (folder / "pack.yaml").write_text(MANIFEST, "utf-8")
-    (folder / "game.rules").write_text(rules, "utf-8")
-    return str(folder)
 
 
 def played(state, *moves):

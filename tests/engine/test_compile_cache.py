@@ -2,7 +2,8 @@ import os
 import pickle
 
 import pytest
-from small_games import DICE, played, write_pack
+from small_games import DICE, played
+from small_packs import write_pack
 
 import rulesdsl
 from rulesdsl.engine import cache

@@ -1,7 +1,8 @@
 from collections import Counter
 
 import pytest
-from small_games import CARDS, TOP, dealt, game_from, played, positions, zone
+from small_games import CARDS, TOP, dealt, played, positions, zone
+from small_packs import game_from
 
 import rulesdsl
 

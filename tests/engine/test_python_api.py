@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from small_games import DICE, TOP, dealt, game_from, line_of, played, positions, write_pack, zone
+from small_games import DICE, TOP, dealt, line_of, played, positions, zone
+from small_packs import game_from, write_pack
 
 import rulesdsl
 from rulesdsl.engine.names import numbered

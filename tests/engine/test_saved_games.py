@@ -5,7 +5,8 @@ import json
 import os
 
 import pytest
-from small_games import CARDS, DICE, dealt, game_from, played, write_pack, zone
+from small_games import CARDS, DICE, dealt, played, zone
+from small_packs import game_from, write_pack
 
 import rulesdsl
 from rulesdsl.engine import saves

@@ -3,7 +3,8 @@ import shlex
 
 import pytest
 from click.testing import CliRunner
-from small_games import CARDS, DICE, game_from, line_of, played, write_pack
+from small_games import CARDS, DICE, line_of, played
+from small_packs import game_from, write_pack
 
 import rulesdsl
 from rulesdsl.cli.main import main

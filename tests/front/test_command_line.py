@@ -10,8 +10,8 @@ import click
 import jsonschema
 import pytest
 from click.testing import CliRunner
-from pack_folders import make_pack
 from ruamel.yaml import YAML
+from small_packs import make_pack
 
 from rulesdsl.check.load import analyse
 from rulesdsl.cli.main import COMMANDS, main

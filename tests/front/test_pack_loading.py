@@ -2,7 +2,7 @@ import os
 import unicodedata
 
 import pytest
-from pack_folders import make_pack
+from small_packs import make_pack
 from syntax_trees import meaning, shape
 
 from rulesdsl.packs import limits, versions

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from small_packs import game_from
 
 import rulesdsl
 from rulesdsl.cli.main import main
 
-MANIFEST = "name: t\nversion: 1.0.0\nlanguage: 1\n"
 START = (
     'game "T":\n  players: 2\nkind card:\n  n: number = 1\ncard A, B\nvar x: number\nvar c: card\n'
 )
@@ -19,14 +19,8 @@ def test_scenarios():
     assert result.exit_code == 0, result.output
 
 
-@pytest.fixture
-def game(tmp_path):
-    def load(rules):
-        (tmp_path / "pack.yaml").write_text(MANIFEST)
-        (tmp_path / "t.rules").write_text(START + rules)
-        return rulesdsl.load(tmp_path)
-
-    return load
+def game(rules):
+    return game_from(START + rules)
 
 
 FAULTS = {
@@ -52,7 +46,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("cause", FAULTS)
-def test_a_fault_names_its_line_and_cause(cause, game):
+def test_a_fault_names_its_line_and_cause(cause):
     lines = (START + FAULTS[cause]).split("\n")
     with pytest.raises(rulesdsl.RuleFault) as caught:
         game(FAULTS[cause]).new(seed=1)
@@ -61,7 +55,7 @@ def test_a_fault_names_its_line_and_cause(cause, game):
     assert lines[fault.line - 1].endswith("#!")
 
 
-def test_messages(game):
+def test_messages():
     state = game(
         "zone pile of card\non play:\n  put cards in pile\n"
         '  say "{pile}; {pile joined by "-"}"\n'
@@ -72,7 +66,7 @@ def test_messages(game):
     assert said == ["A, B; A-B", "1 point", "2 points", "2 A, 1 B; 1 A or 2 B"]
 
 
-def test_a_game_may_use_the_words_of_the_standard_library(game):
+def test_a_game_may_use_the_words_of_the_standard_library():
     state = game(
         "var players: number = 9\nquery player after (who: player): who\n"
         "query holder of (thing): 7\non play:\n"

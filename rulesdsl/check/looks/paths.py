@@ -8,9 +8,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.model.english import plural
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Cell, Definition, Kind, Routine
-from rulesdsl.model.types import NUMBER, TEXT, Type, plural, thing_of
+from rulesdsl.model.types import NUMBER, TEXT, Type, thing_of
 
 Link = Cell | Routine | Kind | Definition | str
 """One name of a path. A text is one of the built-in names."""
