@@ -22,7 +22,8 @@ from rulesdsl.check.checker import check
 from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.model.english import plural
 from rulesdsl.model.symbols import Routine
-from rulesdsl.packs.loader import load_packs
+from rulesdsl.packs.gather import gather
+from rulesdsl.packs.loader import parse_packs
 from rulesdsl.syntax.lines import mask_text, split_comment
 from rulesdsl.syntax.parser import parse
 
@@ -72,7 +73,7 @@ def mistype(word: str, rng: random.Random) -> str:
 
 def typos(every: int, seed: int) -> Iterator[Typo]:
     rng = random.Random(seed)
-    (pack,), _ = load_packs(["amazons"])
+    (pack,), _ = parse_packs(gather(["amazons"]))
     rules, _ = check([pack])
     symbols = [
         *rules.definitions,

@@ -47,7 +47,7 @@ def face_of(thing: Thing, rules: Rules) -> Face:
         elif _is_worth_showing(thing, field):
             facts.append((spaced(field.name), _value(thing.values[field], formula)))
     text = tuple(describe(definition, rules).splitlines())
-    note = " ".join(definition.doc.split())
+    note = definition.description
     return Face(title(thing), spaced(thing.kind.name), tuple(facts), tuple(grids), note, text)
 
 

@@ -53,7 +53,7 @@ def _field_lines(field: Field, kind: Kind, kin: list[Definition], rules: Rules) 
     lines = [f"{field.name}:", *(f"  {row.strip()}" for row in rows)]
     if not rows[1:]:
         lines = [f"{field.name}: {example}"]
-    yield f"# {' '.join(field.doc.split()) or capitalised(with_article(str(field.type))) + '.'}"
+    yield f"# {field.description or capitalised(with_article(str(field.type))) + '.'}"
     yield from (line if needed else f"# {line}" for line in lines)
 
 

@@ -305,7 +305,7 @@ class Things:
         if field.name == "parent":
             return definition.parent.things[0] if definition.parent else None
         if field.name == DESCRIPTION:
-            return " ".join(definition.doc.split())
+            return definition.description
         if field.type.item:
             kind = field.type.element.of
             assert field.name == plural(kind.name)

@@ -104,6 +104,17 @@ class Runner:
             except Trap as trap:
                 raise self._fault(trap) from None
 
+    @contextmanager
+    def as_known_to(
+        self, position: Position, seat: int, log: list[Entry] | None = None
+    ) -> Iterator[Interpreter]:
+        """As `at`, for drawing: what the seat cannot know is dealt again, and `whenever` waits."""
+        with self.at(position, log) as machine:
+            machine.call("resample", seat, 0, 0)
+            machine.set(layout.MODE, Mode.RUNNING)
+            machine.set(layout.SETTLING, 1)
+            yield machine
+
     def image(self) -> array[int]:
         return self.machine.read(STATE, self.machine.get(layout.SP) - STATE)
 

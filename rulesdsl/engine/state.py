@@ -179,10 +179,7 @@ class State:
         """The lines of the game's `show the table to` for a seat; none if it has no such rule."""
         self._check_seat(seat, referee=False)
         said: list[Entry] = []
-        with self._runner.at(self.position, said) as machine:
-            machine.call("resample", seat, 0, 0)
-            machine.set(layout.MODE, 0)
-            machine.set(layout.SETTLING, 1)
+        with self._runner.as_known_to(self.position, seat, said) as machine:
             machine.call("show_table", seat)
         texts = (entry.texts[seat] for entry in said if entry.kind == "say")
         return [text for text in texts if text is not None]

@@ -74,6 +74,8 @@ class Frame:
     cancel: Exit | None = None
     result: ir.Local | None = None
     looking_ahead: bool = False
+    in_verb: bool = False
+    """Reactions can then change the game between an `answer` and its use."""
 
 
 @dataclass

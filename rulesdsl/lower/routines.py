@@ -95,7 +95,8 @@ def _run(routine: Routine, code: Code, result: ir.Local) -> None:
         for reaction in _timed(routine, "before"):
             reactions.react(code, reaction, Frame("", cancel=undone))
         with code.block() as done:
-            frame = Frame(routine.name, stop=done, fail=undone, result=result)
+            in_verb = routine.sort != "query"
+            frame = Frame(routine.name, stop=done, fail=undone, result=result, in_verb=in_verb)
             for reaction in _timed(routine, "instead"):
                 _replace(code, reaction, frame, done)
             with code.in_frame(frame):

@@ -87,7 +87,8 @@ def _statement(code: Code, statement: tree.Stmt) -> None:
                 changes.changed(code, "onces")
         case tree.Answer():
             if frame.result:
-                code.set(frame.result, values.value(code, statement.value))
+                work_out = values.own if frame.in_verb else values.value
+                code.set(frame.result, work_out(code, statement.value))
             jump(code, frame.stop)
         case tree.Perform(action=tree.Builtin() as action):
             changes.VERBS[action.op](code, action)

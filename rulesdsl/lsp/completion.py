@@ -11,7 +11,7 @@ from typing import TypeVar
 from rulesdsl.authoring.skeleton import can_be_defined, escaped
 from rulesdsl.check.builtins import PHRASES, Want
 from rulesdsl.check.misdeclared import WORDS as DECLARATIONS
-from rulesdsl.check.phrases import forms
+from rulesdsl.check.phrases import Part, forms
 from rulesdsl.lsp.symbols import WORD
 from rulesdsl.model import tree
 from rulesdsl.model.rules import Rules
@@ -20,7 +20,6 @@ from rulesdsl.model.types import FLAG, Type, thing_of
 from rulesdsl.model.walk import all_rules, walk
 from rulesdsl.syntax.lines import TEXT, indent_of, mask_text, plain_signs, split_comment
 
-Part = str | Local | Want
 S = TypeVar("S", bound=Symbol)
 
 _REACTIONS = ("on", "before", "instead of", "modify", "whenever")

@@ -22,6 +22,11 @@ class Symbol:
     doc: str = field(default="", kw_only=True)
     home: Definition | None = field(default=None, kw_only=True)
 
+    @property
+    def description(self) -> str:
+        """Its documentation, on one line."""
+        return " ".join(self.doc.split())
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
 

@@ -1,21 +1,17 @@
-"""Loads packs: gathers them, then parses their rule files and sheets."""
+"""Parses the rule files and sheets of packs that have been gathered."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from pathlib import Path
 
 from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.packs import layout
-from rulesdsl.packs.find import UnknownPack
-from rulesdsl.packs.gather import Gathered, gather, gather_texts
+from rulesdsl.packs.gather import Gathered
 from rulesdsl.packs.pack import Pack
 from rulesdsl.packs.sheets import read_sheets
 from rulesdsl.syntax.nodes import Line
 from rulesdsl.syntax.parser import parse
-
-__all__ = ["UnknownPack", "leaves_gaps", "load_packs", "packs_from_sources", "parse_packs"]
 
 Parse = Callable[[str, str], tuple[list[Line], list[Diagnostic]]]
 """Takes a text and its file's name."""
@@ -27,23 +23,6 @@ _GAPS = frozenset(
     {"bad-manifest", "bad-yaml", "bad-sheet", "unreadable-file", "outside-pack", "too-big"}
     | {"missing-pack", "wrong-version", "circular-requires", "duplicate-pack", "too-many-errors"}
 )
-
-
-def load_packs(
-    names_or_paths: Sequence[str | Path], overlay: Mapping[Path, str] | None = None
-) -> tuple[list[Pack], list[Diagnostic]]:
-    """The packs and those they require, required ones first and otherwise by name.
-
-    `overlay` is an editor's unsaved text. Raises `UnknownPack` if a name or path leads to none.
-    """
-    return parse_packs(gather(names_or_paths, overlay))
-
-
-def packs_from_sources(
-    sources: Sequence[tuple[str, Mapping[str, str]]],
-) -> tuple[list[Pack], list[Diagnostic]]:
-    """As `load_packs`, from pairs of `Pack.root` and `Pack.files`. The disk is not touched."""
-    return parse_packs(gather_texts(sources))
 
 
 def leaves_gaps(diagnostics: Sequence[Diagnostic]) -> bool:

@@ -1,15 +1,11 @@
-"""What people who share a keyboard must not learn from the screen, from undo or from the trace."""
+"""What people who share a keyboard must not learn from the screen or from the trace."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 
-from rulesdsl.engine.errors import IllegalMove, RuleFault
 from rulesdsl.engine.log import LogLine
 from rulesdsl.engine.state import State
-from rulesdsl.kernel import layout
-
-_GUESSES = 12
 
 
 def has_secrets(state: State, people: Sequence[int], since: int) -> bool:
@@ -27,28 +23,6 @@ def has_secrets(state: State, people: Sequence[int], since: int) -> bool:
 
     first = knowledge(people[0])
     return any(knowledge(seat) != first for seat in people[1:])
-
-
-def taught_nothing(before: State, after: State, seats: Collection[int]) -> bool:
-    """Whether these seats could have foreseen all that the move between two states showed them.
-
-    It must have used no chance, and must look the same in other deals that a seat thinks possible.
-    """
-    words = range(layout.GENERATOR, layout.GENERATOR + 4)
-    if any(before.position.word(word) != after.position.word(word) for word in words):
-        return False
-    move = after.history[-1]
-    for seat in seats:
-        seen = after.view(seat), after.log(seat)
-        for seed in range(_GUESSES):
-            guess = before.resample(seat, seed)
-            try:
-                guess.apply(move)
-            except (IllegalMove, RuleFault):
-                return False
-            if (guess.view(seat), guess.log(seat)) != seen:
-                return False
-    return True
 
 
 def trace_for(state: State, seat: int, people: Collection[int]) -> list[LogLine]:

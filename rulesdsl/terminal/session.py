@@ -9,6 +9,7 @@ from rulesdsl.diagnostics.formats import render
 from rulesdsl.engine.errors import RuleFault
 from rulesdsl.engine.log import LogLine
 from rulesdsl.engine.names import folded, title_of
+from rulesdsl.engine.peeking import may_have_learned
 from rulesdsl.engine.questions import Move
 from rulesdsl.engine.replays import keep_replay, replay_command, shell_command
 from rulesdsl.engine.state import State
@@ -303,7 +304,7 @@ class Session:
         assert earlier.to_move is not None
         no_bot_replied = len(earlier.history) + 1 == len(self.state.history)
         seats = {earlier.to_move, self._viewer}
-        return no_bot_replied and secrecy.taught_nothing(earlier, self.state, seats)
+        return no_bot_replied and not any(may_have_learned(self.state, seat) for seat in seats)
 
     def _save(self, file: str) -> None:
         try:

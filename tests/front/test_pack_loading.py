@@ -6,10 +6,19 @@ from small_packs import make_pack
 from syntax_trees import meaning, shape
 
 from rulesdsl.packs import limits, versions
-from rulesdsl.packs.find import NoPackHere, bundled_packs, discover
-from rulesdsl.packs.loader import UnknownPack, load_packs, packs_from_sources
+from rulesdsl.packs.find import NoPackHere, UnknownPack, bundled_packs, discover
+from rulesdsl.packs.gather import gather, gather_texts
+from rulesdsl.packs.loader import parse_packs
 
 RULES = 'card Circé "Circé’s café":\n  cost: 2\n'
+
+
+def load_packs(names_or_paths, overlay=None):
+    return parse_packs(gather(names_or_paths, overlay))
+
+
+def packs_from_sources(sources):
+    return parse_packs(gather_texts(sources))
 
 
 def codes(*folders):

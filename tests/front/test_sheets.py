@@ -2,7 +2,8 @@ import pytest
 from syntax_trees import meaning, shape, under, words
 
 from rulesdsl.packs.csv_rows import cell_name
-from rulesdsl.packs.loader import packs_from_sources
+from rulesdsl.packs.gather import gather_texts
+from rulesdsl.packs.loader import parse_packs
 
 GAME = """\
 kind piece:
@@ -50,7 +51,7 @@ YAML = """\
 
 def load(text, file="s.csv", entry="card"):
     files = {"pack.yaml": f"name: p\nsheets:\n  {file}: {entry}", "a.rules": GAME, file: text}
-    (pack,), problems = packs_from_sources([("p", files)])
+    (pack,), problems = parse_packs(gather_texts([("p", files)]))
     return pack.lines[3:], problems
 
 
