@@ -195,7 +195,7 @@ CASES = {
     ),
     "a list that doubles": checked(
         lambda: game(
-            cards(1, "  f0: list of number = 1, 2\n" + lines(40, "  f$: list of number = f@ + f@"))
+            cards(1, "  f0: list of number = 1, 2\n" + lines(40, "  f$: list of number = f@, f@"))
         ),
         "before the game",
     ),

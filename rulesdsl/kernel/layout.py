@@ -23,7 +23,7 @@ SKIP = -2_000_000_000
 """The option `Skip` or `Done` among the options of a choice."""
 AGAIN = -1
 """The answer that makes a paused rule work out its options again, and ask again."""
-STEPS_A_MOVE = 300_000
+STEPS_A_MOVE = 150_000
 TRACKING_A_MOVE = 1_000_000
 DEEPEST = 100
 MOST_DECISIONS = 20_000
