@@ -59,6 +59,7 @@ def make_large(chance: random.Random) -> Files:
 def make_sound(chance: random.Random) -> Files:
     """A damaged pack that still passes `check`."""
     sample = chance.choice([*samples.rule_packs(), samples.SHEETS, samples.large_packs()[0]])
+    _analysis(sample).checked()
     while not _analysis(files := _damaged(sample, (".rules",), chance)).ok:
         pass
     return files
