@@ -32,6 +32,8 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
     clock = clock_of(game)
     varied = {factor.name for factor in factors}
     fixed = game.defaults | plan.settings | {"players": plan.players}
+    win_together = not whole.contested and any(run.tally.wins[0] for run in played)
+    always_lose = all(run.tally.losses == run.ended for run in played)
     digests = " ".join(run.tally.digest for run in runs)
     return {
         "title": game.title,
@@ -39,9 +41,7 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
         "bots": [str(BotName.read(bot)) for bot in plan.bots],
         "seed": plan.seed,
         "fixed": {name: value for name, value in fixed.items() if name not in varied},
-        "cooperative": not whole.contested
-        and any(run.tally.wins[0] for run in played)
-        or all(run.tally.losses == run.ended for run in played),
+        "cooperative": win_together or always_lose,
         "games": sum(run.tally.games for run in played),
         "draws": sum(run.tally.draws for run in played),
         "stalls": sum(run.tally.stalls for run in played),

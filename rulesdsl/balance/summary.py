@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from rulesdsl.model.english import counted
+
 Row = Mapping[str, Any]
 
 SHOWN = 8
@@ -38,6 +40,11 @@ def in_words(value: Any) -> str:
 
 def setup(settings: Row) -> str:
     return ", ".join(f"{name}={in_words(value)}" for name, value in settings.items())
+
+
+def line_up(bots: Sequence[str]) -> str:
+    """One name, if all seats have the same bot."""
+    return ", ".join(bots if len(set(bots)) > 1 else bots[:1])
 
 
 def winner(report: Row) -> str:
@@ -84,7 +91,7 @@ def length(name: str, spread: Row) -> str:
 
 def offers(row: Row) -> str:
     count = row["offered"]
-    return f"offered in {count:,} game{'s' * (count != 1)}" if count else "never offered"
+    return f"offered in {counted(count, 'game')}" if count else "never offered"
 
 
 def report_lines(report: Row) -> Iterator[str]:
@@ -121,7 +128,7 @@ def case_lines(cases: Sequence[Row]) -> Iterator[str]:
     for case in cases:
         if place != (place := (case["file"], case["line"], case["band"])):
             low, high = (f"{end * 100:g}" for end in case["band"])
-            bots = ", ".join(case["bots"] if len(set(case["bots"])) > 1 else case["bots"][:1])
+            bots = line_up(case["bots"])
             wins = f"player {case['seat'] + 1} wins {low} to {high}% ({bots})"
             yield f"{case['file']}:{case['line']}: {wins}"
         chosen = setup(case["settings"] | {"players": case["players"]})

@@ -5,9 +5,9 @@ from __future__ import annotations
 from rulesdsl.check import shapes
 from rulesdsl.check.cells import one_of
 from rulesdsl.check.world import Mistake, World, duplicate, listing, mistake, unknown
+from rulesdsl.model.sizes import MOST_PLAYERS
 from rulesdsl.syntax import nodes as syn
 
-MOST_PLAYERS = 16
 _PROPERTIES = ("players", "default players", "forced moves")
 
 

@@ -10,7 +10,7 @@ import click
 
 from rulesdsl.balance.crew import Run
 from rulesdsl.balance.numbers import NoSuchNumber, find_number, setup_for
-from rulesdsl.balance.summary import percent, setup, tight
+from rulesdsl.balance.summary import line_up, percent, setup, tight
 from rulesdsl.balance.tuning import FRESH, GamesFailed, Tuner
 from rulesdsl.cli.options import pack_argument, players_option, set_option, with_option
 from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
@@ -167,7 +167,7 @@ def _counts(tuner: Tuner, run: Run) -> dict[str, Any]:
 
 
 def _show(result: dict[str, Any]) -> None:
-    bots = ", ".join(result["bots"] if len(set(result["bots"])) > 1 else result["bots"][:1])
+    bots = line_up(result["bots"])
     chosen = setup(result["settings"] | {"players": result["players"]})
     say(f"Wins of player {result['seat'] + 1}, by {bots}, with {chosen}")
     tried = [row for row in result["tried"] if row["games"]]

@@ -17,8 +17,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import cast
 
+from rulesdsl.model import sizes
+
 THING = 1 << 30
-MOST_PLAYERS = 16
+MOST_PLAYERS = sizes.MOST_PLAYERS
 SKIP = -2_000_000_000
 """The option `Skip` or `Done` among the options of a choice."""
 AGAIN = -1

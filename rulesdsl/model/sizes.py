@@ -7,6 +7,7 @@ from rulesdsl.model.symbols import Cell, Field, Lasting
 from rulesdsl.model.tree import Once
 from rulesdsl.model.types import Type
 
+MOST_PLAYERS = 16
 MOST_LASTING = 64
 """How many runs of one `until` statement can be in force at once."""
 

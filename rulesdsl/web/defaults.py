@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from rulesdsl.check.looks.paths import Hole, Path, Template
 from rulesdsl.check.looks.reader import Entry, Looks
+from rulesdsl.model.english import capitalised, spaced
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Cell, Field, Kind, Variable
-from rulesdsl.model.tree import Constant
+from rulesdsl.model.values import fixed_ends
 
 _TITLE: Template = (Hole(Path(("title",))),)
 MOST_FIELDS = 5
+LONGEST_TRACK = 30
 
 
 def words_of(name: str) -> str:
-    return name[:1].upper() + name[1:].replace("_", " ")
+    return capitalised(spaced(name))
 
 
 def complete(looks: Looks, rules: Rules) -> None:
@@ -31,11 +33,9 @@ def part_for(cell: Cell, title: str) -> Entry:
         unseen = cell.zone.seen_by is not None and is_pile
         part: Entry = {"part": "show", "show": path, "title": (title,)}
         return part | {"as": "pile"} if unseen else part
-    ends = [end.value for end in (cell.bounds.low, cell.bounds.high)] if cell.bounds else []
-    numbers = [end.value for end in ends if isinstance(end, Constant)]
-    match numbers:
-        case [int(low), int(high)] if high - low <= 30:
-            return {"part": "track", "track": path, "title": (title,), "from": low, "to": high}
+    low, high = fixed_ends(cell)
+    if high - low <= LONGEST_TRACK:
+        return {"part": "track", "track": path, "title": (title,), "from": low, "to": high}
     return {"part": "values", "values": [(f"{title}: ", Hole(path))]}
 
 

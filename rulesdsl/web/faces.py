@@ -11,8 +11,10 @@ from rulesdsl.check.looks.reader import Entry, Looks
 from rulesdsl.check.looks.schema import COLORS
 from rulesdsl.engine.names import title_of
 from rulesdsl.engine.phrases import back_of
+from rulesdsl.model.english import spaced
 from rulesdsl.model.symbols import Bag, Definition, Thing
-from rulesdsl.web.values import Values, holds, is_empty, things_in
+from rulesdsl.model.values import things_in
+from rulesdsl.web.values import Values, holds, is_empty
 
 Json = dict[str, Any]
 Rich = list[str | Json]
@@ -58,8 +60,8 @@ class Faces:
         card, definition = self._card(thing), thing.definition
         face = self.badge(thing) | {
             "key": self.key(thing),
-            "kind": thing.kind.name.replace("_", " "),
-            "text": " ".join(definition.doc.split()),
+            "kind": spaced(thing.kind.name),
+            "text": definition.description,
             "rules": self.prose(definition),
             "style": card.get("style"),
             "source": [definition.span.file, definition.span.line],

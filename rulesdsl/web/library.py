@@ -56,7 +56,7 @@ class Library:
 
         def note(choice: str) -> str:
             things = game.names.things_called(choice)
-            return " ".join(things[0].definition.doc.split()) if things else ""
+            return things[0].definition.description if things else ""
 
         settings = [
             asdict(setting) | {"notes": list(map(note, setting.choices))}

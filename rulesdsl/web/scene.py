@@ -9,9 +9,10 @@ from typing import Any
 from rulesdsl.check.looks.paths import Path
 from rulesdsl.check.looks.reader import Entry
 from rulesdsl.model.symbols import Bag, Thing
+from rulesdsl.model.values import things_in
 from rulesdsl.web.defaults import part_for, words_of
 from rulesdsl.web.faces import Faces, Json
-from rulesdsl.web.values import holds, things_in
+from rulesdsl.web.values import holds
 
 MOST_CARDS = 16
 """More things than this are shown small, unless the looks say how."""

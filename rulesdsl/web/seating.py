@@ -5,10 +5,11 @@ from __future__ import annotations
 import secrets
 from dataclasses import dataclass, field
 
+from rulesdsl.engine import thinking
 from rulesdsl.web.refusal import Refusal
 
 HERE, LINK = "here", "link"
-BOTS = ("random", "greedy", "search")
+BOTS = tuple(thinking.BOTS)
 
 
 @dataclass

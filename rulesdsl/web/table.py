@@ -11,9 +11,9 @@ from pathlib import Path
 from rulesdsl.diagnostics.formats import render
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.engine.errors import IllegalMove, RuleFault, ScriptError, SettingsError
+from rulesdsl.engine.peeking import may_have_learned
 from rulesdsl.engine.runner import Position
 from rulesdsl.engine.state import State
-from rulesdsl.web.peeking import may_have_learned
 from rulesdsl.web.refusal import Refusal
 from rulesdsl.web.seating import BOTS, Seating
 from rulesdsl.web.stage import Stage

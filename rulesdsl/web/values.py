@@ -14,24 +14,14 @@ from rulesdsl.executors.machine import Trap
 from rulesdsl.kernel import layout
 from rulesdsl.model.symbols import Bag, Cell, Definition, Field, Kind, Routine, Thing, Variable
 from rulesdsl.model.types import Type
+from rulesdsl.model.values import things_in
 
 
 @contextmanager
 def seen_by(runner: Runner, position: Position, seat: int) -> Iterator[Values]:
     """All that the seat cannot know is dealt again first, so that no query can give it away."""
-    with runner.at(position) as machine:
-        machine.call("resample", seat, 0, 0)
-        machine.set(layout.MODE, 0)
-        machine.set(layout.SETTLING, 1)
+    with runner.as_known_to(position, seat):
         yield Values(runner, seat)
-
-
-def things_in(value: Any) -> list[Thing]:
-    if isinstance(value, Bag):
-        return [thing for thing, _ in value.counts]
-    if isinstance(value, tuple):
-        return [thing for item in value for thing in things_in(item)]
-    return [value] if isinstance(value, Thing) else []
 
 
 def is_empty(value: Any) -> bool:
@@ -99,7 +89,7 @@ class Values:
             case "title":
                 return title_of(subject)
             case "description":
-                return " ".join(subject.definition.doc.split())
+                return subject.definition.description
             case Routine() if subject.kind.is_a(link.parameters[0].type.of):
                 return self._evaluated(link, link.result, word_of(subject))
             case Field() if subject.kind.is_a(link.owner):

@@ -7,7 +7,8 @@ from collections import ChainMap
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.check.world import words_of
+from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.model.english import plural
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Cell, Definition, Kind, Routine
@@ -51,14 +52,14 @@ Template = tuple[str | Hole | Icon, ...]
 def unknown(what: str, word: str, known: Collection[str]) -> Mistake:
     meant = closest(word, known)
     listed = f"Use one of: {', '.join(known)}." if 0 < len(known) <= 40 else None
-    return Mistake(f"`{word}` is not {what}.", f"Did you mean `{meant}`?" if meant else listed)
+    return Mistake(f"`{word}` is not {what}.", offer(meant) or listed)
 
 
 class Vocabulary:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self.queries = [
-            (" ".join(word for word in routine.pattern if isinstance(word, str)), routine)
+            (" ".join(words_of(routine.pattern)), routine)
             for routine in rules.routines
             if routine.sort == "query"
             and len(routine.parameters) <= 1
