@@ -1,0 +1,3 @@
+name: keep
+version: 1.0.0
+language: 1

@@ -1,0 +1,3 @@
+name: meaning
+version: 1.0.0
+language: 1
