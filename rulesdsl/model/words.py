@@ -7,10 +7,12 @@ from rulesdsl.model.symbols import Bag, Thing, Value
 
 
 def amount(count: int, thing: Thing) -> str:
-    """`3 coins`, but `3 gold`. A title of several words is left as it is."""
+    """`3 coins` and `2 Coats of Arms`, but `3 gold` if no rule writes `golds`."""
     title = in_words(thing)
-    many = count != 1 and thing.definition.countable and " " not in title
-    return f"{count} {plural(title) if many else title}"
+    if count == 1 or not (thing.definition.countable or thing.definition.title):
+        return f"{count} {title}"
+    noun, of, rest = title.partition(" of ")
+    return f"{count} {noun if noun.endswith('s') else plural(noun)}{of}{rest}"
 
 
 def in_words(value: Value, separator: str = ", ") -> str:
