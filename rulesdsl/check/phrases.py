@@ -6,6 +6,7 @@ Every way to read each stretch of the phrase is found, with a cost. Types rule o
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 
 from rulesdsl.check import convert as c
@@ -34,12 +35,13 @@ for _entry in PHRASES:
     _BUILTINS.setdefault(_key, []).append(_entry)
 
 
-def forms(word: str) -> set[str]:
+@lru_cache(4096)
+def forms(word: str) -> frozenset[str]:
     """A word of a heading may be written singular or plural: `1 coin`, `2 coins`; `you win`."""
     if len(word) < 3:
-        return {word}
+        return frozenset([word])
     singulars = (word[:-1], word[:-2], word[:-3] + "y")
-    return {word, plural(word), *(s for s in singulars if len(s) > 2 and plural(s) == word)}
+    return frozenset([word, plural(word), *(s for s in singulars if s[2:] and plural(s) == word)])
 
 
 def is_verb(heading: Heading) -> bool:
@@ -68,8 +70,8 @@ class Matcher:
         self.phrase, self.atoms, self.scope = phrase, phrase.atoms, scope
         self.read, self.check = read, check
         self.words = shapes.words(self.atoms)
-        self.forms = [forms(word) if word else set() for word in self.words]
-        present = set().union(*self.forms)
+        self.forms = [forms(word) if word else frozenset() for word in self.words]
+        present: set[str] = set().union(*self.forms)
         self.headings: list[Heading] = [
             heading
             for key in ["", *sorted(present)]

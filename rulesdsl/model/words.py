@@ -9,7 +9,7 @@ from rulesdsl.model.symbols import Bag, Thing, Value
 def amount(count: int, thing: Thing) -> str:
     """`3 coins` and `2 Coats of Arms`, but `3 gold` if no rule writes `golds`."""
     title = in_words(thing)
-    if count == 1 or not (thing.definition.countable or thing.definition.title):
+    if count == 1 or not (thing.definition.countable or " " in (thing.definition.title or "")):
         return f"{count} {title}"
     noun, of, rest = title.partition(" of ")
     return f"{count} {noun if noun.endswith('s') else plural(noun)}{of}{rest}"

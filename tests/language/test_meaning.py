@@ -74,3 +74,20 @@ def test_a_game_may_use_the_words_of_the_standard_library():
         '  everyone wins because "done"'
     ).new(seed=1)
     assert state.log(0)[0].text == "Player 1 Player 2 9 none"
+
+
+@pytest.mark.parametrize(
+    ("value", "words"),
+    [
+        ("2 coins, 1 gem", "2 coins, 1 gem"),
+        ("3 gold", "3 Gold"),
+        ("1 coat", "1 Coat of Arms"),
+        ("2 coat", "2 Coats of Arms"),
+        ("2 ally", "2 Sworn Allies"),
+    ],
+)
+def test_a_bag_is_said_in_english(value, words):
+    goods = 'kind good\ngood coin, gem\ngood gold "Gold"\ngood coat "Coat of Arms"\n'
+    play = f'on play:\n  player 1 chooses:\n    option "{{{value}}}": everyone wins because "end"\n'
+    state = game(goods + 'good ally "Sworn Ally"\n' + play).new()
+    assert [move.label for move in state.legal_moves()] == [words]
