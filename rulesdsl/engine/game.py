@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from array import array
 from collections.abc import Mapping
 from functools import cached_property
@@ -40,7 +41,7 @@ class Game:
 
     @property
     def settings(self) -> dict[str, Setting]:
-        return dict(self._settings.described)
+        return copy.deepcopy(self._settings.described)
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -70,9 +71,9 @@ class Game:
             normal_seed(seed),
             self.settle(settings),
             read_script(script or {}, self.names)[1],
-            checked,
+            bool(checked),
         )
-        return State(self, opening, self.tracer if trace else self.runner)
+        return State(self, opening, trace)
 
     def settle(self, settings: Mapping[str, Any] | None) -> dict[str, Any]:
         """The given settings, checked, and spelled as the rules spell them."""
@@ -113,6 +114,15 @@ class Game:
             message = "A rule of this game, with its reactions, is too long for WebAssembly."
             problem = Diagnostic("limit", message, self.program.rules.span, "Split it into verbs.")
             raise RulesError([problem], self.files) from None
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the packs' text, and not the machines that run it."""
+        from rulesdsl.engine.loading import load_sources
+
+        return load_sources, (self.sources,)
 
     def __repr__(self) -> str:
         return f"<Game {self.title}>"

@@ -70,8 +70,8 @@ def identify(
     name = runner.names.zone_title(zone)
     with runner.at(position) as machine:
         things = runner.reader.contents(zone)[::-1]
-        if type(depth) is not int or not 0 <= depth < len(things):
-            raise ScriptError(f"{name} has {len(things)} things: none is {depth!r} from its top.")
+        if not 0 <= depth < len(things):
+            raise ScriptError(f"{name} has {len(things)} things: none is {depth} from its top.")
         there = things[depth]
         if there in wanted:
             return position

@@ -75,6 +75,8 @@ def replay(
     With `game`, it follows those rules and not the saved ones, and raises `RulesError` at the first
     step that no longer fits.
     """
+    if not isinstance(game, Game | None):
+        raise TypeError(f"`game` is what `rulesdsl.load` gives, not {type(game).__name__}.")
     save = saves.decode(text, file)
     game = game or load_sources(save.packs)
     opening = save.opening

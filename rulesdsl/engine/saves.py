@@ -12,6 +12,7 @@ from rulesdsl.diagnostics.record import Diagnostic, RulesError, Span
 FORMAT = "rulesdsl save"
 VERSION = 1
 DEEPEST = 50
+_START = f'{{\n "format": "{FORMAT}"'
 
 Step = str | dict[str, Any]
 """A move's id, or one of `script`, `resample` and `identify` with its arguments."""
@@ -50,6 +51,9 @@ def bad_save(file: str, message: str, help: str | None = None, line: int = 1) ->
 
 
 def encode(save: Save) -> str:
+    """Raises `ValueError` or `TypeError` for notes that could not be read again."""
+    if not isinstance(save.notes, dict) or _is_too_deep([save.notes]):
+        raise ValueError(f"The notes of a save are a dict, nested less than {DEEPEST} deep.")
     opening = save.opening
     content = {
         "format": FORMAT,
@@ -73,6 +77,10 @@ def encode(save: Save) -> str:
 
 def decode(text: str | bytes, file: str) -> Save:
     """Raises `RulesError` for all that is not a whole, unchanged save of a known version."""
+    if not isinstance(text, str | bytes):
+        raise TypeError(
+            f"Give the text of a saved game, as str or bytes; not {type(text).__name__}."
+        )
     content = _parse(text, file)
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise bad_save(file, "This is not a saved game.")
@@ -123,7 +131,7 @@ def _parse(text: str | bytes, file: str) -> Any:
     except json.JSONDecodeError as error:
         if not error.doc.strip():
             raise bad_save(file, "This saved game is empty.") from None
-        if FORMAT in error.doc[:200]:
+        if FORMAT in error.doc[:200] or _START.startswith(error.doc):
             is_cut = error.pos > 0 and not error.doc.rstrip().endswith("\n}")
             problem = "is cut off" if is_cut else "has been edited or damaged"
             advice = "Use a whole copy of the file, as it was saved."
@@ -137,7 +145,7 @@ def _is_too_deep(content: Any) -> bool:
     level = [content]
     for _ in range(DEEPEST):
         parts = (part.values() if isinstance(part, dict) else part for part in level)
-        level = [item for part in parts for item in part if isinstance(item, dict | list)]
+        level = [item for part in parts for item in part if isinstance(item, dict | list | tuple)]
     return bool(level)
 
 

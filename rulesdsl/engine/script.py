@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rulesdsl.engine.arguments import whole_number
 from rulesdsl.engine.errors import ScriptError
 from rulesdsl.engine.names import Names, did_you_mean, title_of, word_of
 from rulesdsl.model.symbols import Thing
@@ -119,8 +120,12 @@ def find_things(name: Any, names: Names) -> tuple[Thing, ...]:
 def _listed(value: Any, what: str) -> list[Any]:
     if not isinstance(value, list | tuple):
         raise ScriptError(f"{what} must be a list.")
-    return list(value)
+    return [entry if (number := whole_number(entry)) is None else number for entry in value]
 
 
 def _outcome(entry: Any, names: Names) -> Outcome:
-    return entry if entry is None or isinstance(entry, int) else find_things(entry, names)
+    if isinstance(entry, str):
+        return find_things(entry, names)
+    if entry is not None and type(entry) is not int:
+        raise ScriptError(f"A scripted outcome is a title, a whole number or None, not {entry!r}.")
+    return entry

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-import operator
 import os
 
+from rulesdsl.engine.arguments import whole_number
 from rulesdsl.engine.errors import SettingsError
 
 _WORD = 2**32
@@ -15,11 +15,10 @@ def normal_seed(seed: int | None) -> int:
     """The seed from 0 to 2**64 - 1 that gives the same game; a fresh one for None."""
     if seed is None:
         return int.from_bytes(os.urandom(8), "big")
-    try:
-        seed = operator.index(seed)
-    except TypeError:
-        raise SettingsError(f"A seed is a whole number, not {seed!r}.") from None
-    return seed if 0 <= seed < _WORD * _WORD else _hashed(f"seed {seed:x}")
+    number = whole_number(seed)
+    if number is None:
+        raise SettingsError(f"A seed is a whole number, not {seed!r}.")
+    return number if 0 <= number < _WORD * _WORD else _hashed(f"seed {number:x}")
 
 
 def game_seed(seed: int, number: int) -> int:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from rulesdsl.engine.arguments import whole_number
 from rulesdsl.engine.errors import SettingsError
 from rulesdsl.engine.names import Names, did_you_mean, folded, title_of, word_of
 from rulesdsl.kernel.layout import PLAYERS, STATE
@@ -40,12 +41,14 @@ class Setting:
 def count_players(rules: Rules, players: Any) -> int:
     if players is None:
         return rules.default_players
-    low, high = rules.min_players, rules.max_players
-    if isinstance(players, bool) or not isinstance(players, int) or not low <= players <= high:
+    low, high, count = rules.min_players, rules.max_players, whole_number(players)
+    if count is None:
+        raise SettingsError(f"The player count is a whole number, not {players!r}.")
+    if not low <= count <= high:
         allowed = str(low) if low == high else f"{low} to {high}"
         noun = "player" if high == 1 else "players"
-        raise SettingsError(f"{rules.title} is for {allowed} {noun}, not {players!r}.")
-    return players
+        raise SettingsError(f"{rules.title} is for {allowed} {noun}, not {count}.")
+    return count
 
 
 class Settings:
@@ -140,6 +143,9 @@ class Settings:
         raise SettingsError(f'{variable.name} cannot be "{typed}".{hint}')
 
     def _read_list(self, variable: Variable, item: Type, typed: Any) -> Value:
+        if isinstance(typed, Iterable) and not isinstance(typed, str | list | tuple):
+            given = type(typed).__name__
+            raise SettingsError(f"{variable.name} is a list, or text with commas; not {given}.")
         if not isinstance(typed, list | tuple):
             text = str(typed).strip()
             parts = [] if folded(text) == "none" else text.split(",")

@@ -11,17 +11,19 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from rulesdsl.engine import hidden, saves
+from rulesdsl.engine.arguments import whole_number
 from rulesdsl.engine.errors import IllegalMove, RuleFault, ScriptError
 from rulesdsl.engine.files import write_atomically
 from rulesdsl.engine.log import Entry, LogLine
 from rulesdsl.engine.questions import Move
-from rulesdsl.engine.runner import Position, Runner
+from rulesdsl.engine.runner import Position
 from rulesdsl.engine.saves import Opening, Step
 from rulesdsl.engine.script import find_things, find_zone, read_script
 from rulesdsl.engine.seeds import normal_seed
 from rulesdsl.engine.view import Viewer
 from rulesdsl.kernel import layout
 from rulesdsl.lower.program import WHOLE_GAME
+from rulesdsl.model.english import counted
 
 if TYPE_CHECKING:
     from rulesdsl.engine.game import Game
@@ -50,11 +52,12 @@ class State:
     position: Position
     """For this package's own tools."""
 
-    def __init__(self, game: Game, opening: Opening, runner: Runner) -> None:
+    def __init__(self, game: Game, opening: Opening, trace: bool) -> None:
         self.game = game
         self.notes: dict[str, Any] = {}
         self._opening = opening
-        self._runner = runner
+        self._is_traced = trace
+        self._runner = runner = game.tracer if trace else game.runner
         self._steps: list[Step] = []
         self._log: list[Entry] = []
         self._snapshots: deque[tuple[Position, int, int]] = deque(maxlen=SNAPSHOTS)
@@ -142,22 +145,34 @@ class State:
             self.position, _, entries = self._snapshots.pop()
             del self._steps[steps:], self._log[entries:]
         else:
-            earlier = self._replayed(self._steps[:steps], self._runner)
+            earlier = _replayed(self.game, self._opening, self._steps[:steps], self._is_traced)
             vars(self).update(vars(earlier), notes=self.notes)
 
     def clone(self) -> State:
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin.notes = copy.deepcopy(self.notes)
         twin._steps, twin._log = list(self._steps), list(self._log)
         twin._snapshots = self._snapshots.copy()
         return twin
 
+    def __copy__(self) -> State:
+        return self.clone()
+
     def __deepcopy__(self, memo: object) -> State:
         return self.clone()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        course = self.game, self._opening, self._steps, self._is_traced
+        return _replayed, course, {"notes": self.notes}
+
+    def __repr__(self) -> str:
+        now = "over" if self.over else f"seat {self.to_move} to move"
+        return f"<State of {self.game.title} after {counted(self.position.moves, 'move')}: {now}>"
+
     def view(self, seat: int | None) -> dict[str, Any]:
         """All that a seat knows of the position, and no more, ready for JSON."""
-        self._check_seat(seat)
+        seat = None if seat is None else self._seat(seat)
         question, result = self.position.question, self.result
         asked = question if question and seat in (None, question.seat) else None
         with self._runner.at(self.position):
@@ -177,7 +192,7 @@ class State:
 
     def table(self, seat: int) -> list[str]:
         """The lines of the game's `show the table to` for a seat; none if it has no such rule."""
-        self._check_seat(seat, referee=False)
+        seat = self._seat(seat)
         said: list[Entry] = []
         with self._runner.as_known_to(self.position, seat, said) as machine:
             machine.call("show_table", seat)
@@ -191,10 +206,10 @@ class State:
         stay unnamed, but which rules ran may give one away. It plays the game again, unless the
         state was made with `trace`.
         """
-        self._check_seat(seat)
+        seat = None if seat is None else self._seat(seat)
         entries = self._log
-        if trace and self._runner is not self.game.tracer:
-            entries = self._replayed(self._steps, self.game.tracer)._log
+        if trace and not self._is_traced:
+            entries = _replayed(self.game, self._opening, self._steps, trace=True)._log
         entries = entries[bisect_left(entries, since, key=lambda entry: entry.moves) :]
         lines = (entry.line(seat) for entry in entries if trace or entry.kind != "trace")
         return [line for line in lines if line]
@@ -204,9 +219,8 @@ class State:
 
         It depends only on the seed and on what the seat knows. Its log is the seat's.
         """
-        self._check_seat(seat, referee=False)
         twin = self.clone()
-        twin._resample(seat, normal_seed(seed))
+        twin._resample(self._seat(seat), normal_seed(seed))
         return twin
 
     def script(self, script: Mapping[str, Any]) -> None:
@@ -222,8 +236,11 @@ class State:
         The thing that was thought to be there changes places with it. Raises `ScriptError`.
         """
         names, before = self.game.names, self.position
-        place = find_zone(zone, names), depth, find_things(title, names)
-        step = {"identify": [zone, depth, title]}
+        below = whole_number(depth)
+        if below is None:
+            raise ScriptError(f"A depth is a whole number, not {depth!r}.")
+        place = find_zone(zone, names), below, find_things(title, names)
+        step = {"identify": [zone, below, title]}
         self._advance(step, lambda log: hidden.identify(self._runner, before, *place, log))
 
     def save(self) -> str:
@@ -276,12 +293,6 @@ class State:
         self._log = [known for entry in self._log if (known := entry.as_known_to(seat))]
         self._snapshots.clear()
 
-    def _replayed(self, steps: list[Step], runner: Runner) -> State:
-        state = State(self.game, self._opening, runner)
-        for step in steps:
-            state.redo(step)
-        return state
-
     def _last_move(self) -> int | None:
         for index in range(len(self._steps) - 1, -1, -1):
             step = self._steps[index]
@@ -294,6 +305,15 @@ class State:
     def _save(self, steps: list[Step]) -> str:
         return saves.encode(saves.Save(self.game.sources, self._opening, steps, self.notes))
 
-    def _check_seat(self, seat: int | None, *, referee: bool = True) -> None:
-        if seat not in range(self.players) and not (referee and seat is None):
-            raise ValueError(f"There is no seat {seat!r}: they are 0 to {self.players - 1}.")
+    def _seat(self, given: object) -> int:
+        seat = whole_number(given)
+        if seat is None or not 0 <= seat < self.players:
+            raise ValueError(f"There is no seat {given!r}: they are 0 to {self.players - 1}.")
+        return seat
+
+
+def _replayed(game: Game, opening: Opening, steps: list[Step], trace: bool) -> State:
+    state = State(game, opening, trace)
+    for step in steps:
+        state.redo(step)
+    return state

@@ -32,13 +32,13 @@ class Encoder:
     def __init__(self, game: Game) -> None:
         self._game = game
         rules, names = game.program.rules, game.names
-        self._things = {names.thing_ids[thing]: thing for thing in rules.things}
-        self._numbers = {name: number for number, name in enumerate(self._things, 1)}
+        things = {names.thing_ids[thing]: thing for thing in rules.things}
+        self._numbers = {name: number for number, name in enumerate(things, 1)}
         self._zones = {name: number for number, name in names.zone_ids.items()}
         self._texts = {text: number for number, text in enumerate(game.program.texts)}
-        self.features: list[Feature] = list(dict.fromkeys(self._features()))
+        self.features: list[Feature] = list(dict.fromkeys(self._features(things)))
         self._places = {feature: place for place, feature in enumerate(self.features)}
-        self.largest_in_moves = max(LARGEST_WORD, len(self._things))
+        self.largest_in_moves = max(LARGEST_WORD, len(things))
 
     def position(self, view: Json) -> NDArray[np.float32]:
         numbers = np.zeros(len(self.features), np.float32)
@@ -58,7 +58,7 @@ class Encoder:
             row[1 + MOVE_THINGS : 1 + MOVE_THINGS + len(words)] = words
         return table
 
-    def _features(self) -> Iterator[Feature]:
+    def _features(self, things: Mapping[str, Thing]) -> Iterator[Feature]:
         game, rules = self._game, self._game.program.rules
         for seat in range(game.max_players):
             yield from (("seat", seat), ("to_move", seat))
@@ -66,18 +66,17 @@ class Encoder:
         yield from (("prompt", slot) for slot in range(WORD_SLOTS))
         for name, setting in game.settings.items():
             yield from (("setting", name, choice) for choice in setting.choices or [None])
-        for variable in rules.variables:
-            if not (variable.setting or variable.zone):
-                yield from self._cells(("variable", variable.name), variable.type)
-        # Things that are active together may each have a variable of one name.
         shown = [v for v in rules.variables if not (v.setting or v.zone)]
+        for variable in shown:
+            yield from self._cells(("variable", variable.name), variable.type)
+        # Things that are active together may each have a variable of one name.
         for name, variable in zip(numbered(v.name for v in shown), shown, strict=True):
             yield from self._cells(("variable", name), variable.type)
         for zone in rules.zones:
             zone_id, held = game.names.zone_ids[zone.number], self._of(zone.cell.type)
             yield from (("zone", zone_id, game.names.thing_ids[thing]) for thing in held)
             yield "hidden", zone_id
-        for name, thing in self._things.items():
+        for name, thing in things.items():
             fields = [f for f in thing.kind.all_fields().values() if f.changeable and not f.zone]
             if thing.index <= rules.movable:
                 yield "depth", name

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import os
 import random
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
 from rulesdsl.diagnostics.text import printable
+from rulesdsl.engine.arguments import whole_number
 from rulesdsl.engine.errors import IllegalMove
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.loading import load
@@ -57,8 +57,10 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        if actions < 1 or max_decisions < 1:
-            raise ValueError("`actions` and `max_decisions` are at least 1.")
+        if not isinstance(game, Game):
+            raise TypeError("`GameEnv` takes what `rulesdsl.load` gives. `env` takes a pack.")
+        if any((whole_number(count) or 0) < 1 for count in (actions, max_decisions)):
+            raise ValueError("`actions` and `max_decisions` are whole numbers, at least 1.")
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f'`render_mode` is "ansi", "human" or None, not {render_mode!r}.')
         self.game = game
@@ -96,7 +98,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self._arrive()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        view = self.game_state.view(self.possible_agents.index(agent))
+        view = self.game_state.view(self._seat(agent))
         moves = self._encoder.moves(view, self._actions)
         return {
             "observation": self._encoder.position(view),
@@ -111,11 +113,8 @@ class GameEnv(AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         moves = self.game_state.legal_moves()
-        try:
-            index = operator.index(action)
-        except TypeError:
-            index = -1
-        if not 0 <= index < len(moves):
+        index = whole_number(action)
+        if index is None or not 0 <= index < len(moves):
             raise IllegalMove(f"The legal actions are 0 to {len(moves) - 1}, not {action!r}.")
         self.game_state.apply(moves[index])
         self._cumulative_rewards[agent] = 0.0
@@ -127,7 +126,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         """The table, as the selected agent sees it."""
         if self.render_mode is None:
             return None
-        state, seat = self.game_state, self.possible_agents.index(self.agent_selection)
+        state, seat = self.game_state, self._seat(self.agent_selection)
         lines = [*state.table(seat), state.result.reason if state.result else state.prompt]
         text = printable("\n".join(lines), lines=True)
         if self.render_mode == "ansi":
@@ -137,6 +136,13 @@ class GameEnv(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _seat(self, agent: str) -> int:
+        if agent not in self.possible_agents:
+            raise ValueError(
+                f"There is no agent {agent!r}: {', '.join(self.possible_agents)} play."
+            )
+        return self.possible_agents.index(agent)
 
     def _new_space(self) -> spaces.Dict:
         table, largest = (self._actions, MOVE_WIDTH), self._encoder.largest_in_moves

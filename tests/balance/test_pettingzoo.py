@@ -1,3 +1,6 @@
+import copy
+import pickle
+
 import pytest
 from tower import RACE, TOWER, write
 
@@ -47,3 +50,25 @@ def test_rewards_and_illegal_actions(tmp_path):
 def test_no_legal_move_is_left_out(tmp_path):
     with pytest.raises(ValueError, match="actions=2"):
         env(write(tmp_path, TOWER), actions=1).reset()
+
+
+def test_an_environment_can_be_copied_and_pickled():
+    table = env("hearts")
+    table.reset(seed=1)
+    table.step(0)
+    agent = table.agent_selection
+    for twin in (copy.deepcopy(table), pickle.loads(pickle.dumps(table))):
+        assert (twin.observe(agent)["observation"] == table.observe(agent)["observation"]).all()
+        twin.step(0)
+        assert (len(twin.game_state.history), len(table.game_state.history)) == (2, 1)
+
+
+def test_wrong_arguments_are_explained():
+    with pytest.raises(TypeError, match="`env` takes a pack"):
+        GameEnv("hearts")
+    with pytest.raises(ValueError, match="whole numbers"):
+        env("hearts", actions="3")
+    table = env("hearts")
+    table.reset(seed=1)
+    with pytest.raises(ValueError, match="There is no agent 'player_4'"):
+        table.observe("player_4")

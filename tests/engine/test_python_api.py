@@ -12,6 +12,7 @@ from small_packs import game_from, write_pack
 
 import rulesdsl
 from rulesdsl.engine.names import numbered
+from rulesdsl.engine.saves import DEEPEST
 from rulesdsl.engine.state import SNAPSHOTS
 
 DOCS = Path(__file__).parents[2] / "docs" / "python.md"
@@ -76,6 +77,8 @@ def test_settings_are_read_as_typed():
     ("options", "message"),
     [
         ({"players": 4}, "Dice is for 2 to 3 players, not 4."),
+        ({"players": "2"}, "The player count is a whole number, not '2'."),
+        ({"settings": {"lucky": {"Owl"}}}, "lucky is a list, or text with commas; not set."),
         ({"seed": "x"}, "A seed is a whole number"),
         ({"settings": {"gaol": 7}}, 'Did you mean "goal"?'),
         ({"settings": {"goal": 51}}, "goal is from 5 to 50, not 51."),
@@ -101,9 +104,95 @@ def test_errors_in_a_pack_are_diagnostics(tmp_path):
 
 def test_clones_are_independent():
     state = dice()
-    for twin in (state.clone(), copy.deepcopy(state)):
+    for twin in (state.clone(), copy.copy(state), copy.deepcopy(state)):
         assert played(twin, "Roll").history == ["Roll"]
         assert state.history == [] and state.log(0) == [] and not state.can_undo
+
+
+def test_games_and_states_can_be_sent_to_another_process():
+    state = played(dealt(), "Return Ant").resample(1, seed=2)
+    state.notes["mine"] = [1]
+    twin, game = pickle.loads(pickle.dumps((state, state.game)))
+    assert twin.game is game and copy.deepcopy(game) is game
+    assert (twin.save(), twin.view(None), twin.log(1)) == (
+        state.save(),
+        state.view(None),
+        state.log(1),
+    )
+
+
+class Foreign:
+    """An integer of another library, such as NumPy."""
+
+    def __init__(self, value):
+        self.value = value
+
+    def __index__(self):
+        return self.value
+
+
+def test_other_libraries_integers_become_plain_ones():
+    def course(number):
+        rolled = dice(players=number(2), seed=number(1), script={"roll": [number(3)]}, checked=1)
+        state = dealt()
+        state.identify("Player 1.hand", number(0), "Wolf")
+        saves = played(rolled, "Roll").save(), state.resample(number(1), number(2)).save()
+        assert [rulesdsl.restore(save).save() for save in saves] == list(saves)
+        return saves, json.dumps(state.view(number(1))), state.log(number(1))
+
+    assert course(Foreign) == course(int)
+
+
+@pytest.mark.parametrize("seat", ["0", 1.0, True, -1, 2])
+@pytest.mark.parametrize("method", ["view", "table", "log", "resample"])
+def test_a_wrong_seat_is_explained(method, seat):
+    with pytest.raises(ValueError, match="There is no seat"):
+        getattr(dice(), method)(seat)
+
+
+@pytest.mark.parametrize("given", [None, {}, Path("game.json")])
+def test_restore_says_that_it_takes_text(given):
+    with pytest.raises(TypeError, match="the text of a saved game"):
+        rulesdsl.restore(given)
+
+
+def test_replay_says_that_it_takes_a_loaded_game():
+    with pytest.raises(TypeError, match="`rulesdsl.load`"):
+        next(rulesdsl.replay(dice().save(), game="hearts"))
+
+
+def test_no_save_is_made_that_could_not_be_restored():
+    state = dice()
+    for _ in range(DEEPEST - 2):
+        state.notes = {"inner": state.notes}
+    assert rulesdsl.restore(state.save()).notes == state.notes
+    for notes in ({"inner": state.notes}, [1]):
+        state.notes = notes
+        with pytest.raises(ValueError, match="The notes of a save"):
+            state.save()
+
+
+def test_a_save_is_known_to_be_cut_off_however_early():
+    save = dice().save()
+    for length in (1, 10, 40, len(save) - 2):
+        with pytest.raises(rulesdsl.RulesError, match="cut off"):
+            rulesdsl.restore(save[:length])
+
+
+def test_a_failed_write_names_the_file_and_spares_a_read_only_one(tmp_path, monkeypatch):
+    with pytest.raises(FileNotFoundError) as raised:
+        dice().write_save(tmp_path / "nowhere/game.json")
+    assert raised.value.filename == str(tmp_path / "nowhere/game.json")
+    (tmp_path / "kept").write_text("mine")
+    monkeypatch.setattr("os.access", lambda *_: False)  # The superuser may write any file.
+    with pytest.raises(PermissionError):
+        dice().write_save(tmp_path / "kept")
+    assert (tmp_path / "kept").read_text() == "mine"
+
+
+def test_a_games_settings_cannot_be_changed_from_outside():
+    game_from(DICE).settings["lucky"].default.append("Owl")
+    assert dice().settings["lucky"] == []
 
 
 def test_undo_goes_back_past_the_snapshots():
@@ -165,6 +254,7 @@ def test_a_scripted_shuffle_lies_topmost_first():
     [
         ({"dekc": []}, 'Did you mean "deck"?'),
         ({"deck": [["Wolff"]]}, 'Did you mean "Wolf"?'),
+        ({"roll": [1.5]}, "a whole number or None, not 1.5"),
         ({"deck": TOP}, "must be a list"),
         ({"deck": [["Ant", "Ant"]]}, 'no more of "Ant"'),
         ({"deck": [["Cat"]]}, 'it has no "Cat"'),
