@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import sys
 from pathlib import Path
 
@@ -9,10 +11,14 @@ import click
 
 from rulesdsl.cli.options import players_option, seed_option, set_option, with_option
 from rulesdsl.cli.output import CONTENT_ERROR, wants_color
+from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.errors import SettingsError
 from rulesdsl.engine.loading import load, restore
+from rulesdsl.engine.replays import resume_command
 from rulesdsl.engine.state import State
+from rulesdsl.packs.find import UnknownPack, find_pack
+from rulesdsl.packs.source import manifest_in
 from rulesdsl.terminal.saving import Keeper, is_taken
 from rulesdsl.terminal.screen import Screen
 from rulesdsl.terminal.session import Chooser, Session
@@ -62,6 +68,10 @@ def command(
         if add_ons or settings or players or seed is not None:
             raise click.UsageError("A saved game has its own packs, settings, players and seed.")
         state = restore(resume.read_bytes(), file=str(resume))
+        if pack:
+            _refuse_another_game(pack, state)
+    elif pack and pack.lower().endswith(".json") and os.path.isfile(pack):
+        raise click.UsageError(printable(f"To go on with a saved game: {resume_command(pack)}"))
     elif pack:
         try:
             state = load(pack, *add_ons).new(players, seed, settings)
@@ -77,6 +87,15 @@ def command(
     session.run()
     if session.had_fault:
         sys.exit(CONTENT_ERROR)
+
+
+def _refuse_another_game(pack: str, state: State) -> None:
+    """The saved pack's folder may be gone by now, so a name that leads nowhere is let pass."""
+    with contextlib.suppress(UnknownPack, RulesError):
+        name = manifest_in(find_pack(pack), {}).name
+        if all(saved.name != name for saved in state.game.sources):
+            message = f"That is a saved game of {state.game.title}, not of {name}."
+            raise click.UsageError(printable(message))
 
 
 def _seat_bots(state: State, entries: tuple[str, ...]) -> dict[int, Chooser]:

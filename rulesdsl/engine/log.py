@@ -21,7 +21,7 @@ class LogLine:
     """A line that a rule said, a move that `seat` made, or a change that the trace noted.
 
     `span` and `rule` are where it comes from. `moves` is how many moves had been made, counting
-    this one. A move's `prompt` is told only to the seat that made it.
+    this one. A move's `prompt` is the question that it answers, if the reader may know that.
     """
 
     kind: Sort
@@ -33,7 +33,12 @@ class LogLine:
     prompt: str = ""
 
     def __str__(self) -> str:
-        return self.text if self.seat is None else f"Player {self.seat + 1}: {self.text}"
+        if self.seat is None:
+            return self.text
+        asked = self.prompt.strip()
+        if asked:
+            asked += " " if asked.endswith((".", "?", "!", ":")) else ": "
+        return f"Player {self.seat + 1}: {asked}{self.text}"
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ class Entry:
         text = self.full if reader is None else self.texts[reader]
         if text is None:
             return None
-        prompt = self.prompt if reader in (None, self.seat) else ""
+        prompt = self._prompt_for(reader)
         return LogLine(
             self.kind, text, self.site.span, self.site.rule, self.moves, self.seat, prompt
         )
@@ -62,11 +67,18 @@ class Entry:
         text = self.texts[seat]
         if text is None:
             return None
-        if not self.prompt and self.texts.count(self.full) == len(self.texts):
+        prompt = self._prompt_for(seat)
+        if prompt == self.prompt and self.texts.count(self.full) == len(self.texts):
             return self
         texts = tuple(None if told is None else text for told in self.texts)
-        prompt = self.prompt if seat == self.seat else ""
         return replace(self, full=text, texts=texts, prompt=prompt)
+
+    def _prompt_for(self, reader: int | None) -> str:
+        """A hole in a question may hold what only the asked seat knows."""
+        if reader is None or reader == self.seat or not self.prompt:
+            return self.prompt
+        is_fixed = all(isinstance(part, str) for part in self.site.template)
+        return self.prompt if is_fixed and not self.site.secret else ""
 
 
 def tell(

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from rulesdsl.diagnostics.record import Span
 from rulesdsl.engine.errors import IllegalMove
 from rulesdsl.engine.names import did_you_mean, numbered
 from rulesdsl.engine.phrases import Phrase, Reader, mentions, renamed, render
@@ -37,6 +38,8 @@ class Option:
     label: Phrase
     things: tuple[Thing, ...]
     """What it is about."""
+    span: Span | None = None
+    """Where it is written, if it is a menu's `option`."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Question:
     def renamed(self, becomes: Mapping[Thing, Thing]) -> Question:
         """The question after hidden things have been exchanged."""
         options = tuple(
-            Option(renamed(o.label, becomes), tuple(becomes.get(t, t) for t in o.things))
+            Option(renamed(o.label, becomes), tuple(becomes.get(t, t) for t in o.things), o.span)
             for o in self.options
         )
         return replace(self, prompt=renamed(self.prompt, becomes), options=options)
@@ -82,16 +85,17 @@ def read_question(
     options = []
     for start in range(0, len(words), stride):
         first, *values = words[start : start + stride]
+        span = None
         if first == SKIP:
             label: Phrase = (site.message,)
         elif site.role == "menu":
-            label = next(menu)
+            label, span = next(menu), reader.program.sites[first].span
         else:
             assert site.type is not None
             label = reader.value(site.type, first)
         things = [reader.names.thing(word) for word in values if word > THING]
         things += mentions(label, within_details=False)
-        options.append(Option(label, tuple(dict.fromkeys(things))))
+        options.append(Option(label, tuple(dict.fromkeys(things)), span))
     return pose(seat, site, prompt, tuple(options), knowers)
 
 

@@ -35,3 +35,7 @@ def shell_command(*words: str | Path) -> str:
 
 def replay_command(path: Path) -> str:
     return shell_command("rulesdsl", "replay", path)
+
+
+def resume_command(path: str | Path) -> str:
+    return shell_command("rulesdsl", "play", "--resume", path)

@@ -20,6 +20,7 @@ from rulesdsl.engine.loading import load
 from rulesdsl.engine.settings import count_players
 from rulesdsl.engine.state import State
 from rulesdsl.rl.encoding import MOVE_WIDTH, Encoder
+from rulesdsl.terminal.drawing import draw_table
 
 _LARGEST = float(2**48)
 """Copies add up their variables, so a number can pass 32 bits."""
@@ -127,7 +128,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if self.render_mode is None:
             return None
         state, seat = self.game_state, self._seat(self.agent_selection)
-        lines = [*state.table(seat), state.result.reason if state.result else state.prompt]
+        lines = [*draw_table(state, seat), state.result.reason if state.result else state.prompt]
         text = printable("\n".join(lines), lines=True)
         if self.render_mode == "ansi":
             return text

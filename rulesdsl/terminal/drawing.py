@@ -10,14 +10,21 @@ from typing import Any
 
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.log import LogLine
-from rulesdsl.engine.state import Result
+from rulesdsl.engine.state import Result, State
 from rulesdsl.model.english import spaced
+from rulesdsl.terminal.screen import Line
 
 Json = Mapping[str, Any]
 
 
 def player(seat: int) -> str:
     return f"Player {seat + 1}"
+
+
+def draw_table(state: State, reader: int | None) -> list[str]:
+    """A game draws its table only for a seat, so a referee gets that of the seat to move."""
+    seat = (state.to_move or 0) if reader is None else reader
+    return state.table(seat) or draw_view(state.view(reader))
 
 
 def draw_view(view: Json) -> list[str]:
@@ -36,7 +43,7 @@ def draw_view(view: Json) -> list[str]:
     return lines
 
 
-def outcome(result: Result) -> list[str]:
+def outcome(result: Result) -> list[Line]:
     names = [player(seat) for seat in result.winners]
     if result.drawn:
         verdict = "The game is drawn"
@@ -47,18 +54,19 @@ def outcome(result: Result) -> list[str]:
     else:
         verdict = f"{' and '.join(names)} {'win' if names[1:] else 'wins'}"
     scores = ", ".join(f"{player(seat)}: {score}" for seat, score in enumerate(result.scores))
-    return [f"Game over. {verdict}: {result.reason}.", *([scores] if any(result.scores) else [])]
+    lines = [f"Game over. {verdict}: {result.reason}.", *([scores] if any(result.scores) else [])]
+    return [Line(text, "strong") for text in lines]
 
 
-def traced(lines: Iterable[LogLine], game: Game) -> Iterator[tuple[str, bool]]:
-    """Each line, then the rule and source line that made it. The flag marks the latter."""
+def traced(lines: Iterable[LogLine], game: Game) -> Iterator[Line]:
+    """Each line, then the rule and source line that made it."""
     for (span, rule), group in groupby(lines, lambda line: (line.span, line.rule)):
         for text, run in groupby(str(n) if n.kind == "move" else f"  {n}" for n in group):
             count = len(list(run))
-            yield text + f" ({count} times)" * (count > 1), False
+            yield Line(text + f" ({count} times)" * (count > 1))
         source = (game.source_line(span.file, span.line) or "").strip()
         place = f"      {_short(span.file, game)}:{span.line}, in {rule}"
-        yield place + (source and f":  {source}"), True
+        yield Line(place + (source and f":  {source}"), "faint")
 
 
 def _short(file: str, game: Game) -> str:

@@ -7,8 +7,8 @@ import io
 import shutil
 import sys
 import textwrap
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
 
 import click
 
@@ -19,6 +19,11 @@ Look = Literal["plain", "strong", "faint"]
 _ERASE_WITH_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 _LONGEST_ANSWER = 2000
 _MOST_ROWS = 10
+
+
+class Line(NamedTuple):
+    text: str = ""
+    look: Look = "plain"
 
 
 class Screen:
@@ -41,6 +46,10 @@ class Screen:
             text = textwrap.fill(text, self.width, subsequent_indent=indent)
         self.verbatim(text, look)
 
+    def show(self, lines: Iterable[Line]) -> None:
+        for line in lines:
+            self.say(*line)
+
     def verbatim(self, text: str, look: Look = "plain") -> None:
         """Without wrapping, for text that may be copied."""
         text = printable(text, lines=True)
@@ -48,10 +57,10 @@ class Screen:
             text = click.style(text, bold=look == "strong" or None, dim=look == "faint" or None)
         click.echo(text, color=self.color)
 
-    def menu(self, labels: Sequence[str]) -> None:
-        """Numbers the labels from 1. Many short ones go side by side."""
-        digits = len(str(len(labels)))
-        items = [f"  {n:>{digits}}) {printable(label)}" for n, label in enumerate(labels, 1)]
+    def menu(self, labels: Mapping[int, str]) -> None:
+        """The labels by their numbers. Many short ones go side by side."""
+        digits = max(len(str(number)) for number in labels)
+        items = [f"  {n:>{digits}}) {printable(label)}" for n, label in labels.items()]
         cell = max(map(width, items)) + 1
         columns = max(1, min(self.width // cell, -(-len(items) // _MOST_ROWS)))
         rows = -(-len(items) // columns)

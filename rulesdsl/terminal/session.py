@@ -8,31 +8,19 @@ from pathlib import Path
 from rulesdsl.diagnostics.formats import render
 from rulesdsl.engine.errors import RuleFault
 from rulesdsl.engine.log import LogLine
-from rulesdsl.engine.names import folded, title_of
+from rulesdsl.engine.names import folded
 from rulesdsl.engine.peeking import may_have_learned
 from rulesdsl.engine.questions import Move
-from rulesdsl.engine.replays import keep_replay, replay_command, shell_command
+from rulesdsl.engine.replays import keep_replay, replay_command, resume_command
 from rulesdsl.engine.state import State
 from rulesdsl.terminal import secrecy
-from rulesdsl.terminal.answers import Unclear, exact_move, partly_named_move
-from rulesdsl.terminal.drawing import draw_view, outcome, player, traced
+from rulesdsl.terminal.answers import Command, Menu, Unclear, command_in, help_lines
+from rulesdsl.terminal.drawing import draw_table, draw_view, outcome, player, traced
 from rulesdsl.terminal.saving import Keeper
 from rulesdsl.terminal.screen import Screen
 
 Chooser = Callable[[State], Move]
 
-HELP = """\
-Type a move's number, or words that only that move has. Or:
-  table        show the table again
-  log          all that has happened
-  look NAME    what a card or another thing does
-  why [WORD]   each change since your last move, or each with WORD in it, and the rule behind it
-  hint         the move that a bot would make
-  undo         take back your last move
-  save [FILE]  say where the game is kept, or keep it in FILE from now on
-  quit         stop for now; the game is kept
-If a move has the name of a command, write / before the command."""
-_SHORT_FORMS = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "u": "undo"}
 _MOST_TRACED = 40
 
 
@@ -105,14 +93,11 @@ class Session:
         if not answer:
             self._show_question()
             return False
-        moves = self.state.legal_moves()
-        move = exact_move(answer, moves)
-        word, _, rest = answer.removeprefix("/").partition(" ")
-        name = _SHORT_FORMS.get(word.lower(), word.lower())
-        if move is None and name in self._commands:
-            return bool(self._commands[name](rest.strip()))
         try:
-            self.state.apply(move or partly_named_move(answer, moves, self._commands))
+            meant = Menu(self.state.legal_moves()).read(answer)
+            if isinstance(meant, Command):
+                return self._obey(meant)
+            self.state.apply(meant)
         except Unclear as problem:
             self.screen.say(str(problem))
             return False
@@ -123,6 +108,10 @@ class Session:
             self.screen.say("The move was not made. Try another, or undo.")
             return False
         return True
+
+    def _obey(self, command: Command) -> bool:
+        """Whether the position has changed."""
+        return bool(self._commands[command.name](command.argument))
 
     def _hand_over(self, seat: int) -> bool:
         """Whether the seat has the keyboard. If not, the last move was taken back instead."""
@@ -141,9 +130,9 @@ class Session:
 
     def _wait_for(self, seat: int) -> bool:
         prompt = f"{player(seat)}, press Enter when nobody else is looking (or: undo, quit). "
-        while answer := self.screen.ask(prompt).lower():
-            name = _SHORT_FORMS.get(answer, answer)
-            if name in ("undo", "quit") and self._commands[name](""):
+        while answer := self.screen.ask(prompt):
+            command = command_in(answer)
+            if command and command.name in ("undo", "quit") and self._obey(command):
                 return False
         return True
 
@@ -154,11 +143,10 @@ class Session:
 
     def _show_table(self, *, always: bool) -> None:
         try:
-            lines = self.state.table(self._viewer)
+            lines = draw_table(self.state, self._viewer)
         except RuleFault as fault:
             self._report(fault)
-            lines = []
-        lines = lines or draw_view(self.state.view(self._viewer))
+            lines = draw_view(self.state.view(self._viewer))
         if always or lines != self._drawn:
             self.screen.say()
             for line in lines:
@@ -181,7 +169,8 @@ class Session:
     def _show_question(self) -> None:
         self.screen.say()
         self.screen.say(f"{player(self._viewer)}: {self.state.prompt or 'Your move.'}", "strong")
-        self.screen.menu([move.label for move in self.state.legal_moves()])
+        numbers = Menu(self.state.legal_moves()).numbers
+        self.screen.menu({number: move.label for move, number in numbers.items()})
         if not self._last_move_of(self._viewer):
             self.screen.say("Type a number, or help.", "faint")
 
@@ -191,8 +180,7 @@ class Session:
         self._tell_news()
         self._is_private = False
         self.screen.say()
-        for line in outcome(self.state.result):
-            self.screen.say(line, "strong")
+        self.screen.show(outcome(self.state.result))
 
     def _leave(self) -> None:
         notice = self.keeper.keep(self.state)
@@ -216,8 +204,7 @@ class Session:
         if self.state.over:
             line = f"To see it again: {replay_command(self.keeper.path)}"
         else:
-            command = shell_command("rulesdsl", "play", "--resume", self.keeper.path)
-            line = f"The game is saved. To go on: {command}"
+            line = f"The game is saved. To go on: {resume_command(self.keeper.path)}"
         self.screen.verbatim(line)
 
     def _report(self, fault: RuleFault) -> None:
@@ -231,7 +218,7 @@ class Session:
         return max((line.moves for line in self.state.log(seat) if line.seat == seat), default=0)
 
     def _help(self, _: str) -> None:
-        for line in HELP.split("\n"):
+        for line in help_lines():
             self.screen.say(line)
 
     def _table(self, _: str) -> None:
@@ -243,20 +230,10 @@ class Session:
         self._show_question()
 
     def _look(self, name: str) -> None:
-        from rulesdsl.authoring.faces import face_of
+        # Putting rules into English takes many modules, which the first question need not wait for.
+        from rulesdsl.terminal.looking import look_up
 
-        game = self.state.game
-        rules = game.program.rules
-        found = game.names.things_called(name) or [
-            thing for thing in rules.things if name and folded(name) in folded(title_of(thing))
-        ]
-        if not found:
-            self.screen.say(f'Nothing is called "{name[:60]}". Write look, then a name.')
-        for thing in list({thing.definition: thing for thing in found}.values())[:5]:
-            face = face_of(thing, rules)
-            self.screen.say(f"{face.title} ({face.kind})", "strong")
-            for line in (*(f"{label}: {value}" for label, value in face.facts), *face.text):
-                self.screen.say(f"  {line}")
+        self.screen.show(look_up(name, self.state))
 
     def _why(self, word: str) -> None:
         lines = secrecy.trace_for(self.state, self._viewer, self.people)
@@ -265,8 +242,7 @@ class Session:
         else:
             since = self._last_move_of(self._viewer)
             lines = [line for line in lines if line.moves >= since]
-        for text, is_source in traced(lines, self.state.game):
-            self.screen.say(text, "faint" if is_source else "plain")
+        self.screen.show(traced(lines, self.state.game))
         if not lines:
             self.screen.say("Nothing like that has happened.")
 
@@ -278,7 +254,8 @@ class Session:
         except RuleFault as fault:
             self._report(fault)
         else:
-            self.screen.say(f"A bot would choose {move.index + 1}) {move.label}")
+            number = Menu(self.state.legal_moves()).numbers[move]
+            self.screen.say(f"A bot would choose {number}) {move.label}")
 
     def _undo(self, _: str) -> bool:
         earlier = self.state.clone()

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -165,6 +167,87 @@ def test_look_shows_a_packs_text_as_text():
     assert "Flies [bold]high." in output and "\u202e" not in output
 
 
+def rewrite(*changes):
+    text = GAME
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    with open("duet/game.rules", "w", encoding="utf-8") as file:
+        file.write(text)
+
+
+def test_a_move_that_is_a_number_has_that_number():
+    bid = 'player may choose bid from -1 to 2 asking "Bid?"\n      player chooses asking'
+    rewrite(("player chooses asking", bid))
+    output = play("2;1;4;0;2;-1;2;3").output
+    assert saved().history == ["2", "Walk on", "0", "Walk back", "-1", "Walk back", "Skip"]
+    assert "  -1) -1\n   0) 0\n   1) 1\n   2) 2\n   3) Skip" in output
+    assert "Type a number from -1 to 3" in output
+
+
+def test_a_number_that_has_left_the_list_plays_no_other():
+    output = run("play", "connect-four", "--save", "g", keys="3;3;3;3;3;3;3;4").output
+    assert saved("g").history == ["3"] * 6 + ["4"]
+    assert '"3" is not a move here. Type a number of the list' in output
+
+
+def test_a_commands_name_may_begin_the_words_of_a_move():
+    rewrite(('"Roll"', '"Roll the log over"'))
+    play("log over")
+    assert saved().history == ["Roll the log over"]
+
+
+@pytest.mark.parametrize(
+    ("asking", "own", "others"),
+    [
+        ('chooses asking "What now?"', "What now? Walk on", "What now? Walk on"),
+        ('chooses asking "Act"', "Act: Walk on", "Act: Walk on"),
+        ('chooses asking "With {luck}?"', "With 0? Walk on", "Walk on"),
+        ('secretly chooses asking "What now?"', "What now? Walk on", "(a secret choice)"),
+    ],
+)
+def test_a_move_is_told_with_its_question_unless_that_could_hold_a_secret(asking, own, others):
+    rewrite(('chooses asking "What now?"', asking))
+    play("1")
+    for seat, told in (("1", own), ("2", others)):
+        assert f"1. Player 1: {told}\n" in run("replay", "game.json", "--seat", seat).output
+    assert str(saved().resample(1, seed=1).log(None)[0]) == f"Player 1: {others}"
+
+
+@pytest.mark.parametrize("asked", ["look 4", "rules roll", "look gambles", "look chancy"])
+def test_look_explains_a_move_or_a_verb(asked):
+    verb = (
+        "## A chancy thing.\nverb (player) gambles (sides: number):\n  luck = roll sides\non setup:"
+    )
+    rewrite(("luck = roll 1", "player gambles 1"), ("on setup:", verb))
+    assert re.search(r"\(player\) gambles \(sides\)\n +A chancy thing.", play(asked).output)
+
+
+def test_look_at_a_move_shows_only_the_things_that_the_player_knows():
+    pick = "player chooses card from {}\n      player chooses asking"
+    looks = "look 1;look 2;look 3;look 4"
+    rewrite(("player chooses asking", pick.format("deck")))
+    assert "Flies" not in play(looks).output
+    rewrite(("player chooses asking", pick.format("deck")), ("  seen by: nobody\n", ""))
+    assert run("play", "duet", keys=looks).output.count("Flies") == 1
+
+
+def test_look_suggests_a_name():
+    assert 'Nothing is called "Foxx". Did you mean "Fox"?' in play("look Foxx").output
+
+
+def test_play_starts_without_the_modules_that_look_needs():
+    code = "import rulesdsl.cli.play, sys; print([m for m in sys.modules if 'authoring' in m])"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_save_is_not_taken_for_another_game_or_for_a_pack():
+    play("1")
+    assert run("play", "duet", "--resume", "game.json").exit_code == 0
+    assert "game of Duet, not of hearts" in run("play", "hearts", "--resume", "game.json").output
+    assert "rulesdsl play --resume game.json" in run("play", "game.json").output
+
+
 def test_a_hint_sees_a_winning_move_and_makes_none():
     output = run("play", "connect-four", "--save", "g", keys="1;2;1;2;1;2;hint").output
     assert "A bot would choose 1)" in output and len(saved("g").history) == 6
@@ -176,7 +259,7 @@ def test_a_fault_names_its_line_and_can_be_replayed():
     assert "duet/game.rules:30" in result.output
     again = run("replay", re.search(r"rulesdsl replay '?([^'\n]+)", result.output)[1])
     assert again.exit_code == 1
-    assert "1. Player 1: Walk on" in again.output and "duet/game.rules:30" in again.output
+    assert "1. Player 1: What now? Walk on" in again.output and "duet/game.rules:30" in again.output
 
 
 @pytest.mark.parametrize(
