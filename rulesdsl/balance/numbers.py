@@ -1,11 +1,9 @@
-"""Finds a number in the packs' text, and makes the game in which it has another value."""
+"""A number in the packs' text: the setup that it counts in, and the game with another value."""
 
 from __future__ import annotations
 
 import contextlib
-import os
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,19 +14,7 @@ from rulesdsl.engine.errors import SettingsError
 from rulesdsl.engine.files import write_atomically
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.loading import load_sources
-from rulesdsl.engine.names import did_you_mean, folded
-from rulesdsl.model.symbols import Definition, Formula
-from rulesdsl.packs.layout import is_rules
-
-_PLACE = re.compile(r"(.+?):([0-9]{1,9})(?::([0-9]{1,9}))?")
-_NAME = re.compile(r"(?:(.+)\.)?([^.\[\]]+)(?:\[(.*)\])?")
-_NUMBER = re.compile(r"(?<![\w.])-?[0-9]{1,10}(?!\w|\.[0-9])")
-_TEXT_OR_COMMENT = re.compile(r'"(?:[^"{\\]|\\.|\{[^}]*\})*"|#.*')
-_RANGE = re.compile(r"(-?[0-9]{1,10}) to (-?[0-9]{1,10})")
-
-
-class NoSuchNumber(ValueError):
-    """The address leads to no number, or to several. The message says what to write."""
+from rulesdsl.model.symbols import Definition
 
 
 @dataclass(frozen=True)
@@ -77,36 +63,6 @@ class Number:
         return True
 
 
-def find_number(game: Game, address: str, known: Mapping[str, Any]) -> Number:
-    """From `FILE:LINE[:COLUMN]`, `Thing.field`, `Thing.field[ROW, COLUMN]` or a variable's name.
-
-    `known` has the settings and `players`, which pick a table's cell where they can.
-    """
-    if place := _PLACE.fullmatch(address):
-        file, line = _file(game, place[1]), int(place[2])
-        numbers = _numbers(game, file, line)
-        if place[3] is not None:
-            at = [n for n in numbers if n.span.column <= int(place[3]) < n.span.end]
-            if numbers and not at:
-                raise NoSuchNumber(f"There is no number in column {place[3]}. {_listed(numbers)}")
-            numbers = at
-        return _only(numbers, f"{file}:{line}")
-    named = _NAME.fullmatch(address.strip())
-    if not named:
-        raise NoSuchNumber("Name the number as Thing.field, or as FILE:LINE or FILE:LINE:COLUMN.")
-    if not named[1]:
-        return _variable(game, address)
-    formula = _field(game, named[1], named[2])
-    span, picks = formula.span, dict[str, str]()
-    if formula.source.lstrip().startswith("|") and is_rules(span.file):
-        span, picks = _cell(game, span, named[3], known)
-    elif named[3] is not None:
-        raise NoSuchNumber(f"{named[2]} is not a table: leave out the brackets.")
-    numbers = _numbers(game, span.file, span.line)
-    within = [n for n in numbers if span.column < n.span.end and n.span.column < span.end]
-    return replace(_only(within, f"{address} ({span})"), picks=picks)
-
-
 def owner_at(game: Game, span: Span) -> Definition | None:
     """The outermost thing that a place is written inside."""
     lines = game.files.get(span.file, "").split("\n")[: span.line]
@@ -125,119 +81,5 @@ def setup_for(game: Game, number: Number) -> tuple[int | None, dict[str, Any]]:
             typed = typed or game.names.thing_ids[owner.things[0]]
         with contextlib.suppress(SettingsError):
             settings |= game.settle({variable.name: typed} if typed else {})
-    players = _NUMBER.match(number.picks.get("players", ""))
+    players = re.match(r"[0-9]{1,9}", number.picks.get("players", ""))
     return int(players[0]) if players else None, settings
-
-
-def _file(game: Game, given: str) -> str:
-    """A path from here, or the end of one."""
-    given = unicodedata.normalize("NFC", given)
-    tail = "/" + given.replace("\\", "/")
-    found = [file for file in game.files if os.path.realpath(file) == os.path.realpath(given)]
-    found = found or [file for file in game.files if f"/{file}".endswith(tail)]
-    if len(found) > 1:
-        raise NoSuchNumber(f"Several files are called {given}: {', '.join(found)}.")
-    if not found:
-        hint = did_you_mean(Path(given).name, (Path(file).name for file in game.files))
-        raise NoSuchNumber(f"The packs have no file {given}.{hint}")
-    return found[0]
-
-
-def _numbers(game: Game, file: str, line: int) -> list[Number]:
-    text = game.source_line(file, line)
-    if text is None:
-        raise NoSuchNumber(f"{file} has no line {line}.")
-    code = _TEXT_OR_COMMENT.sub(lambda m: " " * len(m[0]), text) if is_rules(file) else text
-    return [
-        Number(Span(file, line, m.start() + 1, m.end() + 1), text) for m in _NUMBER.finditer(code)
-    ]
-
-
-def _only(numbers: list[Number], where: str) -> Number:
-    if not numbers:
-        raise NoSuchNumber(f"No number is written at {where}.")
-    if len(numbers) > 1:
-        raise NoSuchNumber(f"There are several numbers at {where}. {_listed(numbers)}")
-    return numbers[0]
-
-
-def _listed(numbers: list[Number]) -> str:
-    return f"Name one: {', '.join(f'{n.span} (now {n.value})' for n in numbers)}."
-
-
-def _field(game: Game, owner: str, name: str) -> Formula:
-    owner = owner.strip().strip('"')
-    definitions = list(dict.fromkeys(t.definition for t in game.names.things_called(owner)))
-    if len(definitions) > 1:
-        places = ", ".join(f"{d.span.file}:{d.span.line}" for d in definitions)
-        raise NoSuchNumber(f"Several things are called {owner}, at {places}. Give FILE:LINE.")
-    kind = definitions[0].kind if definitions else game.program.rules.kinds.get(owner)
-    if kind is None:
-        hint = did_you_mean(owner, game.names.thing_ids.values())
-        raise NoSuchNumber(f'There is no thing "{owner}".{hint}')
-    fields = {folded(key): cell for key, cell in kind.all_fields().items()}
-    wanted = fields.get(folded(name).replace(" ", "_"))
-    if wanted is None:
-        raise NoSuchNumber(f'{owner} has no field "{name}".{did_you_mean(name, fields)}')
-    if definitions and wanted in definitions[0].given:
-        return definitions[0].given[wanted]
-    giver = next((k for k in kind.lineage() if wanted in k.defaults), None)
-    if giver and not definitions:
-        return giver.defaults[wanted]
-    shared = f" To tune the default, name {giver.name}.{wanted.name}." if giver else ""
-    raise NoSuchNumber(f"{owner} gives no {wanted.name} of its own: write one first.{shared}")
-
-
-def _variable(game: Game, name: str) -> Number:
-    """The number after the `=` of its declaration."""
-    spans = {folded(variable.name): variable.span for variable in game.program.rules.variables}
-    span = spans.get(folded(name))
-    if span is None:
-        raise NoSuchNumber(
-            f'There is no variable "{name}".{did_you_mean(name, spans)} '
-            "Name a field as Thing.field, and any other number as FILE:LINE."
-        )
-    numbers = [n for n in _numbers(game, *span[:2]) if "=" in n.line[: n.span.column]]
-    return _only(numbers, f"the start of {name} ({span})")
-
-
-def _cell(
-    game: Game, heading: Span, brackets: str | None, known: Mapping[str, Any]
-) -> tuple[Span, dict[str, str]]:
-    """A cell of the table under a heading, and the value of each key there."""
-    rows: list[list[tuple[str, Span]]] = []
-    lines = game.files[heading.file].split("\n")
-    for number, line in enumerate(lines[heading.line :], heading.line + 1):
-        if line.lstrip().startswith("|"):
-            cells = re.finditer(r"(?<=\|)[^|]*(?=\|)", line)
-            rows.append(
-                [
-                    (m[0].strip(), Span(heading.file, number, m.start() + 1, m.end() + 1))
-                    for m in cells
-                ]
-            )
-        elif line.strip() and not line.lstrip().startswith("#"):
-            break
-    top, *body = rows
-    has_rows = len(body) > 1 or bool(body[0][0][0])
-    keys = [key.strip() for key in top[0][0].rsplit("/", has_rows)]
-    form = f"[{', '.join(key.upper() for key in keys)}]"
-    if brackets is None and not all(key in known for key in keys):
-        raise NoSuchNumber(f"This is a table. Add {form} to its name, to say which cell.")
-    wanted = brackets.split(",") if brackets is not None else [str(known[key]) for key in keys]
-    if len(wanted) != len(keys):
-        raise NoSuchNumber(f"A cell of this table is named as {form}.")
-    row = body[_label([row[0][0] for row in body], wanted[0])] if has_rows else body[0]
-    _, cell = row[1 + _label([text for text, _ in top[1:]], wanted[-1])]
-    return cell, dict(zip(keys, map(str.strip, wanted), strict=True))
-
-
-def _label(labels: list[str], wanted: str) -> int:
-    wanted = {"true": "yes", "false": "no"}.get(folded(wanted), folded(wanted))
-    for index, label in enumerate(labels):
-        ends = _RANGE.fullmatch(label)
-        if folded(label.strip('"')) == wanted or (
-            ends and _NUMBER.fullmatch(wanted) and int(ends[1]) <= int(wanted) <= int(ends[2])
-        ):
-            return index
-    raise NoSuchNumber(f'The table has no heading "{wanted}". It has: {", ".join(labels)}.')

@@ -9,6 +9,7 @@ from importlib.resources import files
 from rulesdsl.authoring.pages import MARK, Html, tag
 from rulesdsl.balance import plots, summary
 from rulesdsl.balance.summary import Row, in_words, percent, points, tight
+from rulesdsl.model.english import counted
 
 _HEAD = (
     f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n{MARK}\n'
@@ -88,7 +89,8 @@ def _opening(report: Row) -> Iterator[Html]:
     if overall["games"]:
         figure = tag("strong", f"{overall['rate']:.0%}")
         likely = f"{overall['low']:.1%} to {overall['high']:.1%}"
-        yield tag("p", f"{summary.winner(report)} ", figure, f" ({likely})", class_="headline")
+        words = f"{summary.winner(report)} ", figure, " ", tag("span", f"({likely})")
+        yield tag("p", words, class_="headline")
     yield tag("ul", (tag("li", line) for line in summary.opening(report)), class_="note")
     if report["against"] is None:
         return
@@ -134,7 +136,7 @@ def _crossed(report: Row, table: Row) -> Html:
         colour = "var(--above)" if row["rate"] > 0.5 else "var(--below)"
         tint = f"color-mix(in srgb, {colour} {abs(row['rate'] - 0.5):.0%}, transparent)"
         ends = tag("small", f"{row['low'] * 100:.0f} to {row['high'] * 100:.0f}")
-        about = {"style": f"background: {tint}", "title": f"{row['games']} games"}
+        about = {"style": f"background: {tint}", "title": counted(row["games"], "game")}
         return tag("td", f"{row['rate']:.0%}", ends, **about)
 
     rows, columns = (

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rulesdsl.authoring.pages import Html, tag
+from rulesdsl.model.english import counted
 
 WIDTH, HEIGHT = 420, 200
 LEFT, RIGHT, TOP, BOTTOM = 44, 14, 10, 38
@@ -66,7 +67,10 @@ def histogram(counts: Sequence[Sequence[int]], unit: str) -> Html:
         _shape(
             "rect",
             "bar",
-            tag("title", f"{start}{f' to {start + width - 1}' * (width > 1)}: {games} games"),
+            tag(
+                "title",
+                f"{start}{f' to {start + width - 1}' * (width > 1)}: {counted(games, 'game')}",
+            ),
             x=x(start - 0.5),
             y=y(games),
             width=round(max(x(start + width) - x(start) - 1, 1), 1),

@@ -33,7 +33,7 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
     varied = {factor.name for factor in factors}
     fixed = game.defaults | plan.settings | {"players": plan.players}
     win_together = not whole.contested and any(run.tally.wins[0] for run in played)
-    always_lose = all(run.tally.losses == run.ended for run in played)
+    always_lose = bool(whole.lengths) and all(run.tally.losses == run.ended for run in played)
     digests = " ".join(run.tally.digest for run in runs)
     return {
         "title": game.title,

@@ -21,6 +21,10 @@ def percent(row: Row) -> str:
     return f"{row['rate']:6.1%} ({row['low'] * 100:4.1f} to {row['high'] * 100:5.1f})"
 
 
+def games_column(row: Row) -> str:
+    return f"{row['games']:>7,} {'game ' if row['games'] == 1 else 'games'}"
+
+
 def points(row: Row, key: str) -> str:
     return f"{row[key] * 100:+5.1f} ({row['low'] * 100:+5.1f} to {row['high'] * 100:+5.1f})"
 
@@ -54,7 +58,7 @@ def winner(report: Row) -> str:
 def opening(report: Row) -> list[str]:
     bots = ", ".join(report["bots"])
     effort = " The number is the bot's effort, in playouts." if ":" in bots else ""
-    lines = [f"{report['games']:,} games by {bots}, with seed {report['seed']}.{effort}"]
+    lines = [f"{counted(report['games'], 'game')} by {bots}, with seed {report['seed']}.{effort}"]
     if report["interrupted"]:
         lines.append("The run was interrupted: these are the games played until then.")
     if report["fixed"]:
@@ -98,6 +102,9 @@ def report_lines(report: Row) -> Iterator[str]:
     yield report["title"]
     yield from opening(report)
     yield ""
+    if not report["overall"]["games"]:
+        yield "No game was played to its end, so there is no win rate."
+        return
     yield f"{winner(report)} {tight(percent(report['overall']))}. Brackets are 95% intervals."
     if report["against"] is not None:
         yield f"Against {report['against']}. {change(report['overall'])}"
@@ -106,8 +113,6 @@ def report_lines(report: Row) -> Iterator[str]:
     for table in report["seats"]:
         title = f"Seats, with {table['players']} players (even is {table['fair']:.1%})"
         yield from _rates(title, [(f"Player {n}", row) for n, row in enumerate(table["seats"], 1)])
-    if not report["overall"]["games"]:
-        return
     yield from _rates("Endings", [(row["reason"], row) for row in report["endings"]])
     yield from _section("Length", [length(*item) for item in report["length"].items()])
     yield from _section("Tracks, as a mean", [_course(report, t) for t in report["tracks"]])
@@ -132,7 +137,7 @@ def case_lines(cases: Sequence[Row]) -> Iterator[str]:
             wins = f"player {case['seat'] + 1} wins {low} to {high}% ({bots})"
             yield f"{case['file']}:{case['line']}: {wins}"
         chosen = setup(case["settings"] | {"players": case["players"]})
-        yield f"  {case['verdict']:9}  {percent(case)}  {case['games']:>6,} games  {chosen}"
+        yield f"  {case['verdict']:9}  {percent(case)}  {games_column(case)}  {chosen}"
     verdicts = [case["verdict"] for case in cases]
     yield ", ".join(f"{verdicts.count(v)} {v}" for v in ("inside", "undecided", "outside")) + "."
 
@@ -149,7 +154,7 @@ def _rates(title: str, rows: Sequence[tuple[str, Row]]) -> Iterator[str]:
     for label, row in rows:
         bar = ("#" * round(row["rate"] * BAR)).ljust(BAR, ".")
         against = f"  change {points(row['against'], 'change')}" if "against" in row else ""
-        lines.append(f"{bar} {percent(row)} {row['games']:>7,} games{against}  {label}")
+        lines.append(f"{bar} {percent(row)} {games_column(row)}{against}  {label}")
     return _section(title, lines, 4 * SHOWN)
 
 

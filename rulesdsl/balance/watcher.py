@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from operator import ne
 
 from rulesdsl.balance.notes import OPTION, Example, Exposure, Notes, rounded, stage, subject_of
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.names import word_of
-from rulesdsl.engine.seeds import game_seed, seed_words
 from rulesdsl.engine.simulation import Simulator
 from rulesdsl.executors.machine import Trap
 from rulesdsl.kernel import layout
@@ -98,7 +97,7 @@ class Watcher:
         places: Sequence[int] = [0] * (links.movable + 1)
         decks: set[int] = set()
         decisions = 0
-        for decisions, index in enumerate(self._moves(example.number)):
+        for decisions, index in enumerate(chain(self.simulator.steps(example.number), [None])):
             if decisions == 0:
                 decks = self._decks()
             if decisions == 0 or index is None:
@@ -140,19 +139,6 @@ class Watcher:
                 for seat, value in enumerate(by_seat):
                     notes.samples[track, won[seat], time] += 1
                     notes.sums[track, won[seat], time] += value
-
-    def _moves(self, number: int) -> Iterator[int | None]:
-        """Stops at each question with the move about to be made, and at the end with None."""
-        simulator, machine, arena = self.simulator, self.machine, self.program.links.arena
-        made = iter(simulator.last_choices()) if simulator.thinks else None
-        machine.set(layout.UNTRACKED, 1)
-        machine.call("set_table", arena, *seed_words(game_seed(simulator.plan.seed, number)))
-        machine.call("begin", 0)
-        while machine.get(layout.ASK_SEAT) >= 0:
-            index = next(made) if made else machine.call("bot_below", machine.get(layout.ASK_COUNT))
-            yield index
-            machine.call("decide", index)
-        yield None
 
     def _ask(self, query: str, argument: int) -> int:
         """The answer of one of the program's queries, or 0 if it faults. The state is kept."""

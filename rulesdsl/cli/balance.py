@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -77,7 +78,7 @@ def command(
     """
     _refuse_mixed_options(check, strict)
     if html:
-        _refuse_to_overwrite(html)
+        _refuse_a_bad_place(html)
     packs = (pack, *add_ons)
     game = load(*packs)
     if check:
@@ -135,10 +136,12 @@ def _refuse_mixed_options(check: bool, strict: bool) -> None:
             raise click.UsageError(f"--check plays what the bands say: leave out {option.opts[0]}.")
 
 
-def _refuse_to_overwrite(path: Path) -> None:
+def _refuse_a_bad_place(path: Path) -> None:
     """Before the games are played, so that none are wasted."""
     if not path.parent.is_dir():
         raise click.UsageError(printable(f"There is no folder {path.parent} for the page."))
+    if not os.access(path.parent, os.W_OK) and (path.is_file() or not path.exists()):
+        raise click.UsageError(printable(f"The page cannot be written in {path.parent}."))
     if path.is_file():
         with path.open("rb") as file:
             start = file.read(1000)

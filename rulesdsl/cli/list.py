@@ -11,6 +11,7 @@ from rulesdsl.check.load import analyse
 from rulesdsl.cli.options import with_option
 from rulesdsl.cli.output import CONTENT_ERROR
 from rulesdsl.diagnostics.text import printable
+from rulesdsl.engine.replays import shell_command
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Thing, Value, Variable
 from rulesdsl.model.values import fixed_ends
@@ -22,6 +23,8 @@ from rulesdsl.packs.find import bundled_packs, discover
 @with_option
 def command(paths: tuple[str, ...], add_ons: tuple[str, ...]) -> None:
     """List the bundled packs, or those under PATH, with their settings."""
+    if add_ons and not paths:
+        raise click.UsageError("Name the pack that --with adds to, as in: list PACK --with ADD-ON")
     folders = [folder for path in paths for folder in discover(path)]
     failed = False
     for index, folder in enumerate(folders or bundled_packs().values()):
@@ -33,7 +36,9 @@ def command(paths: tuple[str, ...], add_ons: tuple[str, ...]) -> None:
         if analysis.ok:
             lines += _choices(analysis.checked())
         else:
-            lines.append(f"It has errors: see `rulesdsl check {pack.root}`.")
+            options = (word for add_on in add_ons for word in ("--with", add_on))
+            check = shell_command("rulesdsl", "check", pack.root, *options)
+            lines.append(f"It has errors: see `{check}`.")
             failed = True
         click.echo("\n" * bool(index) + "\n  ".join(printable(line) for line in lines if line))
     if failed:

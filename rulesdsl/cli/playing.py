@@ -1,30 +1,24 @@
-"""What `simulate`, `balance` and `tune` share: options, workers, the progress bar, failures."""
+"""What `simulate`, `balance` and `tune` share: their options, their crew, and its failures."""
 
 from __future__ import annotations
 
 import contextlib
-import sys
-import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from rulesdsl.balance.crew import Crew, Run
 from rulesdsl.balance.workers import WorkerError, Workers, cores
-from rulesdsl.cli.output import needs_extra, show_diagnostics, tell, wants_color
+from rulesdsl.cli.output import needs_extra, show_diagnostics, tell
+from rulesdsl.cli.progress import Bar
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.errors import SettingsError
 from rulesdsl.engine.replays import keep_replay, replay_command
 from rulesdsl.engine.simulation import Executor, best_executor
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+from rulesdsl.engine.tally import SHOWN_FAILURES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-MOST_FAILURES = 3
-REDRAW_SECONDS = 0.1
 
 
 def playing_options(bot: str) -> Callable[[Command], Command]:
@@ -62,53 +56,6 @@ def playing_options(bot: str) -> Callable[[Command], Command]:
     return decorate
 
 
-class Bar:
-    """Progress and time left, on standard error if that is a terminal. It starts no thread."""
-
-    def __init__(self) -> None:
-        self._title = "Playing"
-        self._progress: Progress | None = None
-        self._drawn = time.monotonic()
-
-    def begin(self, title: str) -> None:
-        self.clear()
-        self._title = title
-
-    def __call__(self, played: int, wanted: int) -> None:
-        if time.monotonic() - self._drawn < REDRAW_SECONDS or not sys.stderr.isatty():
-            return
-        self._drawn = time.monotonic()
-        if self._progress is None:
-            self._progress = self._start()
-        task = self._progress.task_ids[0]
-        self._progress.update(task, completed=played, total=wanted, refresh=True)
-
-    def clear(self) -> None:
-        if self._progress:
-            self._progress.stop()
-        self._progress = None
-
-    def _start(self) -> Progress:
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
-
-        progress = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TextColumn("{task.completed:,} of {task.total:,} games,"),
-            TimeRemainingColumn(compact=True),
-            TextColumn("left"),
-            console=Console(stderr=True, no_color=not wants_color(sys.stderr)),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
-        progress.add_task(self._title)
-        progress.start()
-        return progress
-
-
 class Session:
     """A crew with a progress bar. `interrupted` is whether Ctrl-C has cut `playing` short."""
 
@@ -140,7 +87,7 @@ class Session:
         for run in runs:
             for failure in run.tally.shortest_failures():
                 place = id(run.game), failure.site
-                if place in reports or len(reports) == MOST_FAILURES:
+                if place in reports or len(reports) == SHOWN_FAILURES:
                     continue
                 fault = self.crew.simulator(run).explain(failure)
                 assert fault.save is not None

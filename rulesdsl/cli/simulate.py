@@ -8,14 +8,14 @@ import click
 
 from rulesdsl.balance.crew import Run
 from rulesdsl.cli.options import pack_argument, players_option, set_option, with_option
-from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json
+from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say
 from rulesdsl.cli.playing import Session, as_usage, playing_options
-from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.loading import load
 from rulesdsl.engine.settings import count_players
 from rulesdsl.engine.simulation import Executor, Plan
 from rulesdsl.engine.tally import Tally
 from rulesdsl.engine.thinking import BotName, bots_by_seat
+from rulesdsl.model.english import counted
 
 
 @click.command("simulate")
@@ -23,7 +23,14 @@ from rulesdsl.engine.thinking import BotName, bots_by_seat
 @with_option
 @set_option
 @players_option
-@click.option("--games", type=click.IntRange(1, 2**32), default=1000, metavar="N", help="How many.")
+@click.option(
+    "--games",
+    type=click.IntRange(1, 2**32),
+    default=1000,
+    show_default=True,
+    metavar="N",
+    help="How many.",
+)
 @playing_options("random")
 def command(
     pack: str,
@@ -70,9 +77,9 @@ def command(
 
 def _show(tally: Tally, bots: list[BotName], executor: Executor, seconds: float) -> None:
     def row(label: str, count: int) -> None:
-        click.echo(f"  {count:>10,}  {count / max(tally.games, 1):6.1%}  {printable(label)}")
+        say(f"  {count:>10,}  {count / max(tally.games, 1):6.1%}  {label}")
 
-    click.echo(f"{tally.games:,} games")
+    click.echo(counted(tally.games, "game"))
     for seat, (wins, bot) in enumerate(zip(tally.wins, bots, strict=True), 1):
         row(f"won by player {seat} ({bot})", wins)
     others = {

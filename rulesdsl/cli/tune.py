@@ -8,9 +8,10 @@ from typing import Any
 
 import click
 
+from rulesdsl.balance.addresses import NoSuchNumber, find_number
 from rulesdsl.balance.crew import Run
-from rulesdsl.balance.numbers import NoSuchNumber, find_number, setup_for
-from rulesdsl.balance.summary import line_up, percent, setup, tight
+from rulesdsl.balance.numbers import setup_for
+from rulesdsl.balance.summary import games_column, line_up, percent, setup, tight
 from rulesdsl.balance.tuning import FRESH, GamesFailed, Tuner
 from rulesdsl.cli.options import pack_argument, players_option, set_option, with_option
 from rulesdsl.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
@@ -172,7 +173,7 @@ def _show(result: dict[str, Any]) -> None:
     say(f"Wins of player {result['seat'] + 1}, by {bots}, with {chosen}")
     tried = [row for row in result["tried"] if row["games"]]
     for row in tried:
-        say(f"  {row['value']:>6}  {percent(row)}  {row['games']:>6,} games")
+        say(f"  {row['value']:>6}  {percent(row)}  {games_column(row)}")
     value, fresh = result["value"], result["confirmation"]
     if value is None:
         return

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import time
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, Literal
 
 from rulesdsl.engine.errors import RuleFault
@@ -159,20 +161,27 @@ class Simulator:
         if self.thinks:
             self.play_batch(number, 1)
             return self.last_choices()[:limit]
-        machine = self.machine
         made: list[int] = []
-        machine.write(self.game.program.links.arena, self.image)
-        machine.set(layout.UNTRACKED, 1)
-        seed = seed_words(game_seed(self.plan.seed, number))
-        try:
-            machine.call("set_table", self.game.program.links.arena, *seed)
-            machine.call("begin", WHOLE_GAME)
-            while machine.get(layout.ASK_SEAT) >= 0 and len(made) < limit:
-                made.append(machine.call("bot_below", machine.get(layout.ASK_COUNT)))
-                machine.call("decide", made[-1])
-        except Trap:
-            pass
+        with contextlib.suppress(Trap):
+            for index in islice(self.steps(number), limit):
+                made.append(index)
         return made
+
+    def steps(self, number: int) -> Iterator[int]:
+        """Plays a game again, and stops at each question with the index of the move to come.
+
+        If a bot `thinks`, it must be the game played last. May raise `Trap`.
+        """
+        machine, arena = self.machine, self.game.program.links.arena
+        made = iter(self.last_choices()) if self.thinks else None
+        machine.write(arena, self.image)
+        machine.set(layout.UNTRACKED, 1)
+        machine.call("set_table", arena, *seed_words(game_seed(self.plan.seed, number)))
+        machine.call("begin", WHOLE_GAME)
+        while machine.get(layout.ASK_SEAT) >= 0:
+            index = next(made) if made else machine.call("bot_below", machine.get(layout.ASK_COUNT))
+            yield index
+            machine.call("decide", index)
 
     def replay(self, number: int, choices: Sequence[int]) -> State:
         """A game of the plan after these moves, on the interpreter. May raise `RuleFault`."""

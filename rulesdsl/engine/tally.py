@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 KEPT_FAILURES = 20
+SHOWN_FAILURES = 3
 
 
 @dataclass(frozen=True, order=True)
@@ -53,12 +54,12 @@ class Tally:
         self.reasons.update(other.reasons)
         self.failures = sorted(self.failures + other.failures)[:KEPT_FAILURES]
 
-    def shortest_failures(self, most: int = 3) -> list[Failure]:
+    def shortest_failures(self) -> list[Failure]:
         """Of the kept games that failed at one place, the shortest; for a few places."""
         shortest: dict[int | None, Failure] = {}
         for failure in sorted(self.failures, key=lambda failure: failure.decisions):
             shortest.setdefault(failure.site, failure)
-        return list(shortest.values())[:most]
+        return list(shortest.values())[:SHOWN_FAILURES]
 
     def counts(self) -> dict[str, Any]:
         return {

@@ -6,8 +6,8 @@ import pytest
 from tower import QUICK, RACE, TOWER, reported, run, write
 
 import rulesdsl
+from rulesdsl.balance.addresses import find_number
 from rulesdsl.balance.bands import cases_of
-from rulesdsl.balance.numbers import find_number
 from rulesdsl.cli.main import main
 
 EASY_TROLL = ("--set", "foe=Troll", "--set", "difficulty=easy", "--set", "friends=Owl")
@@ -171,3 +171,18 @@ def test_the_manuals_bands_and_numbers_are_real(tmp_path):
     for line in re.findall(r"^rulesdsl (.*)", manual, re.M):
         name, *words = line.split()
         main.get_command(None, name).make_context(name, words)
+
+
+def test_without_a_finished_game_there_is_no_win_rate(tmp_path):
+    pack = write(tmp_path, RACE.replace("<= edge", "<= 1 / (edge - 15)"))
+    result = run("balance", pack, "--games", 1, *QUICK)
+    assert result.exit_code == 1 and "1 game by random" in result.stdout
+    assert result.stdout.endswith("No game was played to its end, so there is no win rate.\n")
+    assert not reported("balance", pack, "--games", 1, *QUICK, code=1)["cooperative"]
+
+
+def test_no_game_is_played_for_a_page_that_cannot_be_written(tmp_path, monkeypatch):
+    pack = write(tmp_path, RACE)
+    monkeypatch.setattr("os.access", lambda *_: False)  # The superuser may write anywhere.
+    result = run("balance", pack, "--html", tmp_path / "page.html", *QUICK)
+    assert (result.exit_code, result.stdout) == (2, "") and "cannot be written" in result.stderr

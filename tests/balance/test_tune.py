@@ -2,7 +2,7 @@ import pytest
 from tower import QUICK, RACE, TOWER, reported, run, write
 
 import rulesdsl
-from rulesdsl.balance.numbers import NoSuchNumber, find_number
+from rulesdsl.balance.addresses import NoSuchNumber, find_number
 
 SHEET = "name,strength\nOgre 2,7\n"
 HARD = TOWER.split("\n").index("    | hard                 | 19 | 19 |") + 1
@@ -44,6 +44,8 @@ def test_any_number_has_an_address(tower, address, edited):
         ("game.rules:999", "no line 999"),
         ("gane.rules:1", 'Did you mean "game.rules"'),
         ("", "Thing.field"),
+        ("Imp", r"Imp is a thing, not a number. Name one of: Imp.strength\."),
+        ("Imp.life", r"Name one of: Imp.strength\."),
     ],
 )
 def test_a_wrong_address_says_what_to_write(tower, address, message):
