@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 
 from rulesdsl.authoring.prose import describe, formula_in_words
 from rulesdsl.authoring.wording import title
-from rulesdsl.model.english import plural, spaced
+from rulesdsl.model.english import spaced
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Bag, Field, Formula, Thing, Value
 from rulesdsl.model.words import in_words
 
 Grid = tuple[tuple[str, ...], ...]
+_MOST_LISTED = 5
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def face_of(thing: Thing, rules: Rules) -> Face:
         elif formula and field in thing.formulas:
             facts.append((spaced(field.name), formula_in_words(formula, thing)))
         elif _is_worth_showing(thing, field):
-            facts.append((spaced(field.name), _value(thing.values[field], formula)))
+            facts.append((spaced(field.name), _value(thing.values[field], rules)))
     text = tuple(describe(definition, rules).splitlines())
     note = definition.description
     return Face(title(thing), spaced(thing.kind.name), tuple(facts), tuple(grids), note, text)
@@ -62,19 +62,17 @@ def _is_worth_showing(thing: Thing, field: Field) -> bool:
     return varies or (field.type.shape == "number" and value != 0)
 
 
-def _value(value: Value, formula: Formula | None) -> str:
-    if isinstance(value, tuple) and value and isinstance(value[0], Bag):
-        bags = [_value(bag, formula) for bag in value]
-        return " or ".join(f"({bag})" if bags[1:] and ", " in bag else bag for bag in bags)
-    if isinstance(value, Bag):
-        # Only the author knows which nouns take a plural.
-        written = re.findall(r"\w+", formula.source) if formula else []
-        nouns = [(title(thing), count) for thing, count in value.counts]
-        return ", ".join(
-            f"{count} {plural(noun) if count > 1 and plural(noun) in written else noun}"
-            for noun, count in nouns
-        )
-    return title(value) if isinstance(value, Thing) else in_words(value)
+def _value(value: Value, rules: Rules) -> str:
+    if not isinstance(value, tuple):
+        return title(value) if isinstance(value, Thing) else in_words(value)
+    items = [_value(item, rules) for item in value]
+    if value and isinstance(value[0], Bag):
+        return " or ".join(f"({bag})" if items[1:] and ", " in bag else bag for bag in items)
+    if len(value) > _MOST_LISTED and isinstance(value[0], Thing):
+        for kind in value[0].kind.lineage():
+            if set(value) == set(rules.things_of(kind)):
+                return f"every {spaced(kind.name)}"
+    return ", ".join(items)
 
 
 def _aligned(grid: Grid) -> list[str]:

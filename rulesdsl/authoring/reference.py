@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from rulesdsl.authoring.inflection import listed
 from rulesdsl.authoring.pages import Html, page, tag, with_code
-from rulesdsl.authoring.wording import listed
-from rulesdsl.authoring.words import signature
+from rulesdsl.authoring.signatures import signature
 from rulesdsl.model.english import with_article
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Kind, Symbol

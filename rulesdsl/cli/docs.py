@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from rulesdsl.authoring.pages import MARK
+from rulesdsl.authoring.printout import sheets_page
 from rulesdsl.authoring.reference import reference_page
-from rulesdsl.authoring.sheets import sheets_page
 from rulesdsl.check.load import analyse
 from rulesdsl.cli.options import pack_argument, with_option
 from rulesdsl.cli.output import say

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from rulesdsl.authoring.words import signature
+from rulesdsl.authoring.signatures import signature
 from rulesdsl.diagnostics.record import RulesError, Span
 from rulesdsl.lsp import rename as renaming
 from rulesdsl.lsp.completion import Offer, offers

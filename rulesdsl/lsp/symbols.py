@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from rulesdsl.authoring.faces import face_of
-from rulesdsl.authoring.words import declared, signature
+from rulesdsl.authoring.signatures import declared, signature
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.lsp.project import Reading
 from rulesdsl.model.rules import Rules

@@ -5,13 +5,16 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
 from rulesdsl.authoring.faces import Face, face_of
 from rulesdsl.authoring.pages import Html, page, tag, with_code
+from rulesdsl.authoring.prose import formula_in_words, reactions_of
 from rulesdsl.authoring.wording import title
 from rulesdsl.model.english import plural, spaced
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Thing
+from rulesdsl.model.words import in_words
 from rulesdsl.packs.pack import Pack
 
 _CARDS_A_PAGE = 9
@@ -30,12 +33,12 @@ _HUES = {
 }
 _ACCENTS = ("#28536b", "#5b3a6e", "#2f6152", "#7a3e3e", "#4b5178", "#6b5526")
 # The largest type, in points, at which so many characters still fit a card.
-_SIZES = ((260, 10.0), (380, 9.0), (520, 8.0), (750, 7.0), (1100, 6.0))
+_SIZES = ((240, 12.0), (330, 11.0), (420, 10.0), (540, 9.0), (700, 8.0), (900, 7.0), (1200, 6.0))
 
 
 def sheets_page(rules: Rules, packs: Collection[Pack], reference_file: str) -> str:
     """Has the things that these packs define or change."""
-    own = [d for d in rules.definitions if d.things and _is_from(d, packs)]
+    own = [d for d in rules.definitions if d.things and _is_from(d, packs, rules)]
     movable = [d for d in own if d.things[0].index <= rules.movable]
     outermost = dict.fromkeys(d.home or d for d in own if d.things[0].index > rules.movable)
     mats = [mat for definition in outermost if (mat := _mat(definition, rules))]
@@ -60,9 +63,10 @@ def sheets_page(rules: Rules, packs: Collection[Pack], reference_file: str) -> s
     return page(heading, "sheets.css", header, tag("section", mats, class_="mats"), sheets)
 
 
-def _is_from(definition: Definition, packs: Collection[Pack]) -> bool:
+def _is_from(definition: Definition, packs: Collection[Pack], rules: Rules) -> bool:
     spans = [definition.span, *(formula.span for formula in definition.given.values())]
     spans += [definition.effect.span] if definition.effect else []
+    spans += [reaction.rule.span for reaction in reactions_of(definition, rules)]
     return any(span.file.startswith(f"{pack.root}/") for span in spans for pack in packs)
 
 
@@ -108,6 +112,23 @@ def _card(thing: Thing, rules: Rules) -> Html:
     )
 
 
+def _counters(definition: Definition, rules: Rules) -> Iterator[tuple[str, str]]:
+    """How the thing's own variables start, which its rules do not tell."""
+    for variable in rules.variables:
+        if variable.home is not definition or variable.zone or variable.setting:
+            continue
+        start = in_words(variable.start)
+        if variable.formula:
+            start = formula_in_words(variable.formula, definition.things[0])
+        if bounds := variable.bounds:
+            low, high = (
+                formula_in_words(e, definition.things[0]) for e in (bounds.low, bounds.high)
+            )
+            start += f" ({low} to {high})"
+        if start not in ("", "none", "nothing", "no"):
+            yield f"{spaced(variable.name)} at first", start
+
+
 def _mat(definition: Definition, rules: Rules) -> Html | None:
     """None for a thing that is only a name, or a part of the board."""
     thing = definition.things[0]
@@ -116,7 +137,7 @@ def _mat(definition: Definition, rules: Rules) -> Html | None:
         return None
     groups: dict[str, list[Html]] = {}
     for child in definition.children:
-        if (part := child.things[0]).index > rules.movable:
+        if child.things and (part := child.things[0]).index > rules.movable:
             inner = face_of(part, rules)
             box = tag("div", tag("h4", inner.title), _body(inner), style=_accent(part))
             groups.setdefault(plural(spaced(child.kind.name)), []).append(box)
@@ -125,7 +146,7 @@ def _mat(definition: Definition, rules: Rules) -> Html | None:
         tag("h2", face.title, tag("small", face.kind)),
         tag(
             "div",
-            _body(face),
+            _body(replace(face, facts=(*face.facts, *_counters(definition, rules)))),
             (tag("section", tag("h3", name), boxes) for name, boxes in groups.items()),
             class_="text",
         ),
