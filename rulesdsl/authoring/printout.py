@@ -33,7 +33,7 @@ _HUES = {
 }
 _ACCENTS = ("#28536b", "#5b3a6e", "#2f6152", "#7a3e3e", "#4b5178", "#6b5526")
 # The largest type, in points, at which so many characters still fit a card.
-_SIZES = ((240, 12.0), (330, 11.0), (420, 10.0), (540, 9.0), (700, 8.0), (900, 7.0), (1200, 6.0))
+_SIZES = ((170, 12), (240, 11), (320, 10), (420, 9), (560, 8), (780, 7), (1100, 6))
 
 
 def sheets_page(rules: Rules, packs: Collection[Pack], reference_file: str) -> str:
@@ -100,7 +100,7 @@ def _card(thing: Thing, rules: Rules) -> Html:
     face, parent = face_of(thing, rules), thing.definition.parent
     length = sum(len(line) + 20 for line in face.text) + 2 * len(face.title)
     length += sum(max(30, len(label) + len(value)) for label, value in face.facts)
-    size = next((points for most, points in _SIZES if length <= most), 5.0)
+    size = next((points for most, points in _SIZES if length <= most), 5)
     footer = f"{face.kind} · {parent.label}" if parent else face.kind
     return tag(
         "article",
