@@ -31,7 +31,10 @@ class Bar:
             return
         self._drawn = time.monotonic()
         if self._progress is None:
-            self._progress = self._start()
+            # Starting hides the cursor, so `clear` must know of the bar by then.
+            self._progress = _new_progress()
+            self._progress.add_task(self._title, completed=played, total=wanted)
+            self._progress.start()
         task = self._progress.task_ids[0]
         self._progress.update(task, completed=played, total=wanted, refresh=True)
 
@@ -40,22 +43,20 @@ class Bar:
             self._progress.stop()
         self._progress = None
 
-    def _start(self) -> Progress:
-        from rich.console import Console
-        from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-        progress = Progress(
-            TextColumn("{task.description}", markup=False),
-            BarColumn(),
-            TextColumn("{task.completed:,} of {task.total:,} games,"),
-            TimeRemainingColumn(compact=True),
-            TextColumn("left"),
-            console=Console(stderr=True, no_color=not wants_color(sys.stderr)),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
-        progress.add_task(self._title)
-        progress.start()
-        return progress
+def _new_progress() -> Progress:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TextColumn("{task.completed:,} of {task.total:,} games,"),
+        TimeRemainingColumn(compact=True),
+        TextColumn("left"),
+        console=Console(stderr=True, no_color=not wants_color(sys.stderr)),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )

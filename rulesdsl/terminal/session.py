@@ -66,6 +66,9 @@ class Session:
             self._show_ending()
         except (_Quit, EOFError):
             pass
+        except KeyboardInterrupt:
+            self.screen.say()
+            raise
         except RuleFault as fault:
             self._hide_secrets()
             self._report(fault)

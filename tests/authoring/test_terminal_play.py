@@ -104,7 +104,7 @@ def test_ctrl_c_keeps_the_game(monkeypatch):
     monkeypatch.setattr(Screen, "ask", ask)
     result = play("")
     assert (result.exit_code, saved().history) == (130, ["Walk on", "Walk back"])
-    assert "rulesdsl play --resume game.json" in result.output
+    assert "\n\nThe game is saved. To go on: rulesdsl play --resume game.json" in result.output
 
 
 def test_no_file_is_saved_over(tmp_path):

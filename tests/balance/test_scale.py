@@ -95,6 +95,8 @@ def test_a_terminal_shows_progress_and_ctrl_c_gives_the_results(tmp_path):
     os.close(screen)
     assert process.returncode == 130 and b"won by player 1" in output
     assert b"of 4,294,967,296 games" in shown and b"Traceback" not in shown
+    assert shown.count(b" games, ") == shown.count(b"of 4,294,967,296 games, ")
+    assert shown.rindex(b"\x1b[?25h") > shown.rindex(b"\x1b[?25l"), "the cursor is hidden"
 
 
 @contextlib.contextmanager
