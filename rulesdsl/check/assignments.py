@@ -49,7 +49,9 @@ def let(line: syn.Line, clause: syn.Let, scope: Scope) -> tree.Let:
             raise mistake("misplaced", line.tails[0].span, "`let` cannot end in `if`.", advice)
         value = value_or_answer(shapes.with_tails(clause.value, line.tails), scope, None)
         if value.type == NONE:
-            advice = "Start from a value of its type, such as `first of (cards where no)`."
+            advice = (
+                "Start from a value of its type: `first of (LIST where no)`, or `0 NAME` for a bag."
+            )
             raise mistake("wrong-type", value.span, "`none` does not show a type.", advice)
     except Mistake:
         scope.names[name.text] = None
@@ -67,11 +69,17 @@ def _target(expr: syn.Expr, scope: Scope) -> tree.Expr:
         case tree.ReadLocal(local=symbol):
             changeable = symbol.changeable
             symbol.changed = True
-            advice = "Make a copy with `let`, and change that."
+            advice = "Change a slot under `before …:`. For this rule alone, copy it with `let`."
         case tree.ReadVariable(variable=symbol) | tree.ReadField(field=symbol):
             changes_the_game(expr, scope)
             changeable = symbol.changeable
             advice = "Use `put`." if symbol.zone else "Only what is declared with `var` can change."
+        case tree.Over(op="each", source=source):
+            message = (
+                f"This is {source.type.in_words()}, and only one thing's field can be changed."
+            )
+            advice = "Take one with `first of`, or all in turn with `for each`."
+            raise mistake("not-changeable", source.span, message, advice)
         case _:
             advice = "Only a `var`, a `let` or a count in a bag can be changed."
             raise mistake("not-changeable", expr.span, "This cannot be given a value.", advice)

@@ -26,6 +26,13 @@ from rulesdsl.model.symbols import Definition, Kind
 from rulesdsl.model.types import FLAG
 from rulesdsl.syntax import nodes as syn
 
+_CHANGED_OTHERWISE = {
+    "kind": "Add to a kind with `extend kind NAME:`, with no indent. Override things one by one.",
+    "var": "Give it another value under `on setup:`.",
+    "verb": "React to it with `on`, `before` or `instead of`.",
+    "query": "Change its answer with `modify`.",
+}
+
 
 class Declarations:
     def __init__(self, world: World, agenda: Agenda) -> None:
@@ -149,6 +156,9 @@ class Declarations:
         if replacing and second.text in ("verb", "query"):
             routines.override_routine(line, scope, self.agenda)
             return
+        if second.text in _CHANGED_OTHERWISE and not self.world.kind_named(second.text):
+            message = f"`{shapes.show(atoms[:2])}` is not part of the language."
+            raise mistake("bad-declaration", second.span, message, _CHANGED_OTHERWISE[second.text])
         kind = self.world.kind(
             second.text, second.span, ["verb", "query"] if replacing else ["kind"]
         )

@@ -9,6 +9,7 @@ from itertools import pairwise
 from rulesdsl.check import names, shapes
 from rulesdsl.check.builtins import PHRASES, WORDS, Want
 from rulesdsl.check.convert import Reading
+from rulesdsl.check.habits import ADVICE, filler, reads_as
 from rulesdsl.check.phrases import Heading, Matcher, Stretch, forms, is_verb, slots
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import Mistake, listing, misspelt, mistake, words_of
@@ -26,15 +27,6 @@ KEYWORDS = (
     *("cancel", "repeat", "times", "once", "per", "say", "until", "option", "able", "joined"),
 )
 
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_ADVICE = {
-    **{word: f"Write a number in digits: `{n}`." for n, word in enumerate(_NUMBERS)},
-    **dict.fromkeys(("when", "after"), "To react to something, write `on …:`."),
-    **dict.fromkeys(("true", "false"), "A flag is `yes` or `no`."),
-    "unless": "Write `if not …`.",
-    "say": 'Put what is said in double quotes: `say "…"`.',
-}
-
 _WANTS = {
     "things": "a thing or a list of things",
     "players": "a player or a list of players",
@@ -46,6 +38,23 @@ _WANTS = {
 
 def vocabulary(scope: Scope) -> set[str]:
     return names.visible_names(scope) | scope.world.heading_words | WORDS
+
+
+def examples_of(type: Type) -> str | None:
+    if type.shape == "thing" and type.of.definitions and type.of.pack:
+        return f"For example: {listing((d.name for d in type.of.definitions), 9)}."
+    return None
+
+
+def headings_about(type: Type, scope: Scope, *, verbs: bool) -> str | None:
+    """Lists the game's verbs, or queries, that have a slot for this thing."""
+    names = [
+        routine.name
+        for routine in scope.world.rules.routines
+        if routine.pack and routine.home in (None, scope.home) and is_verb(routine) == verbs
+        if any(s.type.shape == "thing" and type.of.is_a(s.type.of) for s in routine.parameters)
+    ]
+    return listing(names, 4) or None
 
 
 def wrong_type(span: Span, readings: list[Reading], want: Type | str, scope: Scope) -> Mistake:
@@ -74,8 +83,10 @@ def wrong_type(span: Span, readings: list[Reading], want: Type | str, scope: Sco
             advice = "For one copy with each, write `copy for each FIELD: …`."
         elif want.shape == "text":
             advice = "Put it in double quotes."
-        elif want.shape == "thing" and want.of.definitions and want.of.pack:
-            advice = f"For example: {listing((d.name for d in want.of.definitions), 5)}."
+        else:
+            advice = examples_of(want)
+    elif expr.type.shape == "thing" and (about := headings_about(expr.type, scope, verbs=False)):
+        advice = f"These say more of it: {about}."
     message = f"This is {expr.type.in_words()}, but {wanted} is needed here."
     return mistake("wrong-type", span, message, advice)
 
@@ -89,6 +100,7 @@ def explain(matcher: Matcher, *, verbs: bool) -> Mistake:
         unknown_word(matcher, verbs=verbs)
         or next(iter(found), None)
         or _misplaced(matcher, verbs=verbs)
+        or filler(matcher, verbs=verbs)
         or _slip(matcher, verbs=verbs)
         or _mismatch(matcher, (0, len(matcher.atoms)), verbs=verbs)
     )
@@ -97,8 +109,7 @@ def explain(matcher: Matcher, *, verbs: bool) -> Mistake:
 def _reads_with(matcher: Matcher, index: int, word: str, *, verbs: bool) -> bool:
     atoms = list(matcher.atoms)
     atoms[index] = syn.Word(atoms[index].span, word)
-    matcher.scope.world.effort = 0
-    return bool(matcher.about(replace(matcher.phrase, atoms=atoms)).whole(verbs=verbs))
+    return reads_as(matcher, atoms, verbs=verbs)
 
 
 def broken_for_each(atoms: list[syn.Atom]) -> Mistake | None:
@@ -151,8 +162,8 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
             "result": "under `modify`",
         }[word]
         return mistake("unknown-word", span, message, f"It has a meaning only {where}.")
-    if word in _ADVICE and word != "say":
-        return mistake("unknown-word", span, message, _ADVICE[word])
+    if word in ADVICE:
+        return mistake("unknown-word", span, message, ADVICE[word])
     # The plural of a proper name is a word that nobody means.
     unlikely = {
         name for name in scope.world.plurals if name[:1].isupper() and not word.endswith("s")
@@ -161,22 +172,35 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
     for candidate in near[:8]:
         if _reads_with(matcher, index, candidate, verbs=verbs):
             return misspelt("unknown-word", span, message, candidate)
+    if fields := scope.world.fields.get(word):
+        advice = f"It is a field of `{fields[0].owner.name}`: write it after a dot, `….{word}`."
+        return mistake("unknown-word", span, message, advice)
     for candidate in near:
         if candidate in (*KEYWORDS, *also):
             return misspelt("unknown-word", span, message, candidate)
     if matcher.words[0] == "say":
-        return mistake("unknown-word", span, message, _ADVICE["say"])
+        return mistake(
+            "unknown-word", span, message, 'Put what is said in double quotes: `say "…"`.'
+        )
     # With another mistake on the line, no candidate makes it read: offer only a very near one.
-    if near and len(word) > 2 and edit_distance(word.lower(), near[0].lower()) <= 1:
+    if near and len(word) > 2 and _is_near(word, near[0]):
         return misspelt("unknown-word", span, message, near[0])
-    if fields := scope.world.fields.get(word):
-        advice = f"It is a field of `{fields[0].owner.name}`: write it after a dot, `….{word}`."
-        return mistake("unknown-word", span, message, advice)
     words = " ".join(filter(None, matcher.words))
     titles = [title for title in scope.world.titles if word in title.split() and title in words]
     if titles:
         return mistake("unknown-word", span, message, f'Put a title in quotes: "{titles[0]}".')
     return mistake("unknown-word", span, message, _nearest_heading(matcher, verbs=verbs))
+
+
+def _is_near(word: str, other: str) -> bool:
+    """Short words that start with different letters are seldom typed for each other."""
+    word, other = word.lower(), other.lower()
+    return edit_distance(word, other) <= 1 and (
+        len(word) > 4
+        or word[0] == other[0]
+        or len(word) != len(other)
+        or sorted(word) == sorted(other)
+    )
 
 
 def _misplaced(matcher: Matcher, *, verbs: bool) -> Mistake | None:
@@ -197,6 +221,9 @@ def _slip(matcher: Matcher, *, verbs: bool) -> Mistake | None:
     known = vocabulary(matcher.scope)
     for index, word in enumerate(matcher.words):
         for candidate in similar(word, known)[:12] if word else ():
+            rhymes = word and len(word) == len(candidate) > 3 and word[1:] == candidate[1:]
+            if rhymes and word and word.lower() != candidate.lower():
+                continue
             if _reads_with(matcher, index, candidate, verbs=verbs):
                 message = f"`{word}` does not fit here."
                 return misspelt("no-such-phrase", matcher.atoms[index].span, message, candidate)

@@ -10,7 +10,7 @@ from rulesdsl.check import convert as c
 from rulesdsl.check import operators, shapes
 from rulesdsl.check.constants import builtin
 from rulesdsl.check.convert import Reading
-from rulesdsl.check.explain import explain, stray_word, wrong_type
+from rulesdsl.check.explain import examples_of, explain, stray_word, wrong_type
 from rulesdsl.check.phrases import Matcher, describe
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import Mistake, misspelt, mistake
@@ -96,7 +96,10 @@ def readings(expr: syn.Expr, scope: Scope, hint: Type | None = None) -> list[Rea
         case syn.Phrase():
             match = matcher(expr, scope)
             if not (found := match.whole()):
-                raise explain(match, verbs=False)
+                error = explain(match, verbs=False)
+                if hint and len(expr.atoms) == 1 and error.diagnostic and not error.diagnostic.help:
+                    error.diagnostic = replace(error.diagnostic, help=examples_of(hint))
+                raise error
             return found
         case syn.Unary(op="not"):
             value = builtin(expr.span, FLAG, "not", check(expr.operand, scope, FLAG))

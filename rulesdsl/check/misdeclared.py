@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from rulesdsl.check import reactions, shapes
+from rulesdsl.check.habits import ADVICE
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import Mistake, listing, misspelt, mistake, unknown
+from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.diagnostics.suggest import closest
 from rulesdsl.model.symbols import Definition
 from rulesdsl.syntax import nodes as syn
@@ -42,6 +44,11 @@ def slip_of_form(line: syn.Line, scope: Scope) -> Mistake | None:
                 type = "flag" if value in ("yes", "no") else "number" if value.isdigit() else "TYPE"
                 advice = f"Write `{sort} {name}: {type} = {value}`."
                 return mistake("bad-type", line.span, f"A `{sort}` needs a type.", advice)
+    if opening[:1] == ["track"] and opening[2:3] == ["from"]:
+        advice = f"Write `var {opening[1]}: track {line.source.split(maxsplit=2)[-1]}`."
+        return mistake("bad-declaration", line.span, "A track is declared with `var`.", advice)
+    if opening[1:2] == ["var"] and opening[0] in ("secret", "hidden", "private"):
+        return mistake("bad-declaration", line.span, "A `var` cannot be hidden.", ADVICE["secret"])
     if owner and opening[:1] == ["kind"] and len(opening) in (2, 5):
         advice = "Move it to the top level, with no indent."
         return mistake("misplaced", line.span, "A kind cannot be declared inside a thing.", advice)
@@ -52,7 +59,9 @@ def slip_of_form(line: syn.Line, scope: Scope) -> Mistake | None:
         return misspelt("unknown-field", clause.span, "A field's name is one word.", joined)
     if opening[0] in ("when", "after", "at", "upon") and opening[1] != "once":
         first = shapes.leading(clause.value)[0] if isinstance(clause, syn.Plain) else line
-        return misspelt("unknown-word", first.span, "A reaction starts with `on`.", "on")
+        advice = "Did you mean `on`? Before a condition, write `whenever`."
+        message = "A reaction starts with `on`."
+        return Mistake(Diagnostic("unknown-word", message, first.span, advice, fix="on"))
     return None
 
 

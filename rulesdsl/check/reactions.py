@@ -10,15 +10,17 @@ from rulesdsl.check import convert as c
 from rulesdsl.check import shapes
 from rulesdsl.check.choices import Block
 from rulesdsl.check.constants import builtin
-from rulesdsl.check.explain import explain, unknown_word, wrong_type
+from rulesdsl.check.explain import explain, headings_about, unknown_word, wrong_type
 from rulesdsl.check.expressions import check, matcher
+from rulesdsl.check.habits import filler
+from rulesdsl.check.names import word_readings
 from rulesdsl.check.phrases import Matcher, Stretch, is_verb, outside
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.types import parse_type
 from rulesdsl.check.world import Mistake, mistake
-from rulesdsl.diagnostics.record import Note, Span
+from rulesdsl.diagnostics.record import Diagnostic, Note, Span
 from rulesdsl.model import tree
-from rulesdsl.model.symbols import Lasting, Local, Reaction, Routine, Rule, Symbol
+from rulesdsl.model.symbols import Lasting, Local, Reaction, Routine, Rule, Symbol, Variable
 from rulesdsl.model.types import FLAG, Type, thing_of
 from rulesdsl.model.walk import walk
 from rulesdsl.syntax import nodes as syn
@@ -75,6 +77,44 @@ def _binding(atoms: list[syn.Atom]) -> tuple[syn.Word, syn.Phrase | None] | None
         case [syn.Group(inner=inner)] if name := shapes.lone_word(inner):
             return name, None
     return None
+
+
+def _kind_as_name(atoms: list[syn.Atom], slot: Local, scope: Scope) -> tuple[syn.Word, None] | None:
+    """`on hero acts` names the hero, as `on (hero) acts` does."""
+    match atoms:
+        case [syn.Word() as word] if (
+            word.text in scope.world.rules.kinds and slot.type.shape == "thing"
+        ):
+            meanings = [reading.expr for reading in word_readings(word, scope)]
+            if all(map(c.is_every, meanings)) and c.related(
+                meanings[0].type.element.of, slot.type.of
+            ):
+                return word, None
+    return None
+
+
+def _refuse_bracketed_thing(match: _Match, atoms: list[syn.Atom], scope: Scope) -> None:
+    """`(book)` would stand for any value, and call it `book`."""
+    groups = {
+        word.span: a
+        for a in atoms
+        if isinstance(a, syn.Group) and (word := shapes.lone_word(a.inner))
+    }
+    for local, slot in zip(match.parameters, match.routine.parameters, strict=True):
+        name, world = local.name, scope.world
+        if local.span not in groups or name == slot.name or name in world.rules.kinds:
+            continue
+        for symbol in [*world.names.get(name, ()), *world.plurals.get(name, ())]:
+            type = symbol.type if isinstance(symbol, Variable) else thing_of(symbol.kind)
+            near = symbol.pack == scope.pack or world.builds_on(scope.pack, symbol.pack)
+            alike = type.shape == slot.type.shape == "thing" and c.related(type.of, slot.type.of)
+            if near and alike and symbol.home in (None, scope.home):
+                message = f"In brackets, `{name}` would be a new name for any {slot.type}."
+                advice = (
+                    f"For `{name}` alone, leave out the brackets. For any, write `({slot.name})`."
+                )
+                span = groups[local.span].span
+                raise Mistake(Diagnostic("ambiguous", message, span, advice, fix=name))
 
 
 def _bind(
@@ -138,7 +178,8 @@ def _match(heading: syn.Expr, scope: Scope, *, verbs: bool) -> _Match:
         for stretches in words.splits(routine.pattern, 0, len(words.atoms)):
             match = _Match(routine, scope.remoteness(routine) + (not routine.pack))
             for slot, stretch in zip(routine.parameters, stretches, strict=True):
-                if binding := _binding(words.atoms[slice(*stretch)]):
+                atoms = words.atoms[slice(*stretch)]
+                if binding := _binding(atoms) or _kind_as_name(atoms, slot, scope):
                     fits = _bind(match, slot, *binding, scope)
                 else:
                     fits = _filter(match, slot, words, stretch)
@@ -156,6 +197,7 @@ def _match(heading: syn.Expr, scope: Scope, *, verbs: bool) -> _Match:
         notes = [Note(m.routine.span, f"It could be `{m.routine.name}`.") for m in right[:2]]
         advice = "Give a slot its type: `(name: type)`."
         raise mistake("ambiguous", heading.span, "This heading fits two rules.", advice, notes)
+    _refuse_bracketed_thing(right[0], words.atoms, scope)
     scope.world.references.update(right[0].uses)
     return right[0]
 
@@ -168,6 +210,13 @@ def _no_match(
         routine = others[0].routine
         advice = "Use `modify`." if verbs else "Use `before`, `instead of` or `on`."
         return mistake("wrong-reaction", span, f"`{routine.name}` is a {routine.sort}.", advice)
+    if verbs and (values := words.whole()) and values[0].expr.type.shape == "thing":
+        type = values[0].expr.type
+        message = f"`{shapes.show(words.atoms)}` is {type.in_words()}, not something that happens."
+        about = headings_about(type, words.scope, verbs=True)
+        return mistake("no-such-phrase", span, message, about and f"It has a place in {about}.")
+    if error := filler(words, verbs=verbs):
+        return error
     if error := unknown_word(words, verbs=verbs):
         if error.diagnostic and misfit and not error.diagnostic.fix:
             advice = "To name a slot's value, put the name in brackets."
@@ -186,7 +235,11 @@ def _no_match(
             message = f"`{heading.name}` is built in, and cannot be reacted to."
             return mistake("wrong-reaction", span, message, "React to a verb that uses it.")
     words.mistakes.clear()
-    return explain(words, verbs=verbs)
+    error = explain(words, verbs=verbs)
+    if error.diagnostic and not error.diagnostic.help:
+        advice = f"`rulesdsl docs` lists the game's {'verbs and events' if verbs else 'queries'}."
+        error.diagnostic = replace(error.diagnostic, help=advice)
+    return error
 
 
 def _order(line: syn.Line, urgency: int, scope: Scope) -> tuple[int, int, str, int]:

@@ -79,14 +79,9 @@ def _heading(line: syn.Line, atoms: list[syn.Atom], scope: Scope) -> Routine:
     )
 
 
-def _signature(routine: Routine) -> list[object]:
-    parts = [part if isinstance(part, str) else part.type for part in routine.pattern]
-    return [routine.sort == "query", *parts]
-
-
 def _same(routine: Routine, world: World) -> list[Routine]:
     alike = world.routines[key_word(routine.pattern)]
-    return [other for other in alike if _signature(other) == _signature(routine)]
+    return [other for other in alike if other.signature == routine.signature]
 
 
 def declare_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> Routine:
@@ -126,6 +121,12 @@ def override_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> None:
             "nothing-to-override", new.span, f"There is no `{new.name}` to override.", advice
         )
     old = same[0]
+    if scope.home and old.home is not scope.home:
+        message = (
+            f"`override` would change this rule in every game, not only for `{scope.home.name}`."
+        )
+        opening = "modify" if old.sort == "query" else "instead of"
+        raise mistake("misplaced", line.span, message, f"Write `{opening} {old.name}:`.")
     shapes.needs_block(line)
     earlier = agenda.routines.get(old)
     if earlier and not scope.world.builds_on(scope.pack, earlier.scope.pack):

@@ -230,6 +230,9 @@ def _with_block(line: syn.Line, value: syn.Expr, scope: Scope) -> tree.Stmt:
     words = shapes.words(atoms)
     if words == ["repeat"]:
         return tree.While(span, tree.Constant(span, FLAG, True), _loop(line, scope))
+    if words[:2] in (["repeat", "until"], ["repeat", "while"]):
+        advice = "Write `while …:`, with the condition for going on."
+        raise mistake("no-such-phrase", span, "`repeat` takes no condition.", advice)
     if words[:1] == ["repeat"]:
         atoms = shapes.atoms_of(value)
         if len(atoms) < 3 or words[-1] not in ("times", "time"):

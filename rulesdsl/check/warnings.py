@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulesdsl.diagnostics.record import Diagnostic, Span
+from rulesdsl.check.pitfalls import pitfalls
+from rulesdsl.check.world import warning
+from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.model import tree
 from rulesdsl.model.english import plural
 from rulesdsl.model.rules import Rules
@@ -15,10 +17,6 @@ from rulesdsl.model.walk import all_rules, walk
 
 ENDS = ("finish", "refuse")
 _USE_IT = "Use it, or delete it."
-
-
-def _warning(code: str, span: Span, message: str, help: str | None = None) -> Diagnostic:
-    return Diagnostic(code, message, span, help, "warning")
 
 
 class Usage:
@@ -63,6 +61,7 @@ def warnings(rules: Rules) -> list[Diagnostic]:
         *_unpayable(rules),
         *_impossible_conditions(usage),
         *_unreachable(rules),
+        *pitfalls(rules, usage.nodes),
     ]
 
 
@@ -80,12 +79,12 @@ def _unused(usage: Usage) -> Iterator[Diagnostic]:
             continue
         linking = any(kind.links and kind.links.owner in kinds for kind in rules.kinds.values())
         if made.pack and not (reached or linking or reacting.intersection([made, *kinds])):
-            yield _warning(
+            yield warning(
                 "unused", made.span, f"No rule uses the {made.kind.name} `{made.name}`.", _USE_IT
             )
     for variable in rules.variables:
         if variable not in usage.read:
-            yield _warning("unused", variable.span, f"No rule uses `{variable.name}`.", _USE_IT)
+            yield warning("unused", variable.span, f"No rule uses `{variable.name}`.", _USE_IT)
     for routine in rules.routines:
         # A game may offer words that only add-ons and tests use; it shows that by documenting them.
         offered = routine.home is None and (routine.doc or routine in usage.tested)
@@ -96,8 +95,8 @@ def _unused(usage: Usage) -> Iterator[Diagnostic]:
 def _unused_routine(routine: Routine) -> Diagnostic:
     if routine.reactions:
         message = f"No rule uses `{routine.name}`, so what reacts to it never runs."
-        return _warning("unused", routine.span, message)
-    return _warning("unused", routine.span, f"No rule uses `{routine.name}`.", _USE_IT)
+        return warning("unused", routine.span, message)
+    return warning("unused", routine.span, f"No rule uses `{routine.name}`.", _USE_IT)
 
 
 class _Flow:
@@ -155,7 +154,7 @@ def _never_placed(usage: Usage) -> Iterator[Diagnostic]:
         if made.parent and made.kind in kinds and made in usage.named and made not in placed:
             message = f"No rule ever puts the {made.kind.name} `{made.name}` into play."
             advice = "Add a rule that does, or delete it."
-            yield _warning("never-placed", made.span, message, advice)
+            yield warning("never-placed", made.span, message, advice)
 
 
 def _empty_lists(usage: Usage) -> Iterator[Diagnostic]:
@@ -176,7 +175,7 @@ def _empty_lists(usage: Usage) -> Iterator[Diagnostic]:
             and not source.type.element.of.size
         ):
             message = f"No {source.type.element} is defined, so this puts nothing there."
-            yield _warning("empty-deck", source.span, message)
+            yield warning("empty-deck", source.span, message)
         if isinstance(source, tree.ReadField) and source.field.automatic and source.type.item:
             holders = rules.things_of(source.field.owner)
             if isinstance(source.target, tree.ReadVariable):
@@ -190,7 +189,7 @@ def _empty_lists(usage: Usage) -> Iterator[Diagnostic]:
 def _no_deck(thing: Thing, field: Field) -> Diagnostic:
     kind = field.type.element.of.name
     message = f"`{thing.definition.name}` has no {plural(kind)}, so its deck would be empty."
-    return _warning("empty-deck", thing.definition.span, message, f"Define each {kind} inside it.")
+    return warning("empty-deck", thing.definition.span, message, f"Define each {kind} inside it.")
 
 
 def _is_cost(field: Field) -> bool:
@@ -217,7 +216,7 @@ def _unpayable(rules: Rules) -> Iterator[Diagnostic]:
                 message = (
                     f"Nothing in the game gives `{lacking[0][0].title}`, so nobody can pay this."
                 )
-                yield _warning("never-payable", formula.span, message)
+                yield warning("never-payable", formula.span, message)
 
 
 def _range(expr: tree.Expr) -> tuple[float, float]:
@@ -283,7 +282,7 @@ def _impossible_conditions(usage: Usage) -> Iterator[Diagnostic]:
         n.condition for n in usage.nodes if isinstance(n, tree.If | tree.While | tree.Require)
     ]
     for condition in filter(_never, conditions):
-        yield _warning("never-true", condition.span, "This condition can never hold.")
+        yield warning("never-true", condition.span, "This condition can never hold.")
 
 
 def _unreachable(rules: Rules) -> Iterator[Diagnostic]:
@@ -299,5 +298,5 @@ def _unreachable(rules: Rules) -> Iterator[Diagnostic]:
             ends = isinstance(last, tree.Perform) and getattr(last.action, "op", None) in ENDS
             if ends or isinstance(last, tree.Jump | tree.Answer):
                 message = "This line never runs: the line above it always ends the rule."
-                yield _warning("unreachable", following.span, message)
+                yield warning("unreachable", following.span, message)
                 break

@@ -40,6 +40,12 @@ def mistake(
     return Mistake(Diagnostic(code, message, span, help, notes=tuple(notes)))
 
 
+def warning(
+    code: str, span: Span, message: str, help: str | None = None, notes: Iterable[Note] = ()
+) -> Diagnostic:
+    return Diagnostic(code, message, span, help, "warning", notes=tuple(notes))
+
+
 def misspelt(code: str, span: Span, message: str, meant: str) -> Mistake:
     return Mistake(Diagnostic(code, message, span, offer(meant), fix=meant))
 

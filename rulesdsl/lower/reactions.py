@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -13,6 +13,7 @@ from rulesdsl.kernel import layout as at
 from rulesdsl.kernel.layout import THING
 from rulesdsl.lower import cells, changes, messages, statements, values
 from rulesdsl.lower.code import Built, Code, Frame, Unit, plus, within
+from rulesdsl.model import tree
 from rulesdsl.model.sizes import MOST_LASTING
 from rulesdsl.model.symbols import Kind, Lasting, Reaction
 
@@ -131,7 +132,16 @@ def _finder(unit: Unit, watcher: Reaction) -> Built:
     """Gives the first thing for which a `whenever` holds (1 if it belongs to none), or 0."""
 
     def make(code: Code) -> None:
-        with applying(code, watcher):
+        with applying(code, watcher), ExitStack() as guards:
+            # The `require` and `once per` lines that it starts with are part of its condition.
+            for statement in watcher.rule.body:
+                if isinstance(statement, tree.Require):
+                    guards.enter_context(code.when(values.value(code, statement.condition)))
+                elif isinstance(statement, tree.Once):
+                    used = load(statements.once_mark(code, statement))
+                    guards.enter_context(code.when(negation(used)))
+                else:
+                    break
             this = watcher.rule.this
             code.add(ir.Return(code.values[this] if this else ONE))
 
@@ -161,7 +171,10 @@ def _settle(code: Code) -> None:
             this = code.call(_finder(code.unit, watcher), [])
             with code.when(this):
                 code.set(rounds, plus(rounds, 1))
-                message = "This `whenever` never settles: its condition holds again each time."
+                message = (
+                    "This `whenever` never settles: its condition holds again each time. "
+                    "Make it change that, or start it with `once per game`."
+                )
                 code.fault_if(binary(">", rounds, const(MOST_ROUNDS)), message)
                 code.charge(1)
                 body = partial(_fire, watcher)

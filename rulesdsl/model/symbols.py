@@ -209,6 +209,12 @@ class Routine(Symbol):
     def parameters(self) -> list[Local]:
         return [part for part in self.pattern if isinstance(part, Local)]
 
+    @property
+    def signature(self) -> tuple[object, ...]:
+        """Equal for two headings that no use could tell apart."""
+        parts = (part if isinstance(part, str) else part.type for part in self.pattern)
+        return (self.sort == "query", *parts)
+
 
 @dataclass(eq=False)
 class Reaction:

@@ -297,6 +297,9 @@ def _misplaced(failure: _Failure, tokens: list[re.Match[str]]) -> Mistake:
         return failure.report(earlier[-1].span(), message, advice)
     if found in RESERVED:
         return _reserved(found, failure.report(place, "").diagnostic.span)
+    if found == "|" and words[-2:] == ["|", "-"]:
+        message = "A cell with no value is left empty."
+        return failure.report(earlier[-1].span(), message, "Leave out the `-`.", " ")
     if found == "|":
         advice = "A row starts and ends with `|`. For one thing or another, write `or`."
         return failure.report(place, "`|` belongs only in a table's row.", advice)

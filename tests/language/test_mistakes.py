@@ -183,6 +183,54 @@ MISTAKES = {
         "never-true",
         *effect("deploy 1 goblin at Hall if lair == Gate and lair == Hall"),
     ),
+    "a thing in brackets": ("ambiguous", *inside("on deploy (n) (troll) at Gate: lose 1 defense")),
+    "override inside a thing": (
+        "misplaced",
+        *inside("override verb lose (n: number) defense: stop"),
+    ),
+    "override of a var": ("bad-declaration", *top("override var defense: number")),
+    "reaction to a thing": ("no-such-phrase", *inside("on Gate: lose 1 defense")),
+    "small words in a heading": (
+        "no-such-phrase",
+        *inside("on the end of each round: lose 1 defense"),
+    ),
+    "a for 1": ("no-such-phrase", *effect("deploy a goblin at Hall")),
+    "the before a name": ("no-such-phrase", *effect("deploy 1 goblin at the Hall")),
+    "per for for each": ("unknown-word", *effect("lose 1 defense per place")),
+    "there is": ("unknown-word", *effect("lose 1 defense if there is goblin at Hall")),
+    "unknown place in a field": ("unknown-word", "place: Tower", "place: Cellar"),
+    "repeat until": ("no-such-phrase", *effect("repeat until defense < 5: lose 1 defense")),
+    "track without var": ("bad-declaration", *inside("track doom from 0 to 12")),
+    "secret var": ("bad-declaration", *inside("secret var hideout: place")),
+    "changing a field of a list": ("not-changeable", *effect("places.cubes = none")),
+    "dash in a cell": ("syntax", *top("table of place:\n  | name | cubes |\n  | Moat | - |")),
+    "a second lair": ("hides", *inside("var lair: place")),
+    "a second query": (
+        "hides",
+        *top(
+            "query odds: 1\non setup: lose odds defense\n"
+            "extend villain Ogre:\n  query odds: 2\n  on setup: lose odds defense"
+        ),
+    ),
+    "all heroes for those in play": (
+        "not-in-play",
+        *top(
+            "kind ally:\n  active: this in allies\nally Bo\nsetting allies: list of ally = Bo\n"
+            "on end of round: lose 1 defense for each ally"
+        ),
+    ),
+    "reaction on a card": ("always-active", *effect("on end of round: lose 1 defense")),
+    "require after a change": (
+        "late-require",
+        "    remove 1 goblin at lair\n",
+        "    remove 1 goblin at lair\n    require lair == Gate\n"
+        "  on end of round if can do Rout: lose 1 defense\n",
+    ),
+    "secret number in a var": (
+        "open-secret",
+        *effect("player 1 secretly chooses bid from 0 to 3\ndefense = bid"),
+    ),
+    "counting down": ("empty-range", *effect("lose n defense for each n in 3 to 1")),
     "line after stop": ("unreachable", *effect("stop\ndeploy 1 goblin at Hall")),
 }
 
@@ -225,7 +273,7 @@ def test_every_code_has_an_entry_in_the_manual():
     root = HERE.parent.parent
     source = "".join(path.read_text("utf-8") for path in (root / "rulesdsl/check").glob("*.py"))
     codes = set(
-        re.findall(r'(?:mistake|unknown|misspelt|_warning|Diagnostic)\(\s*"([a-z-]+)"', source)
+        re.findall(r'(?:mistake|unknown|misspelt|warning|Diagnostic)\(\s*"([a-z-]+)"', source)
     )
     manual = (root / "docs/diagnostics.md").read_text("utf-8")
     assert len(codes) > 30
