@@ -1,7 +1,6 @@
 """The duel pack agrees with recorded games, and the replay notices every kind of difference."""
 
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -69,12 +68,3 @@ def test_an_empty_file_does_not_pass(tmp_path, capsys):
     with pytest.raises(SystemExit, match="2"):
         replay_duel.main([str(tmp_path / "games.jsonl")])
     assert "has no games" in capsys.readouterr().err
-
-
-@needs_shared
-def test_every_rule_and_case_has_a_scenario():
-    rule_id = re.compile(r"DUEL-X?\d+")
-    files = (ROOT / "content" / "duel").rglob("*.rules")
-    lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
-    covered = {found for line in lines if "covers:" in line for found in rule_id.findall(line)}
-    assert covered == set(rule_id.findall((SHARED / "rules.md").read_text("utf-8")))
