@@ -1,5 +1,14 @@
 """A PettingZoo environment for any pack. It needs the `rl` extra."""
 
-from rulesdsl.rl.environment import GameEnv, env
+try:
+    from rulesdsl.rl.environment import GameEnv, env
+except ModuleNotFoundError as error:
+    if (error.name or "").startswith("rulesdsl"):
+        raise
+    raise ModuleNotFoundError(
+        f"rulesdsl.rl needs the `rl` extra ({error.name} is not installed). "
+        'In a clone of rulesdsl, run: pip install ".[rl]"',
+        name=error.name,
+    ) from None
 
 __all__ = ["GameEnv", "env"]

@@ -33,6 +33,12 @@ def test_importing_the_package_imports_nothing_heavy():
     assert all(getattr(rulesdsl, name) for name in rulesdsl.__all__)
 
 
+def test_without_the_rl_extra_it_says_what_to_install():
+    code = "import sys; sys.modules['numpy'] = None; import rulesdsl.rl"
+    failed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert failed.stderr.endswith('run: pip install ".[rl]"\n')
+
+
 def test_a_scripted_game_to_its_result():
     state = dice(script={"roll": [6, 1, 4]})
     assert (state.to_move, state.prompt, state.result) == (0, "Roll, Player 1?", None)
