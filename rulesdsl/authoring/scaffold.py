@@ -30,11 +30,10 @@ from rulesdsl.packs.pack import Pack
 from rulesdsl.syntax.format import format_source
 from rulesdsl.syntax.grammar import is_name
 from rulesdsl.syntax.lines import plain_signs
-from rulesdsl.testing.random_games import random_games
+from rulesdsl.testing.random_games import USUAL_GAMES, random_games
 
 WORKFLOW = ".github/workflows/rules.yml"
 LONGEST_TITLE = 80
-_TRIAL_GAMES = {"wasm": 100, "python": 2}
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -191,7 +190,7 @@ def _with(base: Analysis, into: Pack | None, added: dict[str, str], root: str) -
 
 def _fault_in_play(analysis: Analysis) -> Diagnostic | None:
     game, executor = game_of(analysis), best_executor()
-    cases = random_games(game, new_machine(game, executor), _TRIAL_GAMES[executor], 0)
+    cases = random_games(game, new_machine(game, executor), USUAL_GAMES[executor], 0)
     return next((problem.diagnostic for case in cases for problem in case.problems), None)
 
 

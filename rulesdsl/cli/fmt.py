@@ -13,7 +13,7 @@ from rulesdsl.cli.output import CONTENT_ERROR, show_diagnostics
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.files import write_atomically
-from rulesdsl.packs.decode import decode
+from rulesdsl.packs.decode import decode, has_windows_line_ends
 from rulesdsl.packs.find import find_pack, rule_files_under, shown
 from rulesdsl.packs.layout import is_rules
 from rulesdsl.syntax.format import format_source
@@ -63,7 +63,7 @@ def _format(file: Path, check: bool) -> bool:
     """Windows line ends stay, so that a checkout made there is not forever unformatted."""
     before, name = file.read_bytes(), shown(file)
     after = format_source(decode(before, name), name).encode()
-    if b"\r\n" in before:
+    if has_windows_line_ends(before):
         after = after.replace(b"\n", b"\r\n")
     if after == before:
         return False

@@ -18,14 +18,14 @@ from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.files import write_atomically
 from rulesdsl.engine.replays import keep_replay, replay_command
 from rulesdsl.engine.simulation import best_executor
+from rulesdsl.model.english import counted
 from rulesdsl.packs.find import NoPackHere, discover
 from rulesdsl.testing.cases import Case, Problem
 from rulesdsl.testing.coverage import Gaps
 from rulesdsl.testing.junit import junit
+from rulesdsl.testing.random_games import USUAL_GAMES
 from rulesdsl.testing.scenarios import TRACE_LINES
 from rulesdsl.testing.suite import Options, Suite
-
-GAMES = {"wasm": 100, "python": 2}
 
 
 @click.command("test")
@@ -42,7 +42,7 @@ GAMES = {"wasm": 100, "python": 2}
     "--games",
     type=click.IntRange(min=0),
     metavar="N",
-    help=f"Random games for each player count and setting.  [default: {GAMES['wasm']}]",
+    help=f"Random games for each player count and setting.  [default: {USUAL_GAMES['wasm']}]",
 )
 @click.option("--seed", type=int, default=0, metavar="S", help="The seed of the random games.")
 @click.option("--coverage", is_flag=True, help="List the lines and things that no test reached.")
@@ -83,7 +83,7 @@ def command(
     PATH is a pack, a file in a pack, or a folder with packs under it.
     """
     if games is None:
-        games = 0 if words else GAMES[best_executor()]
+        games = 0 if words else USUAL_GAMES[best_executor()]
     try:
         folders = {folder.resolve(): folder for path in paths for folder in discover(path)}
     except NoPackHere as error:
@@ -162,7 +162,7 @@ def _show_gaps(gaps: Gaps) -> None:
         say(f"  Not reached in {file}: {_ranges(lines)}")
     for definition in gaps.unplayed:
         name, span = definition.label, definition.span
-        say(f"  Never played: {definition.kind.name} {name} ({span.file}:{span.line})")
+        say(f"  Never played: {definition.kind.name} {name} ({span.path}:{span.line})")
 
 
 def _ranges(lines: list[int]) -> str:
@@ -179,7 +179,7 @@ def _summary(cases: list[Case]) -> str:
     summary = f"{passed} of {len(scenarios)} scenarios passed" if scenarios else "no scenarios"
     if setups := [case for case in cases if case.group != "scenarios"]:
         verdict = "FAILED" if any(case.problems for case in setups) else "passed"
-        summary += f"; {sum(case.games for case in setups):,} random games {verdict}"
+        summary += f"; {counted(sum(case.games for case in setups), 'random game')} {verdict}"
     return summary
 
 

@@ -35,7 +35,7 @@ class Excerpts:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._color else text
 
     def _heading(self, span: Span, label: str, message: str) -> str:
-        place = printable(str(span).removeprefix("./"))
+        place = printable(str(span))
         return f"{place}: {self._paint(f'{label}:', label)} {printable(message)}"
 
     def _marked(self, span: Span, style: str) -> list[str]:

@@ -19,8 +19,13 @@ class Span(NamedTuple):
         """The stretch from here to the end of `other`, if that is on the same line."""
         return self._replace(end=other.end) if other.line == self.line else self
 
+    @property
+    def path(self) -> str:
+        """The file as it is shown: that of a pack in the current folder has no `./` before it."""
+        return self.file.removeprefix("./")
+
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}:{self.column}"
+        return f"{self.path}:{self.line}:{self.column}"
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from rulesdsl.diagnostics.record import Diagnostic, RulesError, Span
 from rulesdsl.packs import limits
 from rulesdsl.packs.cells import Cell, Document
+from rulesdsl.packs.layout import start_of
 
 _HEADING_ROW = re.compile(r'(?im)(?:^|([,;\t|]))[ \u00a0]*"? *name *"?[ \u00a0]*(?:([,;\t|])|$)')
 
@@ -29,7 +30,7 @@ def read_csv(text: str, file: str) -> list[list[tuple[Cell, Cell]]]:
             rows.append(_under_headings(cells, headings))
     if not headings:
         advice = "Give the sheet a row of headings, one of them `name`."
-        raise _bad("This sheet has no column called `name`.", Span(file, 1, 1, 2), advice)
+        raise _bad("This sheet has no column called `name`.", start_of(file), advice)
     return rows
 
 
@@ -89,9 +90,11 @@ def _checked(headings: list[Cell]) -> list[Cell]:
 
 
 def _is_aside(cells: list[Cell], headings: list[Cell]) -> bool:
-    """Whether a row is empty, a comment, or the headings over again."""
+    """Whether a row is empty, a comment, a chat's code fence, or the headings over again."""
     texts = [_heading(cell) for cell in cells]
-    return not any(texts) or texts[0].startswith("# ") or texts == list(map(_heading, headings))
+    if not any(texts) or (texts[0] == "```" and not any(texts[1:])):
+        return True
+    return texts[0].startswith("# ") or texts == list(map(_heading, headings))
 
 
 def _under_headings(cells: list[Cell], headings: list[Cell]) -> list[tuple[Cell, Cell]]:

@@ -18,14 +18,17 @@ _MARKS = (
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
 # Western text has accents here and there. Whole words of high bytes are some other code page,
 # and a valid UTF-8 sequence among invalid ones is a file pasted together from two encodings.
-_NOT_WESTERN = re.compile(rb"[\xc0-\xff]{4}|[\xc2\xc3][\xa0-\xbf]|\xe2\x80[\x80-\xbf]")
+# A Mac's own encoding has its small accented letters where Windows has capitals and rare signs.
+_NOT_WESTERN = re.compile(
+    rb"[\xc0-\xff]{4}|[\xc2\xc3][\xa0-\xbf]|\xe2\x80[\x80-\xbf]|[a-z][\x87-\x8a\x8c\x8e\x98\x9f]"
+)
 
 
 def decode(data: bytes, file: str) -> str:
     """The text of a file, tidied. Raises `RulesError` rather than guess at what is unclear."""
     if data.startswith(_DOCUMENTS):
         raise _unreadable("This is a word processor's or spreadsheet's own format.", file)
-    encoding = encoding_of(data)
+    encoding = _encoding_of(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -36,7 +39,7 @@ def decode(data: bytes, file: str) -> str:
     return tidy(text)
 
 
-def encoding_of(data: bytes) -> str:
+def _encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return encoding
@@ -50,6 +53,10 @@ def encoding_of(data: bytes) -> str:
     except UnicodeDecodeError:
         return "utf-8" if _NOT_WESTERN.search(data) else "cp1252"
     return "utf-8"
+
+
+def has_windows_line_ends(data: bytes) -> bool:
+    return "\r\n" in data.decode(_encoding_of(data), "replace")
 
 
 def tidy(text: str) -> str:

@@ -145,7 +145,10 @@ class _Reader:
             if isinstance(entry, YamlMap):
                 for name, wanted in entry.pairs:
                     self.require(name, self.text(wanted, name.text))
-            elif (only := self.text(entry, "requires")) and only.text:
+            elif (only := self.text(entry, "requires")) and " " in only.text.strip():
+                advice = "Under `requires:`, give each pack a line, such as `my-game: 1.2`."
+                self.error(only.span, f"`{only.text}` is more than the name of a pack.", advice)
+            elif only and only.text:
                 self.require(only, None)
 
     def require(self, name: Cell, wanted: Cell | None) -> None:

@@ -11,7 +11,7 @@ from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.packs.cells import Cell
 from rulesdsl.packs.csv_rows import read_csv
 from rulesdsl.packs.declared import Declared
-from rulesdsl.packs.layout import YAML_ENDINGS
+from rulesdsl.packs.layout import YAML_ENDINGS, start_of
 from rulesdsl.packs.manifest import Sheet
 from rulesdsl.packs.source import Source
 from rulesdsl.packs.yaml_tree import Node, YamlList, YamlMap, read_yaml
@@ -22,8 +22,10 @@ from rulesdsl.syntax.parser import parse
 
 Row = list[tuple[Cell, Node]]
 
-_FLAGS = {"yes": "yes", "true": "yes", "no": "no", "false": "no"}
+_FLAGS = {"yes": "yes", "true": "yes", "1": "yes", "no": "no", "false": "no", "0": "no"}
 _UNCLEAR_NUMBER = re.compile(r"-?[0-9]{1,3}(?:[,. '][0-9]{3})+|\([0-9]+\)")
+# As rule text this is a sum, but spreadsheets write dates so, and people ranges and fractions.
+_DATE_LIKE = re.compile(r"[0-9]+(?:[-/][0-9]+)+")
 _FAILED_FORMULA = re.compile(r"#(?:[A-Z/0]+[!?]|N/A|#+)")
 _WHOLE_NUMBER = re.compile(r"\+?(-?[0-9]+)(?:[.,]0{1,2})?")
 
@@ -63,13 +65,16 @@ def _rows(source: Source, sheet: Sheet, problems: list[Diagnostic]) -> list[Row]
             message = f"This pack has no file `{sheet.path}`."
             problems.append(Diagnostic("bad-sheet", message, sheet.span, advice, fix=meant))
         return []
-    if sheet.path.lower().endswith(YAML_ENDINGS):
-        return _yaml_rows(text, file, problems)
+    known, rows = len(problems), []
     try:
-        return [list(row) for row in read_csv(text, file)]
+        is_yaml = sheet.path.lower().endswith(YAML_ENDINGS)
+        rows = _yaml_rows(text, file, problems) if is_yaml else list(map(Row, read_csv(text, file)))
     except RulesError as error:
         problems += error.diagnostics
-        return []
+    if not rows and len(problems) == known:
+        message, advice = "This sheet has no rows.", "Fill it in, or take it out of `sheets:`."
+        problems.append(Diagnostic("not-loaded", message, start_of(file), advice, "warning"))
+    return rows
 
 
 def _yaml_rows(text: str, file: str, problems: list[Diagnostic]) -> list[Row]:
@@ -136,7 +141,7 @@ class _Translator:
             if columns or title or effect:
                 self.error(row[0][1].span, "This row has no name.", "Fill in its `name`.")
             return None
-        if _key(name.text).strip(":") in ("total", "totals", "sum") or name.text.startswith("```"):
+        if _key(name.text).strip(":") in ("total", "totals", "sum"):
             message = f"This row makes a {self.kind} called `{_words(name)}`."
             advice = "If it is not meant to, delete it, or start the row with `# `."
             self.problems.append(Diagnostic("stray-row", message, name.span, advice, "warning"))
@@ -198,8 +203,13 @@ class _Translator:
             return [_line(span, [_text(plain_signs(cell.text).strip(), span)], [])]
         if type_ == "flag" and words.lower() in _FLAGS:
             return [_line(span, [n.Word(span, _FLAGS[words.lower()])], [])]
-        if type_ in ("number", "track", None) and (whole := _WHOLE_NUMBER.fullmatch(words)):
-            return self.parse(replace(cell, text=whole[1]))
+        if type_ in ("number", "track", None):
+            if whole := _WHOLE_NUMBER.fullmatch(words.replace("\u2212", "-")):
+                return self.parse(replace(cell, text=whole[1]))
+            if _DATE_LIKE.fullmatch(words):
+                advice = "Write one whole number. For a sum, put spaces round its signs."
+                self.error(span, f"`{words}` may be a date, a range or a fraction.", advice)
+                return []
         if type_ in ("number", "track") and _UNCLEAR_NUMBER.fullmatch(words):
             advice = "Write only digits, with `-` before a negative number."
             self.error(span, f"`{words}` can be read as more than one number.", advice)

@@ -17,6 +17,7 @@ from rulesdsl.packs.layout import MANIFEST, start_of
 from rulesdsl.packs.manifest import Manifest, read_manifest
 
 _RULES_LIKE_NAME = re.compile(r"\.(rules\..+|rules\s+|rule|ruels|rulse|rulez|rls)$", re.IGNORECASE)
+_LOOKS_LIKE_NAME = re.compile(r"looks?\.ya?ml(\.txt)?", re.IGNORECASE)
 _RULES_LIKE_TEXT = re.compile(r'(?:\s*#.*\n)*+\s*[a-z_]+ (?:\w+|(?:\w+ )?".*"):[ \t]*\n\s*[ \t]\S')
 
 
@@ -184,6 +185,10 @@ class _FolderReader:
         self.source.report("unreadable-file", path, message, "Check that you can open it.")
 
     def warn_if_meant_to_load(self, path: str, file: Path) -> None:
+        if _LOOKS_LIKE_NAME.fullmatch(path):
+            advice = f"Rename it to `{layout.LOOKS}`."
+            self.not_loaded(path, "The browser table does not read this file.", advice)
+            return
         if path.lower().endswith((".csv", ".tsv")) or self.starts_like(file, path):
             if path.lower().endswith(layout.SHEET_ENDINGS):
                 if not self.source.manifest.problems:

@@ -135,6 +135,9 @@ class _Reader:
             advice = "Put a value that starts with `>` or `|` in quotes."
         elif "\\t" in problem:
             message, advice = "This line has a tab where YAML wants spaces.", "Use only spaces."
+        elif "'`'" in problem:
+            message = "YAML does not take a backtick here."
+            advice = "Delete a line of three backticks. Put a value that starts with one in quotes."
         at = mark.index if mark else getattr(error, "position", 0)
         at = min(at, len(self.document.text.rstrip()))
         return Diagnostic("bad-yaml", message, self.document.span(at, at + 1), advice)

@@ -55,7 +55,7 @@ class Coverage:
         for number, site in enumerate(sites):
             is_counted = site.span.file.startswith(f"{root}/") and site.rule not in in_scenarios
             if site.role == "line" and is_counted:
-                ran[site.span[:2]] |= bool(marks[number]) or number in self.sites
+                ran[site.span.path, site.span.line] |= bool(marks[number]) or number in self.sites
         missed = defaultdict(list)
         for (file, line), has_run in sorted(ran.items()):
             if not has_run:
@@ -67,7 +67,8 @@ class Coverage:
                 owned.setdefault(reaction.owner, []).append(reaction.rule)
         unplayed = []
         for definition, its_rules in owned.items():
-            lines = [s.span[:2] for rule in its_rules for s in rule.body if s.span[:2] in ran]
+            places = ((s.span.path, s.span.line) for rule in its_rules for s in rule.body)
+            lines = [place for place in places if place in ran]
             if lines and not any(ran[line] for line in lines):
                 unplayed.append(definition)
         return Gaps(len(ran), dict(missed), sorted(unplayed, key=lambda d: d.span))

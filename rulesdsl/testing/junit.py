@@ -20,7 +20,7 @@ def junit(packs: Mapping[str, Sequence[Case]]) -> bytes:
                 "testcase",
                 classname=_clean(f"{pack}.{case.group}"),
                 name=_clean(case.name),
-                file=_clean(case.span.file),
+                file=_clean(case.span.path),
                 line=str(case.span.line),
                 time=f"{case.seconds:.3f}",
             )

@@ -17,6 +17,8 @@ from rulesdsl.testing.cases import Case, Problem
 from rulesdsl.testing.setups import describe, setups
 
 GROUP = "random games"
+USUAL_GAMES = {"wasm": 100, "python": 2}
+"""For each set-up, by executor."""
 ENOUGH_STALLS = 3
 DISPLAY_DECISIONS = 150
 VARIED_DECISIONS = 41

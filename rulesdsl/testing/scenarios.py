@@ -197,7 +197,7 @@ def _event(entry: Entry) -> str:
 
 
 def _place(span: Span) -> str:
-    return f"{span.file}:{span.line}"
+    return f"{span.path}:{span.line}"
 
 
 def _listed(moves: list[Move]) -> str:

@@ -177,6 +177,20 @@ def test_fmt_changes_only_what_it_can_read():
     assert run("fmt", "-", input="x=1").stdout == "x = 1\n"
 
 
+def test_fmt_keeps_the_line_ends_of_a_file_from_notepad():
+    file = game() / "game.rules"
+    file.write_bytes("a:\r\n  b\r\n".encode("utf-16"))
+    assert run("fmt").exit_code == 0 and file.read_bytes() == b"a:\r\n  b\r\n"
+
+
+def test_a_pack_in_the_current_folder_has_plain_paths_everywhere(monkeypatch):
+    monkeypatch.chdir(game('game "A":\n  players: 1\nkind card\ncard X\ncard X\n'))
+    for words in (["check", "--format", "github"], ["test", "--junit", "out.xml"]):
+        output = run(*words, ".").stdout
+        assert "game.rules:4:6" in output and "./" not in output
+    assert "./" not in Path("out.xml").read_text()
+
+
 def test_the_commands_of_the_ci_page_and_the_hooks_run():
     game()
     page = (ROOT / "docs/ci.md").read_text(encoding="utf-8")

@@ -97,13 +97,19 @@ def test_encodings(tmp_path, encoding):
 
 @pytest.mark.parametrize(
     "data",
-    [b"{\\rtf1 card}", b"card\0\0 x of many", "card Медуза".encode("cp1251"), b"\xc3\xa9 \xe9"],
+    [
+        b"{\\rtf1 card}",
+        b"card\0\0 x of many",
+        "card Медуза".encode("cp1251"),
+        b"\xc3\xa9 \xe9",
+        "card Café".encode("mac-roman"),
+    ],
 )
 def test_what_cannot_be_read_for_sure_is_refused(tmp_path, data):
     assert codes(make_pack(tmp_path / "p", files={"a.rules": data})) == ["unreadable-file"]
 
 
-@pytest.mark.parametrize("name", ["a.rules.txt", "a.rule", "a.txt", "a", "cards.csv"])
+@pytest.mark.parametrize("name", ["a.rules.txt", "a.rule", "a.txt", "a", "cards.csv", "looks.yml"])
 def test_a_file_that_was_meant_to_load_gets_a_warning(tmp_path, name):
     files = {name: RULES, "notes.txt": "Ideas:\n  more cards"}
     (problem,) = load_packs([make_pack(tmp_path / "p", files=files)])[1]
@@ -135,8 +141,9 @@ def test_a_file_that_was_meant_to_load_gets_a_warning(tmp_path, name):
         ("sheets:\n  ../x.csv: card", 3, "outside this pack"),
         ("sheets:\n  x.xlsx: card", 3, "Save it as CSV"),
         ("sheets:\n  x.csv: card", 3, "no file `x.csv`"),
+        ("requires:\n  - base 1.0", 3, "give each pack a line"),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_manifest_mistakes(tmp_path, manifest, line, words):
     make_pack(tmp_path / "base")

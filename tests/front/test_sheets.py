@@ -67,8 +67,10 @@ def load(text, file="s.csv", entry="card"):
         (CSV.replace("name,cost,motto,max_rank", " Name , COST,Motto,Max Rank"), "s.csv"),
         (CSV.replace(",2,yes", ",2.0,TRUE").replace("Old Mill", "Old\u00a0Mill "), "s.csv"),
         (CSV.replace("effect", "effect,# notes").replace("Mill,", "Mill,,redo (art"), "s.csv"),
+        (CSV.replace(",yes", ",1"), "s.csv"),
+        (f"```csv\n{CSV}```\n", "s.csv"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_sheet_gives_the_lines_of_a_rule_file(text, file):
     lines, problems = load(text, file)
@@ -80,6 +82,12 @@ def test_words_point_into_the_sheet(text, file):
     found = [w for w in words(load(text, file)[0]) if w.text not in ("card", "yes")]
     assert {"green", "this", "max_rank"} <= {word.text for word in found}
     assert [under(word.span, text) for word in found] == [word.text for word in found]
+
+
+@pytest.mark.parametrize(("cell", "value"), [("\u22122", "-2"), ("+2", "2"), ("3 - 1", "3 - 1")])
+def test_numbers(cell, value):
+    lines, problems = load(f"name,max_rank\nA,{cell}")
+    assert (shape(lines), problems) == (meaning(f"card A:\n  max_rank: {value}"), [])
 
 
 def test_things_inside_another():
@@ -101,6 +109,10 @@ def test_things_inside_another():
         ("name,cost ($)\nA,1\nB,2", "B1", "cannot be a field"),
         ('name,max_rank\nA,"1,200"', "B2", "more than one number"),
         ("name,max_rank\nA,(3)", "B2", "more than one number"),
+        ("name,max_rank\nA,1/2", "B2", "a date, a range or a fraction"),
+        ("name,max_rank\nA,2024-01-05", "B2", "a date, a range or a fraction"),
+        ("name,copies\nA,3-1", "B2", "a date, a range or a fraction"),
+        ("name,cost\n", "A1", "has no rows"),
         ("name,motto\nA,#DIV/0!", "B2", "spreadsheet's error"),
         ("name,max_rank\nA,#2", "B2", "only a comment"),
         ("name,max_rank\nA,2\nTotal,2", "A3", "makes a card called `Total`"),
@@ -119,6 +131,8 @@ def test_mistakes_point_at_their_cell(text, cell, message):
     ("text", "message"),
     [
         ("name: A", "a list of things"),
+        ("", "has no rows"),
+        ("```yaml\n- name: A\n```", "backtick"),
         ("- name: Deal #2", "starts a comment"),
         ("- name: A\n  effect:\n    if x: stop", "single value"),
         ("- name: A\n  cost: [a = 1, b]", "only values"),
