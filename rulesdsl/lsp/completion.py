@@ -14,6 +14,7 @@ from rulesdsl.check.misdeclared import WORDS as DECLARATIONS
 from rulesdsl.check.phrases import Part, forms
 from rulesdsl.lsp.symbols import WORD
 from rulesdsl.model import tree
+from rulesdsl.model.english import plural
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Cell, Definition, Kind, Local, Routine, Symbol
 from rulesdsl.model.types import FLAG, Type, thing_of
@@ -87,6 +88,10 @@ def _fits(have: Type | None, want: Type | None) -> bool:
     ):
         return have.kind.is_a(want.kind)
     return have == want
+
+
+def _is_list(type: Type) -> bool:
+    return type.shape in ("list", "zone")
 
 
 class _Place:
@@ -179,17 +184,18 @@ class _Place:
         if isinstance(owner, Definition):
             cells |= owner.kind.all_fields()
         if cell := cells.get(name):
-            return self._values(cell.type)
+            return (offer for offer in self._values(cell.type) if offer.symbol is not cell)
         declares = (isinstance(owner, Kind) and " " not in head) or re.match("(var|setting) ", head)
         if declares and "=" not in typed and head != "active":
             return [*_keywords(_TYPES), *_named(self.rules.kinds.values())]
         return self._statement(typed)
 
     def _statement(self, typed: str) -> Iterable[Offer]:
+        if re.search(r"\bfor each \w+ in $|\bchooses? .*\bfrom $", typed):
+            return self._lists()
         if opening := _NEW_VALUE.match(typed):
-            return self._phrase(typed[opening.end() :], queries=True)
-        if re.search(r"\bchooses? .*\bfrom $", typed):
-            return self._values(None)
+            kinds = self._kinds() if typed.endswith("for each ") else []
+            return [*_named(kinds), *self._phrase(typed[opening.end() :], queries=True)]
         heads = [code.split()[0] for code in self.around.values()]
         only_looks = heads[:1] == ["then:"] or "query" in heads or "modify" in heads
         return self._phrase(typed, queries=only_looks)
@@ -198,6 +204,7 @@ class _Place:
         """What may follow the first words of a heading."""
         words = re.findall(r"\([^()]*\)|\S+", typed)
         own = [r for r in self._near(self.rules.routines) if (r.sort == "query") == queries]
+        own.sort(key=lambda routine: built_in or routine.sort != "event")
         headings: list[tuple[Sequence[Part], Routine | None]] = [(r.pattern, r) for r in own]
         headings += [(p.pattern, None) for p in PHRASES if built_in and p.verb != queries]
         if not words:
@@ -289,6 +296,22 @@ class _Place:
         for query in self._near(self.rules.routines) if phrases else ():
             if query.sort == "query" and _fits(query.result, want):
                 yield Offer(tuple(query.pattern), query)
+
+    def _kinds(self) -> list[Kind]:
+        return [kind for kind in self.rules.kinds.values() if kind is not self.rules.root]
+
+    def _lists(self) -> Iterator[Offer]:
+        """What a loop or a choice can run over."""
+        yield from _named(symbol for symbol, type in self.names if _is_list(type))
+        yield from (Offer((plural(kind.name),), kind) for kind in self._kinds())
+        for query in self._near(self.rules.routines):
+            if query.sort == "query" and query.result and _is_list(query.result):
+                yield Offer(tuple(query.pattern), query)
+        # These lead to a list through a field, as in `you.hand`.
+        for symbol, type in self.names:
+            fields = type.of.all_fields().values() if type.shape == "thing" else ()
+            if not isinstance(symbol, Definition) and any(_is_list(f.type) for f in fields):
+                yield from _named([symbol])
 
     @cached_property
     def names(self) -> list[tuple[Symbol, Type]]:

@@ -195,7 +195,10 @@ async def test_references(wolf):
 @pytest.mark.parametrize(
     ("old", "new", "wanted", "unwanted"),
     [
-        ("lair: Tower", "lair: ^", {"Gate", "Tower"}, {"Rat", "meals", "if"}),
+        ("lair: Tower", "lair: ^", {"Gate", "Tower"}, {"Rat", "meals", "if", "lair"}),
+        ("meals += 1", "stop for each ^", {"place", "meals"}, {"night falls"}),
+        ("meals += 1", "stop for each x in ^", {"places"}, {"meals", "Gate", "title"}),
+        ("meals += 1", "player 1 chooses x from ^", {"beasts"}, {"meals", "active"}),
         ("  lair: Tower", "  la^\n", {"lair:", "on"}, {"scenario"}),
         ("meals += 1", "po^\n    stop", {"post (amount) guards at (place)", "prey"}, {"lair:"}),
         ("meals += 1", "post 2 ^", {"guards at (place)"}, {"Gate"}),
