@@ -47,6 +47,7 @@ cards:
   card: {color: "#5b2a56", icon: skull, foot: "{location.title}"}
   hero_card:
     color: "#9a3b2e"
+    icon: helmet
     middle: "{shows}"
     badges: "{doubled?}×2"
   relic:
@@ -56,8 +57,9 @@ cards:
 
 table:
   - row:
-      - grow: 5
+      - grow: 6
         column:
+          - {track: defense, title: <shield> Defense, to: 20, color: blue}
           - map: locations
             tint: region
             label: "{starred?} <star>"
@@ -98,32 +100,32 @@ table:
               - {show: resolving, title: Now, as: tile}
               - {show: hero_deck, title: Heroes, as: pile}
               - {show: hero_discards, title: Used, as: pile}
-      - grow: 3
+              - {show: every piece, where: active, title: On the map, as: chip}
+              - {show: every barrier, where: active, title: On roads, as: chip}
+      - grow: 4
         column:
           - values: ["Round {round}", "{phase}", "Slot {slot?}", "{actor} acts"]
-          - {track: defense, title: <shield> Defense, to: 20, color: blue}
           - for each: villain
             title: "{title}"
             color: "#7a2f6f"
             mat:
               - {track: health, title: <heart> Health, to: full health, color: red}
-              - text: "{description}"
+              - {text: "{description}", size: small}
               - {show: every action, where: active, as: line}
               - own: villain
-          - {show: every piece, where: active, title: On the map, as: chip}
-  - row:
-      - for each: party
-        title: "{title} · {player} · {location.title}"
-        color: player
-        grow: 2
-        mat:
-          - row:
-              - {show: face_up, title: Face up, as: tile}
-              - {show: face_down, title: Face down, as: fan}
-              - {show: played, title: Played, as: tile}
-              - {show: plan, title: Plan, as: tile}
-              - {show: hand, title: Hand, as: tile}
-          - row:
-              - text: "{description}"
-              - {show: gear, as: chip}
-              - own: this
+      - grow: 5
+        row:
+          - for each: party
+            title: "{title} · {player} · {location.title}"
+            color: player
+            grow: 2
+            mat:
+              - row:
+                  - {show: face_up, title: Face up, as: tile}
+                  - {show: face_down, title: Face down, as: fan}
+                  - {show: played, title: Played, as: tile}
+                  - {show: plan, title: Plan, as: tile}
+                  - {show: hand, title: Hand, as: tile}
+                  - {show: gear, title: Relics, as: chip, size: small}
+                  - {own: this, size: small}
+              - {text: "{description}", size: small}

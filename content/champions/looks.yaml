@@ -16,7 +16,7 @@ cards:
   unit:
     color: you
     icon: reach
-    corner: ["Level {level}", "P{you.seat}"]
+    corner: ["Level {level}", "· P{you.seat}"]
     middle: "{attack of}{reach}"
     foot: ["<boot>{move of}", "<shield>{defense of}", "<heart>{life}"]
     badges: ["<heart> −{damage?}", "{conditions}", "{defending?}<shield> defends"]
@@ -28,7 +28,7 @@ cards:
 
 table:
   - row:
-      - grow: 4
+      - grow: 5
         column:
           - grid: cells
             title: "Round {round} of 40"
@@ -36,13 +36,7 @@ table:
             label: "{title}"
             holds: occupant
             as: tile
-          - row:
-              - {for each: tiers, show: offer, title: "{stack.count} below", as: tile, empty: shown}
-            size: small
-          - row:
-              - {for each: schools, title: "{title} ({stack.count})", color: this, mat: []}
-            size: small
-      - grow: 4
+      - grow: 5
         column:
           - for each: others
             title: "{title} · {edge of} edge"
@@ -56,6 +50,12 @@ table:
                   - {show: hand, title: Hand, as: fan}
                   - {show: camp, title: Starting area, as: chip}
                   - {show: casting, title: Taking effect, as: chip}
+          - row:
+              - {for each: tiers, show: offer, title: "{stack.count} below", as: tile, empty: shown}
+            size: small
+          - row:
+              - {for each: schools, title: "{title} {stack.count}", color: this, size: small, mat: []}
+            size: small
           - for each: me
             title: "{title} · {edge of} edge"
             color: this

@@ -59,10 +59,10 @@ table:
         grow: 2
         mat:
           - values: ["<coin> {coins} coins", "<laurel> {victory points of} points", "{symbols of}"]
-          - text: "Coins that an attack can still take: {threats.loss}"
+          - {text: "Coins that an attack can still take: {threats.loss}", size: small}
           - {show: plans, title: Wonders to build, size: small}
           - {show: city, title: City, as: chip, size: small}
-      - grow: 5
+      - grow: 6
         column:
           - for each: me
             track: lead of
@@ -82,7 +82,7 @@ table:
               9: You win
           - size: small
             row:
-              - {show: board, title: Progress tokens, as: tile}
+              - {show: board, title: Progress tokens, as: tile, grow: 3}
               - {show: discards, title: Discards, as: pile}
           - {show: offer, title: Wonders to draft, size: large}
           - {grid: slots, title: "Age {era}", style: bare, span: 2, holds: pile, as: tile}
@@ -92,6 +92,6 @@ table:
         grow: 2
         mat:
           - values: ["<coin> {coins} coins", "<laurel> {victory points of} points", "{symbols of}"]
-          - text: "Coins that an attack can still take: {threats.loss}"
+          - {text: "Coins that an attack can still take: {threats.loss}", size: small}
           - {show: plans, title: Wonders to build, size: small}
           - {show: city, title: City, as: chip, size: small}

@@ -17,38 +17,22 @@ cards:
     foot: ["<sword> {attack}", "{multicolored?}any color", "<shield> {defense}"]
   unit:
     foot: ["<sword> {attack of}", "{multicolored?}any color", "<shield> {defense of}"]
-    badges: "<heart> −{damage?}"
+    badges: ["{space.area}", "<heart> −{damage?}"]
     holds: gear
   equipment:
     foot: ["<sword> +{attack}", "<gear>", "<shield> +{defense}"]
 
 table:
   - row:
-      - grow: 6
+      - grow: 7
         column:
           - for each: others
             grid: spaces
             title: "{title}'s side"
             tint: area
-            label: "{title}"
+            label: "{area} {title}"
             holds: {things: units of, at: space}
             as: card
-          - for each: me
-            grid: spaces
-            title: Your side
-            tint: area
-            label: "{title}"
-            holds: {things: units of, at: space}
-            as: card
-      - grow: 3
-        column:
-          - for each: others
-            title: "{title}"
-            color: this
-            mat:
-              - row:
-                  - {show: hand, as: fan}
-                  - {show: markers of, as: token}
           - for each: me
             track: lead of
             title: The counter
@@ -57,6 +41,22 @@ table:
             icon: bolt
             color: gold
             marks: {-7: They win, 7: You win}
+          - for each: me
+            grid: spaces
+            title: Your side
+            tint: area
+            label: "{area} {title}"
+            holds: {things: units of, at: space}
+            as: card
+      - grow: 2
+        column:
+          - for each: others
+            title: "{title}"
+            color: this
+            mat:
+              - row:
+                  - {show: hand, as: fan}
+                  - {show: markers of, as: token}
           - row:
               - {show: deck, title: Deck, as: pile}
               - {show: discards, title: Discards, as: pile}
@@ -65,5 +65,6 @@ table:
     title: "{title}"
     color: this
     mat:
-      - {show: markers of, title: Markers, as: token}
-      - {show: hand, size: large}
+      - row:
+          - show: hand
+          - {show: markers of, title: Markers, as: token}

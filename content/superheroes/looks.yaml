@@ -28,7 +28,8 @@ table:
               - values: ["<star> {renown} Renown", "<sword><bolt><heart> {statistics of}"]
               - {show: hand, as: fan}
           - {show: kit, as: chip, size: small}
-  - row:
+  - size: large
+    row:
       - {show: hero_deck, title: Hero deck, as: pile, move: Hero deck}
       - {show: world_deck, title: World deck, as: pile, move: World deck}
       - {show: discards, title: Discards, as: pile}
@@ -51,4 +52,4 @@ table:
       - row:
           - values: ["<star> {renown} Renown", "<sword><bolt><heart> {statistics of}"]
           - {show: kit, as: chip}
-      - {show: hand, size: large}
+      - show: hand
