@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable
 from typing import Any
 
 from rulesdsl.check.looks.paths import Hole, Icon, Path, Template
@@ -12,9 +11,10 @@ from rulesdsl.check.looks.schema import COLORS
 from rulesdsl.engine.names import title_of
 from rulesdsl.engine.phrases import back_of
 from rulesdsl.model.english import spaced
-from rulesdsl.model.symbols import Bag, Definition, Thing
+from rulesdsl.model.symbols import Bag, Field, Thing
 from rulesdsl.model.values import things_in
 from rulesdsl.web.values import Values, holds, is_empty
+from rulesdsl.web.wording import Wording
 
 Json = dict[str, Any]
 Rich = list[str | Json]
@@ -39,10 +39,8 @@ def seat_color(looks: Looks, seat: int) -> str:
 
 
 class Faces:
-    """`prose` puts a thing's rules into words."""
-
-    def __init__(self, looks: Looks, values: Values, prose: Callable[[Definition], str]) -> None:
-        self.prose = prose
+    def __init__(self, looks: Looks, values: Values, wording: Wording) -> None:
+        self.wording = wording
         self.looks = looks
         self.values = values
         self.viewer = values.viewer
@@ -62,7 +60,7 @@ class Faces:
             "key": self.key(thing),
             "kind": spaced(thing.kind.name),
             "text": definition.description,
-            "rules": self.prose(definition),
+            "rules": self.wording.whole(definition),
             "style": card.get("style"),
             "source": [definition.span.file, definition.span.line],
         }
@@ -115,30 +113,42 @@ class Faces:
                 if is_empty(value) or (part.gate and not holds(value)):
                     return []
                 if not (part.gate and value is True):
-                    line += self.rich(value)
+                    line += self.rich(value, printed=self._is_printed(part.path))
             else:
                 line.append({"icon": part.name} if isinstance(part, Icon) else part)
         return line
 
-    def rich(self, value: Any) -> Rich:
+    def rich(self, value: Any, *, printed: bool = False) -> Rich:
+        """What is `printed` on a known thing may name a hidden one: that gives nothing away."""
         match value:
             case bool():
                 return ["yes" if value else "no"]
             case Thing() if not self.viewer.knows(value):
-                return [back_of(value)]
+                return [title_of(value) if printed else back_of(value)]
             case Thing():
-                own = self._own(value)
-                is_picture = "icon" in own or "symbol" in own
-                return [self.badge(value) if is_picture else title_of(value)]
+                return [self.badge(value) if self._is_picture(value) else title_of(value)]
+            case Bag() if not any(self._is_picture(thing) for thing, _ in value.counts):
+                return [", ".join(f"{count} {title_of(thing)}" for thing, count in value.counts)]
             case Bag():
                 return [self.badge(thing) | {"count": count} for thing, count in value.counts]
             case tuple():
                 between = " / " if value and isinstance(value[0], Bag) else ", "
-                runs = [run for item in value for run in (between, *self.rich(item))][1:]
+                runs = [
+                    run for item in value for run in (between, *self.rich(item, printed=printed))
+                ][1:]
                 if all(isinstance(run, dict) for run in runs[::2]) and between == ", ":
                     return runs[::2]
                 return runs
         return [str(value)]
+
+    def _is_picture(self, thing: Thing) -> bool:
+        return not self._own(thing).keys().isdisjoint(("icon", "symbol"))
+
+    def _is_printed(self, path: Path) -> bool:
+        field = path.links[-1]
+        if not isinstance(field, Field) or field.zone or field.changeable or field.automatic:
+            return False
+        return not any(field in t.formulas for t in self.values.rules.things_of(field.owner))
 
     def _first_known(self, path: Path, subject: Thing | None) -> Thing | None:
         return next(filter(self.viewer.knows, things_in(self.values.of(path, subject))), None)

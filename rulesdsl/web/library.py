@@ -13,6 +13,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from rulesdsl.engine.loading import load, load_sources
+from rulesdsl.engine.names import title_of
 from rulesdsl.engine.saves import PackSource
 from rulesdsl.packs.find import bundled_packs, find_pack
 from rulesdsl.packs.gather import gather
@@ -58,8 +59,13 @@ class Library:
             things = game.names.things_called(choice)
             return things[0].definition.description if things else ""
 
+        def title(choice: str) -> str:
+            things = game.names.things_called(choice)
+            return title_of(things[0]) if things else choice
+
         settings = [
-            asdict(setting) | {"notes": list(map(note, setting.choices))}
+            asdict(setting)
+            | {"notes": [*map(note, setting.choices)], "titles": [*map(title, setting.choices)]}
             for setting in game.settings.values()
         ]
         return {

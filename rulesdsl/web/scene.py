@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +11,7 @@ from rulesdsl.model.symbols import Bag, Thing
 from rulesdsl.model.values import things_in
 from rulesdsl.web.defaults import part_for, words_of
 from rulesdsl.web.faces import Faces, Json
+from rulesdsl.web.spacing import spots
 from rulesdsl.web.values import holds
 
 MOST_CARDS = 16
@@ -46,6 +46,8 @@ class Scene:
                 body |= {"key": self.faces.key(subject), "badge": self.faces.badge(subject)}
                 if subject in self.values.players:
                     body["seat"] = self.values.players.index(subject)
+                else:
+                    body["face"] = self.faces.face(subject, nested=True)
             yield body | {
                 "part": body.get("part", sort),
                 "title": self.faces.fill(part.get("title", ()), subject),
@@ -70,12 +72,14 @@ class Scene:
     def _own(self, part: Entry, subject: Thing | None) -> Json | None:
         homes = [thing.definition for thing in self._known(part["own"], subject)]
         cells = [v for v in self.values.rules.variables if v.home in homes and not v.setting]
-        parts = self.parts([part_for(cell, words_of(cell.name)) for cell in cells])
-        return {"part": "row", "parts": parts} if parts else None
+        parts = self.parts([part_for(cell, words_of(cell.name), most_open=0) for cell in cells])
+        parts.sort(key=lambda drawn: drawn["part"] != "track")
+        rules = [rule for home in homes for rule in self.faces.wording.timed(home)]
+        return {"parts": parts, "rules": rules} if parts or rules else None
 
     def _show(self, part: Entry, subject: Thing | None) -> Json | None:
         things = self._chosen(part, "show", subject)
-        shape = part.get("as", "card" if len(things) <= MOST_CARDS else "chip")
+        shape = part.get("as") or self._shape(things, part.get("most", MOST_CARDS))
         if not things and part.get("empty", "shown" if shape == "pile" else "hidden") == "hidden":
             return None
         if shape == "pile" and things and not any(map(self.values.viewer.knows, things)):
@@ -85,6 +89,11 @@ class Scene:
         if shape == "pile":
             self.faces.shown = before | {face["key"] for face in faces[-1:]}
         return {"as": shape, "count": len(things), "things": faces}
+
+    def _shape(self, things: list[Thing], most: int) -> str:
+        if things and not any(map(self.values.viewer.knows, things)):
+            return "fan"
+        return "card" if len(things) <= most else "chip"
 
     def _track(self, part: Entry, subject: Thing | None) -> Json | None:
         value, low, high = (
@@ -111,19 +120,21 @@ class Scene:
         places = dict(self._places(part, "map", subject))
         positions = part.get("at", {})
         regions = {}
-        for index, (thing, place) in enumerate(places.items()):
-            angle = math.tau * index / len(places)
-            around = [50 + 38 * math.sin(angle), 32 - 24 * math.cos(angle)]
-            place["at"] = positions.get(thing.definition, around)
+        for thing, place in places.items():
+            place["at"] = positions.get(thing.definition)
             for region in self._known(part["tint"], thing)[:1] if "tint" in part else ():
                 regions[region] = place["tint"] | {"at": positions.get(region.definition)}
         numbers = {thing: number for number, thing in enumerate(places)}
-        roads, links = [], part["map"].kind.links
+        roads, links = list[Json](), part["map"].kind.links
         for road in self.values.rules.things_of(links.owner) if links else ():
             ends = [numbers.get(end) for end in things_in(road.values.get(links))]
             if len(ends) == 2 and None not in ends:
                 held = self._held(part.get("roads", ()), road, subject, "token")
                 roads.append(self._spot(road) | {"ends": ends, "holds": held})
+        if not all(place["at"] for place in places.values()):
+            found = spots(len(places), tuple(tuple(road["ends"]) for road in roads))
+            for place, spot in zip(places.values(), found, strict=True):
+                place["at"] = place["at"] or spot
         return {
             "places": list(places.values()),
             "roads": roads,

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from array import array
-from functools import cache, cached_property, partial
+from functools import cached_property
 
-from rulesdsl.authoring.prose import describe
 from rulesdsl.check.looks.reader import read_looks
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.log import Entry
@@ -16,6 +15,7 @@ from rulesdsl.web.defaults import complete
 from rulesdsl.web.faces import Faces, Json, key_of
 from rulesdsl.web.scene import Scene
 from rulesdsl.web.values import seen_by
+from rulesdsl.web.wording import Wording
 
 MOST_OFFERED = 40
 
@@ -41,7 +41,7 @@ class Stage:
         self.game = game
         self.looks, self.warnings = read_looks(game.program.rules, game.files)
         complete(self.looks, game.program.rules)
-        self._prose = cache(partial(describe, rules=game.program.rules))
+        self._wording = Wording(game.program.rules)
 
     def draw(self, position: Position, seat: int, *, asking: bool = False) -> Json:
         """With `asking`, also the seat's moves, and the things in them that the table lacks."""
@@ -50,7 +50,7 @@ class Stage:
         with runner.at(position):
             moves = Viewer(runner, seat).moves(asked) if asked else []
         with seen_by(runner, position, seat) as values:
-            scene = Scene(Faces(self.looks, values, self._prose))
+            scene = Scene(Faces(self.looks, values, self._wording))
             parts = scene.parts(self.looks.table)
             about = [t for option in asked.options for t in option.things] if asked else []
             offered = [

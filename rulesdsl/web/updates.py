@@ -7,7 +7,7 @@ import zlib
 from rulesdsl.engine.log import LogLine
 from rulesdsl.web.faces import Json, seat_color
 from rulesdsl.web.refusal import Refusal
-from rulesdsl.web.table import Snapshot
+from rulesdsl.web.table import Course, Snapshot
 
 
 def stamp(now: Snapshot) -> str:
@@ -37,7 +37,7 @@ def update(now: Snapshot, key: str, wanted: int | None, known: str, lines: int) 
         "guarded": is_guarded,
         "made": len(now.course.positions) - 1,
         "result": vars(state.result) if state.result else None,
-        "log": {"from": start, "lines": [_line(line) for line in log[start:]]},
+        "log": {"from": start, "lines": [_line(line, now.course) for line in log[start:]]},
         "can_undo": now.undo_target(seats) is not None,
         "invitations": now.seating.invitations if is_host else {},
         "notice": now.notice,
@@ -66,10 +66,19 @@ def past(now: Snapshot, seat: int, moves: int, said: int) -> Json:
     return {"scene": course.stage.draw(position, seat)["scene"]}
 
 
-def _line(line: LogLine) -> Json:
+def _line(line: LogLine, course: Course) -> Json:
     return {
         "text": line.text,
         "seat": line.seat,
+        "prompt": "" if line.seat is None else line.prompt or _overheard(line, course),
         "moves": line.moves,
         "source": [line.span.file, line.span.line],
     }
+
+
+def _overheard(move: LogLine, course: Course) -> str:
+    """Another seat's question as it is written, since a value in it may be a secret."""
+    question = course.positions[move.moves - 1].question
+    parts = [p if isinstance(p, str) else "…" for p in question.site.template] if question else []
+    text = "".join(parts)
+    return text if (text.endswith("?") and text[0] != "…") or "…" not in parts else ""

@@ -1,9 +1,11 @@
+import itertools
+import math
 import re
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
-from table_kit import write_pack
+from table_kit import RULES, write_pack
 
 import rulesdsl
 from rulesdsl.check.load import analyse
@@ -11,6 +13,7 @@ from rulesdsl.check.looks import schema
 from rulesdsl.cli.main import main
 from rulesdsl.packs.find import bundled_packs
 from rulesdsl.web.defaults import complete
+from rulesdsl.web.spacing import spots
 from rulesdsl.web.stage import Stage
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "table.md").read_text(encoding="utf-8")
@@ -90,6 +93,93 @@ def test_the_villains_mat_has_its_own_actions_all_game_long():
         drawn = repr(stage.draw(state.position, 0)["scene"])
         assert "'Rout'" in drawn and "'Attack'" in drawn and "'Dispel'" not in drawn
         state.apply(state.legal_moves()[-1])
+
+
+def parts_in(parts):
+    for part in parts:
+        yield part
+        yield from parts_in(part.get("parts", ()))
+
+
+def timed_rules(stage, state):
+    parts = parts_in(stage.draw(state.position, 0)["scene"])
+    return dict(rule for part in parts if part["part"] == "own" for rule in part["rules"])
+
+
+def test_every_villains_mat_says_what_the_start_and_the_end_of_a_round_bring():
+    game = rulesdsl.load("amazons-fan")
+    stage = Stage(game)
+    mats = {
+        villain: timed_rules(stage, game.new(settings={"villain": villain}))
+        for villain in game.settings["villain"].choices
+    }
+    assert {tuple(mat) for mat in mats.values()} == {("At start of round", "At end of round")}
+    penalties = mats["Ares"]["At end of round"]
+    assert [line[:6] for line in penalties] == ["Lose 1", "Lose 2", "Lose 3"]
+    assert "Corrupted Amazon" in penalties[1] and "Boulder" in mats["Talos"]["At end of round"][0]
+
+
+def test_a_things_timed_rules_come_in_the_games_order(tmp_path):
+    rules = """
+event dawn
+event dusk
+kind clock
+clock Sundial:
+  on setup: turns = 1
+  on dusk if turns > 2: turns = 2
+  before dusk: turns = 3
+  on dawn:
+    turns = 4
+    shuffle deck
+"""
+    game = rulesdsl.load(write_pack(tmp_path, RULES + rules, "table:\n  - own: Sundial"))
+    shown = timed_rules(Stage(game), game.new())
+    assert [(when, len(steps)) for when, steps in shown.items()] == [
+        ("At dawn", 2),
+        ("Before dusk", 1),
+        ("At dusk", 1),
+    ]
+    assert shown["At dusk"][0].startswith("If ")
+
+
+def test_a_card_names_a_hidden_card_that_is_printed_on_it_but_none_that_it_works_out(tmp_path):
+    rules = """
+kind sign:
+  twin: card = Ruby
+  omen: card = top of deck
+  var mark: card
+sign Post
+late on setup:
+  put cards in deck
+  shuffle deck
+  Post.mark = top of deck
+"""
+    looks = 'table:\n  - text: ["{Post.twin}", "{Post.omen}", "{Post.mark}", "{Ruby}"]'
+    game = rulesdsl.load(write_pack(tmp_path, RULES + rules, looks))
+    (text,) = Stage(game).draw(game.new(seed=1).position, 0)["scene"]
+    assert text["lines"] == [["Ruby"], ["a card"], ["a card"], ["a card"]]
+
+
+@pytest.mark.parametrize(
+    ("count", "roads"),
+    [
+        (0, ()),
+        (1, ()),
+        (2, ((0, 1),)),
+        (5, ((0, 3), (3, 1), (2, 2))),
+        (6, ((0, 3), (3, 1), (1, 4), (4, 2), (2, 5), (5, 0))),
+    ],
+)
+def test_a_map_without_positions_keeps_its_places_apart(count, roads):
+    found = spots(count, roads)
+    assert len(found) == count and all(0 < x < 100 and 0 < y < 60 for x, y in found)
+    assert all(math.dist(a, b) > 10 for a, b in itertools.combinations(found, 2))
+
+
+def test_a_map_without_positions_follows_its_roads():
+    way = [0, 3, 1, 4, 2]
+    found = spots(5, tuple(itertools.pairwise(way)))
+    assert sorted(way, key=lambda place: found[place][0]) in (way, way[::-1])
 
 
 def test_the_manuals_example_is_right(tmp_path):

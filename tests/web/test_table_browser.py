@@ -13,6 +13,7 @@ from rulesdsl.packs.find import bundled_packs
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")
 
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 PHONE = {"width": 390, "height": 844}
 READY = ".play:not([aria-busy]) :is(.result, .curtain, .legal, .move)"
 WHAT_TO_CLICK = """async ([ready, chance]) => {
@@ -33,11 +34,17 @@ WHAT_TO_CLICK = """async ([ready, chance]) => {
   throw new Error(`Nothing can click ${node.outerHTML.slice(0, 300)}`);
 }"""
 
+SETTLED_SIZE = """async () => {
+  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+  await Promise.allSettled(document.getAnimations().map((motion) => motion.finished));
+  return parseFloat(getComputedStyle(document.querySelector(".board")).fontSize);
+}"""
+
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
 
 
 @pytest.fixture
@@ -185,11 +192,64 @@ def test_by_keyboard_alone(visit, small):
     expect_moves(page, 4)
 
 
+def test_a_digit_makes_the_move_of_that_name_and_arrows_go_to_what_is_legal(visit, bundled):
+    seat = bundled.start("here", "here", pack="connect-four")
+    for _ in range(6):
+        seat.move("1")
+    page = visit(address(seat))
+    expect_moves(page, 6)
+    for key in ["1", "2"]:
+        page.keyboard.press(key)
+    expect_moves(page, 7)
+    for key in ["ArrowRight", "ArrowLeft", "Enter"]:
+        page.keyboard.press(key)
+    expect_moves(page, 8)
+    assert kept_game(bundled, page).history[6:] == ["2", "7"]
+
+
+def test_the_log_tells_each_event_once_and_an_answer_with_its_question(visit, small):
+    host = small.start("here", "link")
+    guest = host.guest()
+    page = visit(address(host))
+    expect_moves(page, 0)
+    card = host.call("look")["moves"][0]["id"]
+    for seat, move in [(host, card), (guest, "Ask"), (host, "Roll"), (guest, "Roll")]:
+        seat.move(move)
+    told = [f"1Player 1 plays {card.split()[1]}.", "2What now? Ask", "In the", "12What now? Roll"]
+    for _ in ("as it comes", "all at once"):
+        expect_moves(page, 4)
+        expect(page.locator(".log li")).to_have_count(len(told))
+        expect(page.locator(".log li")).to_contain_text(told)
+        page.reload()
+
+
+def test_another_seats_move_is_told_even_if_the_rules_say_nothing(visit, small):
+    host = small.start("here", "link")
+    guest = host.guest()
+    page = visit(address(host), pace=1)
+    press(page, "Roll")
+    expect_moves(page, 1)
+    guest.move("Roll")
+    expect(page.locator(".prompt small")).to_have_text("What now? Player 2: Roll")
+
+
+@pytest.mark.parametrize("pack", ["amazons", "olympus"])
+def test_the_table_fills_a_wide_window_without_scrolling(visit, bundled, pack):
+    page = visit(address(bundled.start("here", "here", pack=pack)), pace=1)
+    expect_moves(page, 0)
+    sizes = []
+    for width, height in [(1920, 1080), (1440, 800), (1920, 1080)]:
+        page.set_viewport_size({"width": width, "height": height})
+        sizes.append(page.evaluate(SETTLED_SIZE))
+        assert page.locator(".board").evaluate("b => b.scrollHeight <= b.clientHeight + 2")
+    assert sizes[0] == sizes[2] > sizes[1]
+
+
 def test_a_move_is_shown_step_by_step_and_a_shared_screen_is_covered(visit, small):
     page = visit(address(small.start("here", "here")), pace=60_000)
     press(page, "Work")
     expect(page.locator(".told")).to_have_text("Player 1 has 1.")
-    expect(page.locator(".value").first).to_have_text("Points: 1")
+    expect(page.locator(".value").last).to_have_text("Points: 1")
     press(page, "Skip")
     expect(page.locator(".curtain")).to_contain_text("Pass the screen to Player 2")
     assert page.locator(".card").count() == 0

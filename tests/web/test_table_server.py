@@ -151,6 +151,18 @@ def test_alone_with_a_bot_undo_goes_back_to_ones_own_move(client):
     assert on_disk(seat).history == []
 
 
+@pytest.mark.parametrize(
+    ("asking", "overheard"),
+    [("What now?", "What now?"), ("Keep {you.hand}?", "Keep …?"), ("You hold {you.hand}.", "")],
+)
+def test_others_hear_a_question_without_its_values(tmp_path, asking, overheard):
+    with serving(tmp_path, write_pack(tmp_path, RULES.replace("What now?", asking))) as client:
+        host = client.start("here", "link")
+        guest, asked = host.guest(), host.call("look")["prompt"]
+        assert host.move("Roll")["log"]["lines"][0]["prompt"] == asked
+        assert guest.call("look")["log"]["lines"][0]["prompt"] == overheard
+
+
 def test_a_hint_is_a_legal_move(client):
     seat = client.start("here", "here")
     assert seat.call("hint")["move"] in [move["id"] for move in seat.call("look")["moves"]]
@@ -166,7 +178,7 @@ def test_a_move_can_be_seen_line_by_line(client):
     seat.move("Work")
     for moves, said, points in [(0, 0, 0), (1, 1, 1), (1, 2, 2), (1, 0, 3)]:
         scene = seat.call("past", seat=0, moves=moves, said=said)["scene"]
-        assert values_in(scene) == [f"Points: {points}", "Points: 0"]
+        assert values_in(scene) == ["Points: 0", f"Points: {points}"]
     seat.call("past", 409, seat=0, moves=2, said=0)
 
 

@@ -5,6 +5,13 @@ import { button, h, put } from "./dom.js";
 /** If more moves than this can be clicked on the table, they get no buttons. */
 const many = () => (innerWidth < 600 ? 3 : 8);
 
+/** The digit that makes each move. Where moves are called by numbers, `4` makes only the move `4`. */
+function shortcuts(moves) {
+  const labels = moves.map((move) => move.label);
+  const isNumbered = labels.some((label) => /^\d+$/.test(label));
+  return labels.map((label, index) => (isNumbered ? label : `${index + 1}`).match(/^[1-9]$/)?.[0]);
+}
+
 export class Choosing {
   /** `list` is the element for the moves' buttons. `make(id)` makes a move. */
   constructor(root, list, make) {
@@ -24,8 +31,17 @@ export class Choosing {
   }
 
   cancel() {
+    const [first] = this.picked;
     this.picked = [];
     this.draw();
+    first?.focus({ preventScroll: true });
+  }
+
+  /** Goes forward or back among the things that can be picked. */
+  focusNext(step) {
+    const nodes = [...this.root.querySelectorAll(".legal:not(.aside)")];
+    const index = nodes.indexOf(document.activeElement);
+    nodes.at(index < 0 ? Math.min(step, 0) : (index + step) % nodes.length)?.focus();
   }
 
   /** Returns whether the element is one that a move is about. */
@@ -76,15 +92,16 @@ export class Choosing {
     const onTable = new Set([...this.targets.values()].flat());
     const isShort = onTable.size > many() && !this.picked.length && !this.showsAll;
     const listed = left.filter((move) => !isShort || !onTable.has(move) || move.id === this.hinted);
+    const keys = shortcuts(listed);
     const all = () => {
       this.showsAll = true;
       this.pick([]);
     };
     put(
       this.list,
-      listed.length < left.length && h("span.help", null, "Pick something outlined on the table."),
-      listed.map((move) => this.button(move)),
-      listed.length < left.length && button(`List all ${left.length} moves`, all, { class: "quiet" }),
+      listed.length < left.length && h("span.help", null, "Pick something outlined."),
+      listed.map((move, index) => this.button(move, keys[index])),
+      listed.length < left.length && button(`All ${left.length} moves`, all, { class: "quiet" }),
       this.picked.length > 0 && button("Back", () => this.cancel(), { class: "quiet" }),
     );
   }
@@ -97,7 +114,7 @@ export class Choosing {
     if (!nodes.some((node) => isSeen(node.getBoundingClientRect()))) nodes[0]?.scrollIntoView({ block: "center" });
   }
 
-  button(move) {
+  button(move, key) {
     const point = (on) => () => {
       for (const [node, moves] of this.targets) node.classList.toggle("pointed", on && moves.includes(move));
     };
@@ -106,6 +123,8 @@ export class Choosing {
     const make = (event) => event.detail < 2 && this.make(move.id);
     return button([isHinted && "Hint: ", move.label], make, {
       class: isHinted ? "move hinted" : "move",
+      "aria-keyshortcuts": key,
+      "data-shortcut": key !== move.label && key,
       onpointerenter: point(true),
       onpointerleave: point(false),
       onfocus: point(true),

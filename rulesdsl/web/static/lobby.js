@@ -73,7 +73,7 @@ function option(type, name, label, checked, note, onchange) {
 }
 
 /** Only what the user touches goes into `chosen`. A list keeps the order of the clicks. */
-function setting({ name, kind, choices, notes, low, high, default: usual }, chosen) {
+function setting({ name, kind, choices, titles, notes, low, high, default: usual }, chosen) {
   const id = `setting ${name}`;
   if (kind === "flag") {
     return option("checkbox", id, "Yes", usual, null, (event) => (chosen[name] = event.target.checked));
@@ -85,9 +85,9 @@ function setting({ name, kind, choices, notes, low, high, default: usual }, chos
   }
   return choices.map((choice, index) => {
     if (kind === "choice") {
-      return option("radio", id, choice, choice === usual, notes[index], () => (chosen[name] = choice));
+      return option("radio", id, titles[index], choice === usual, notes[index], () => (chosen[name] = choice));
     }
-    return option("checkbox", id, choice, usual?.includes(choice), notes[index], (event) => {
+    return option("checkbox", id, titles[index], usual?.includes(choice), notes[index], (event) => {
       const others = (chosen[name] ?? usual ?? []).filter((other) => other !== choice);
       chosen[name] = event.target.checked ? [...others, choice] : others;
     });

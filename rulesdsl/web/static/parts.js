@@ -2,8 +2,9 @@
 
 import { h } from "./dom.js";
 import { drawMap } from "./map.js";
-import { icon, mark, painted, rich, thing } from "./things.js";
+import { faces, icon, mark, painted, rich, thing } from "./things.js";
 
+const CROWDED_TRACK = 21; // A longer one numbers only every fifth step.
 const LONGEST_TRACK = 42;
 
 /** The things in each pile, for looking through it. */
@@ -26,17 +27,26 @@ const drawers = {
 
   mat(part, table) {
     const isTurn = part.seat !== undefined && part.seat === table.toMove;
+    const isReadable = part.face?.rules !== undefined;
     const heading = h(
-      "h2",
-      { "data-key": part.key },
+      isReadable ? "h2.face" : "h2",
+      { "data-key": part.key, ...(isReadable && { role: "button", tabindex: 0, title: "Read all its rules" }) },
       part.badge && h("span.token", painted(part.badge.color), mark(part.badge)),
       h("span", null, rich(part.title)),
       part.seat !== undefined && h("small", null, table.roleOf(part.seat)),
       isTurn && h("span.turn", null, "to move"),
+      isReadable && h("small.more", { "aria-hidden": "true" }, "i"),
     );
+    if (isReadable) faces.set(heading, part.face);
     const hasHeading = part.title.length > 0 || part.badge;
     const inside = h(".column", null, drawParts(part.parts, table));
     return h(`section.mat.${isTurn ? "moving" : ""}`, null, hasHeading && heading, inside);
+  },
+
+  own(part, table) {
+    const moment = ([when, steps]) => h(".moment", null, h(".caption", null, when), h("ul", null, steps.map((step) => h("li", null, step))));
+    const counters = part.parts.length > 0 && h(".row", null, drawParts(part.parts, table));
+    return h(".own.column", null, counters, part.rules.map(moment));
   },
 
   text: (part) => h(".text", null, caption(part), part.lines.map((line) => h("p", null, rich(line)))),
@@ -59,15 +69,15 @@ const drawers = {
 
   track(part) {
     const { value, from, to } = part;
+    const length = to - from + 1;
     const meter = { role: "meter", "aria-valuenow": value, "aria-valuemin": from, "aria-valuemax": to };
     const step = (number) =>
       h(
         `.step.${number === value ? "at" : (number - value) * number <= 0 ? "passed" : ""}`,
-        { class: from < 0 && number === 0 && "zero" },
+        { class: from < 0 && number === 0 ? "zero" : length > CROWDED_TRACK && number % 5 !== 0 && "minor" },
         h("span.number", null, number === value && part.icon ? icon(part.icon) : Math.abs(number)),
         part.marks[number] && h("span.mark", null, rich(part.marks[number])),
       );
-    const length = to - from + 1;
     const steps =
       length > LONGEST_TRACK
         ? h(".bar", { "--share": (value - from) / (to - from) })
@@ -76,7 +86,7 @@ const drawers = {
     const reading = h("b", null, ` ${from < 0 ? Math.abs(value) : value}`);
     return h(
       `.track.${Object.keys(part.marks).length ? "marked" : ""}`,
-      null,
+      { "--steps": Math.min(length, LONGEST_TRACK) },
       caption(part, reading),
       h(".steps", { ...meter, "aria-label": label }, steps),
     );

@@ -4,6 +4,8 @@ import { recall, remember, rememberGame } from "./api.js";
 import { Choosing } from "./choosing.js";
 import { save, saveScenario, showInvitations, showPile, showSource, showThing } from "./dialogs.js";
 import { button, complain, h, put, sleep, toast } from "./dom.js";
+import { fit } from "./fit.js";
+import { inFull, Log } from "./log.js";
 import { drawParts, piles } from "./parts.js";
 import { pointAt, redraw } from "./redraw.js";
 import { Session } from "./session.js";
@@ -26,8 +28,11 @@ export class Play {
   async enter() {
     await this.session.send("look");
     put(this.app, this.page);
-    this.log.scrollTop = this.log.scrollHeight;
-    addEventListener("keydown", (event) => this.pressed(event), { signal: this.session.leaving.signal });
+    const { signal } = this.session.leaving;
+    const refit = () => fit(this.page, true);
+    refit();
+    addEventListener("resize", refit, { signal });
+    addEventListener("keydown", (event) => this.pressed(event), { signal });
     this.session.listen();
     if (!this.invite.hidden) this.invite.click();
   }
@@ -55,14 +60,14 @@ export class Play {
     this.offered = h(".spread.offered");
     this.list = h(".moves");
     this.board = h("main.board.column");
-    this.log = h("ol.log");
+    this.log = new Log((source) => showSource(pass, source).catch(complain));
     this.slider = h("input", { type: "range", min: 0, "aria-label": "Replay", oninput: guarded(() => this.rewind()) });
     const tools = h("nav", null, this.invite, this.scenario, this.hint, this.undo, button("Save", guarded(() => save(pass))));
     const pace = h("select", { "aria-label": "Pace", title: "How fast others' moves are shown", onchange }, paces);
     this.page = h(
       ".play",
       {
-        onpointerdown: () => (this.usesKeys = false),
+        onpointerdown: () => this.page.classList.remove("keyed"),
         onclick: (event) => event.detail < 2 && this.clicked(event.target),
         oncontextmenu: (event) => this.inspect(event.target) && event.preventDefault(),
       },
@@ -70,7 +75,7 @@ export class Play {
       h(".alerts", null, this.banner, this.problem),
       h("section.dock", { "aria-label": "Your move" }, this.prompt, this.offered, this.list),
       this.board,
-      h("aside", { "aria-label": "Log" }, h(".replay", null, this.slider, pace), this.log),
+      h("aside", { "aria-label": "Log" }, h(".replay", null, this.slider, pace), this.log.node),
     );
     this.choosing = new Choosing(this.page, this.list, (move) => this.act("move", { move }));
   }
@@ -99,19 +104,16 @@ export class Play {
   }
 
   updated(before) {
-    const { now, game, lines, pass } = this.session;
+    const { now, game, pass } = this.session;
     if (now.game) {
       useIcons(game.icons);
       document.title = this.title.textContent = game.title;
       document.body.style.setProperty("--felt", game.felt);
     }
+    this.log.extend(now.log, game.seats);
     const isSameCourse = before?.story.split(".")[0] === now.story.split(".")[0];
     if (!isSameCourse) Object.assign(this, { steps: [], rewound: null });
-    else if (this.pace && this.rewound === null && !this.isCovered) {
-      const fresh = lines.filter((line) => line.moves > before.made && line.seat === null);
-      const said = (line) => fresh.filter((other) => other.moves === line.moves).indexOf(line) + 1;
-      this.steps.push(...fresh.map((line) => ({ line, said: said(line) })));
-    }
+    else if (this.pace && this.rewound === null && !this.isCovered) this.steps.push(...this.stepsSince(before.made));
     if (before && now.notice && now.version !== before.version) toast(now.notice);
     const { invitation } = recall("games", []).find((known) => known.pass === pass) ?? {};
     rememberGame(pass, { title: game.title, made: now.made, over: Boolean(now.result), invitation });
@@ -120,20 +122,19 @@ export class Play {
     this.scenario.hidden = !now.author;
     this.undo.disabled = !now.can_undo;
     this.slider.max = now.made;
-    this.extendLog();
     if (this.rewound === null && !this.isNarrating) this.narrate();
   }
 
-  extendLog() {
-    const { now, game, pass } = this.session;
-    const item = ({ text, seat, source }) => {
-      const who = seat !== null && h("span.token", { ...painted(game.seats[seat].color), title: `Player ${seat + 1}` }, seat + 1);
-      const show = () => showSource(pass, source).catch(complain);
-      return h(seat === null ? "li" : "li.made", null, button([who, text], show, { title: "Show the rule" }));
-    };
-    while (this.log.children.length > now.log.from) this.log.lastChild.remove();
-    for (const line of now.log.lines) this.log.append(item(line));
-    requestAnimationFrame(() => (this.log.scrollTop = this.log.scrollHeight));
+  /** What the rules said after so many moves, and others' moves that they then left unsaid. */
+  stepsSince(made) {
+    const { now, game } = this.session;
+    const fresh = this.log.since(made);
+    const lastSaid = fresh.findLastIndex((line) => line.seat === null);
+    const isHere = (seat) => now.mine.includes(seat) && ["here", "link"].includes(game.seats[seat].role);
+    const said = (line) => fresh.filter((other) => other.seat === null && other.moves === line.moves).indexOf(line) + 1;
+    return fresh
+      .filter((line, index) => line.seat === null || (index > lastSaid && !isHere(line.seat)))
+      .map((line) => ({ line, said: said(line) }));
   }
 
   async narrate() {
@@ -149,7 +150,7 @@ export class Play {
       this.shownAt = performance.now();
       const changesHands = session.now.guarded && session.now.to_move !== session.now.seat;
       if (!this.steps.length && !changesHands) break;
-      this.ask(h("span.told", null, line.text), [], button("Skip", () => (this.steps = [])));
+      this.ask(h("span.told", null, inFull(line)), [], button("Skip", () => (this.steps = [])));
       const past = await session.ask("past", { seat: session.now.seat, moves: line.moves, said }).catch(() => null);
       if (past && this.rewound === null) {
         this.draw(past.scene, null);
@@ -168,7 +169,8 @@ export class Play {
       if (role !== "here" && role !== "link") return `${role} bot`;
       return now.mine.length === 1 && seat === now.seat ? "you" : "";
     };
-    redraw(this.board, drawParts(scene, { toMove, roleOf }), this.pace > 0 && !isCalm());
+    const settle = () => this.page.isConnected && fit(this.page);
+    redraw(this.board, drawParts(scene, { toMove, roleOf }), this.pace > 0 && !isCalm(), settle);
   }
 
   ask(question, moves, ...more) {
@@ -181,7 +183,7 @@ export class Play {
 
   /** Shows the game as it is now. */
   present() {
-    const { now, game, lines } = this.session;
+    const { now, game } = this.session;
     this.slider.value = now.made;
     this.page.dataset.made = now.made;
     const name = (seat) => `Player ${seat + 1}`;
@@ -191,7 +193,7 @@ export class Play {
     this.page.classList.toggle("covered", this.isCovered);
     if (this.isCovered) return this.cover(mover, name(now.to_move));
     this.draw(now.scene, now.to_move);
-    const last = h("small", null, lines.findLast((line) => line.seat === null)?.text);
+    const last = h("small", null, this.log.latest((line) => line.seat !== now.seat));
     if (now.result) {
       const { winners, drawn, reason, scores } = now.result;
       const who = winners.length === game.seats.length ? "Everyone wins" : `${winners.map(name).join(" and ")} ${winners.length > 1 ? "win" : "wins"}`;
@@ -201,7 +203,7 @@ export class Play {
     } else if (now.moves.length) {
       this.ask([mover, h("b", null, now.prompt || "Your move."), last], now.moves);
       this.choosing.bringIntoView();
-      if (this.usesKeys && !document.querySelector("dialog")) this.list.querySelector("button")?.focus({ preventScroll: true });
+      if (this.page.classList.contains("keyed") && !document.querySelector("dialog")) this.list.querySelector("button")?.focus({ preventScroll: true });
     } else this.ask([mover, h("span", null, `Waiting for ${name(now.to_move)}…`), last], []);
   }
 
@@ -220,7 +222,7 @@ export class Play {
   }
 
   async rewind() {
-    const { now, lines } = this.session;
+    const { now } = this.session;
     const moves = Number(this.slider.value);
     this.steps = [];
     this.rewound = moves < now.made ? moves : null;
@@ -229,7 +231,7 @@ export class Play {
       this.rewound = null;
       this.present();
     };
-    const told = lines.findLast((line) => line.moves <= moves)?.text;
+    const told = this.log.latest((line) => line.moves <= moves);
     this.ask([h("b", null, `Move ${moves} of ${now.made}`), h("small", null, told)], [], button("Back to the game", back));
     const { scene } = await this.session.ask("past", { seat: now.seat, moves, said: 0 });
     if (this.rewound === moves) this.draw(scene, null);
@@ -250,7 +252,7 @@ export class Play {
   pressed(event) {
     const { key, target } = event;
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog")) return;
-    this.usesKeys = true;
+    this.page.classList.add("keyed");
     if (event.repeat && (key === "Enter" || key === " " || key.length === 1)) return event.preventDefault();
     if ((key === "Enter" || key === " ") && target.role === "button") {
       event.preventDefault();
@@ -259,7 +261,8 @@ export class Play {
       this.steps = [];
       if (this.choosing.picked.length) this.choosing.cancel();
     } else if (target.tagName === "SELECT") return;
-    else if (/^[1-9]$/.test(key)) this.list.querySelectorAll(".move")[key - 1]?.click();
+    else if (/^[1-9]$/.test(key)) this.list.querySelector(`.move[aria-keyshortcuts="${key}"]`)?.click();
+    else if (/^Arrow(Left|Right)$/.test(key) && target !== this.slider) this.choosing.focusNext(key === "ArrowLeft" ? -1 : 1);
     else if (key === "u") this.undo.click();
     else if (key === "h") this.hint.click();
     else if (key === "i") this.inspect(target);

@@ -23,12 +23,13 @@ function fillWith(parent, nodes) {
   nodes.forEach((node, index) => (olds[index] ? becomes(olds[index], node) : parent.append(node)));
 }
 
-/** Puts new parts on the table, and lets each thing glide from where it was. */
-export function redraw(board, nodes, glide) {
+/** Puts new parts on the table, calls `settle`, and lets each thing glide from where it was. */
+export function redraw(board, nodes, glide, settle) {
   if (board.querySelector(".curtain")) board.replaceChildren();
   board.getAnimations({ subtree: true }).forEach((motion) => motion.finish());
   const before = glide ? whereabouts(board) : new Map();
   fillWith(board, nodes);
+  settle();
   for (const [title, now] of glide ? whereabouts(board) : []) {
     const isAt = (one) => (other) => Math.abs(one.x - other.x) + Math.abs(one.y - other.y) < 3;
     const earlier = before.get(title) ?? [];
@@ -43,7 +44,7 @@ export function redraw(board, nodes, glide) {
 
 function whereabouts(board) {
   const found = new Map();
-  for (const node of board.querySelectorAll(".face")) {
+  for (const node of board.querySelectorAll(".face[data-title]")) {
     const { x, y } = node.getBoundingClientRect();
     found.set(node.dataset.title, [...(found.get(node.dataset.title) ?? []), { node, x, y }]);
   }

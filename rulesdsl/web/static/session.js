@@ -6,7 +6,7 @@ import { sleep } from "./dom.js";
 export class Session {
   /** `onUpdate(before)` hears of each update, and `onContact(error)` of a lost or regained server. */
   constructor(pass, onUpdate, onContact) {
-    Object.assign(this, { pass, onUpdate, onContact, now: null, game: null, lines: [] });
+    Object.assign(this, { pass, onUpdate, onContact, now: null, game: null, lines: 0 });
     this.queue = Promise.resolve();
     this.leaving = new AbortController();
   }
@@ -20,10 +20,9 @@ export class Session {
     const turn = this.queue.then(async () => {
       if (unless()) return;
       const before = this.now;
-      const known = before && { seat: before.seat, story: before.story, lines: this.lines.length };
+      const known = before && { seat: before.seat, story: before.story, lines: this.lines };
       const now = await this.ask(name, { ...known, ...body });
-      this.lines.length = now.log.from;
-      for (const line of now.log.lines) this.lines.push(line);
+      this.lines = now.log.from + now.log.lines.length;
       Object.assign(this, { now, game: now.game ?? this.game });
       this.onUpdate(before);
     });

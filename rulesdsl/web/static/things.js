@@ -48,6 +48,12 @@ export function rich(runs) {
 const slot = (name, lines) =>
   lines?.length > 0 && h(`.${name}`, null, lines.map((line) => h("span.entry", null, rich(line))));
 
+/** A title that gets smaller before a long word of it would break. */
+function unbroken(title) {
+  const letters = Math.max(...title.split(/[\s-]/).map((word) => word.length));
+  return letters > 7 ? h("span.long", { "--letters": Math.min(letters, 16) }, title) : h("span", null, title);
+}
+
 const shapes = {
   token: (face) => [
     mark(face),
@@ -64,7 +70,7 @@ const shapes = {
     h("span.words", null, face.text ?? face.rules),
   ],
   card: (face) => [
-    h(".name", null, h("span", null, face.title)),
+    h(".name", null, unbroken(face.title)),
     h(".art", null, face.icon && icon(face.icon), slot("corner", face.corner), slot("middle", face.middle)),
     h(".words", null, face.text ?? face.rules),
     face.holds && h(".holds", null, face.holds.map((inner) => thing(inner, "chip"))),
