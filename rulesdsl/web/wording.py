@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
 from rulesdsl.authoring.prose import describe
 from rulesdsl.model.english import capitalised
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Definition
+from rulesdsl.model.symbols import Definition, Routine
 
 
 class Wording:
@@ -25,16 +27,23 @@ class Wording:
 
         A moment is an event with no slot that the game itself declares, such as a round's end.
         """
-        moments = [
-            f"{opening} {' '.join(map(str, event.pattern))}"
-            for event in self._rules.routines
-            if event.sort == "event" and not event.parameters
-            if event not in self._rules.standard.values()
-            for opening in ("Before", "Instead of", "At", "When")
-        ]
-        steps: dict[str, list[str]] = {moment: [] for moment in moments}
-        for line in self.whole(definition).splitlines():
-            moment, *rest = re.split("[:,] ", line, maxsplit=1)
-            if moment in steps and rest:
-                steps[moment] += re.split(r"(?<=\.) ", capitalised(rest[0]))
-        return [(moment, sentences) for moment, sentences in steps.items() if sentences]
+        steps: dict[str, list[str]] = {}
+        for event in self._rules.routines:
+            if event.sort != "event" or event.parameters or event in self._rules.standard.values():
+                continue
+            for line in self._reactions_to(event, definition):
+                moment, *rest = re.split("[:,] ", line, maxsplit=1)
+                sentences = re.split(r"(?<=\.) ", capitalised(rest[0])) if rest else []
+                steps.setdefault(moment, []).extend(sentences)
+        return list(steps.items())
+
+    def _reactions_to(self, event: Routine, definition: Definition) -> Iterator[str]:
+        """It describes the thing in a game that has nothing but one of its reactions."""
+
+        def lines(*routines: Routine) -> list[str]:
+            only = replace(self._rules, routines=list(routines), watchers=[])
+            return describe(definition, only).splitlines()
+
+        own = (reaction for reaction in event.reactions if reaction.owner is definition)
+        for reaction in sorted(own, key=lambda reaction: reaction.timing == "on"):
+            yield from lines(replace(event, reactions=[reaction], home=None))[len(lines()) :]

@@ -113,10 +113,11 @@ def test_every_villains_mat_says_what_the_start_and_the_end_of_a_round_bring():
         villain: timed_rules(stage, game.new(settings={"villain": villain}))
         for villain in game.settings["villain"].choices
     }
-    assert {tuple(mat) for mat in mats.values()} == {("At start of round", "At end of round")}
-    penalties = mats["Ares"]["At end of round"]
+    ((start, end),) = {tuple(mat) for mat in mats.values()}
+    assert "start of" in start and "end of" in end
+    penalties = mats["Ares"][end]
     assert [line[:6] for line in penalties] == ["Lose 1", "Lose 2", "Lose 3"]
-    assert "Corrupted Amazon" in penalties[1] and "Boulder" in mats["Talos"]["At end of round"][0]
+    assert "Corrupted Amazon" in penalties[1] and "Boulder" in mats["Talos"][end][0]
 
 
 def test_a_things_timed_rules_come_in_the_games_order(tmp_path):

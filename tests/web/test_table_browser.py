@@ -225,11 +225,11 @@ def test_the_log_tells_each_event_once_and_an_answer_with_its_question(visit, sm
 
 def test_another_seats_move_is_told_even_if_the_rules_say_nothing(visit, small):
     host = small.start("here", "link")
-    guest = host.guest()
     page = visit(address(host), pace=1)
+    press(page, "Close")
     press(page, "Roll")
-    expect_moves(page, 1)
-    guest.move("Roll")
+    expect(page.locator(".prompt")).to_contain_text("Waiting for Player 2 to open their link")
+    host.guest().move("Roll")
     expect(page.locator(".prompt small")).to_have_text("What now? Player 2: Roll")
 
 

@@ -204,7 +204,10 @@ export class Play {
       this.ask([mover, h("b", null, now.prompt || "Your move."), last], now.moves);
       this.choosing.bringIntoView();
       if (this.page.classList.contains("keyed") && !document.querySelector("dialog")) this.list.querySelector("button")?.focus({ preventScroll: true });
-    } else this.ask([mover, h("span", null, `Waiting for ${name(now.to_move)}…`), last], []);
+    } else {
+      const absent = Object.values(now.invitations).includes(now.to_move) ? " to open their link" : "";
+      this.ask([mover, h("span", null, `Waiting for ${name(now.to_move)}${absent}…`), last], []);
+    }
   }
 
   /** Clears the table while a shared screen changes hands. */
