@@ -19,7 +19,7 @@ from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.loading import game_of
 from rulesdsl.engine.simulation import best_executor, new_machine
-from rulesdsl.model.english import capitalised
+from rulesdsl.model.english import capitalised, with_article
 from rulesdsl.model.symbols import Kind
 from rulesdsl.packs.find import bundled_packs
 from rulesdsl.packs.gather import gather_texts
@@ -81,9 +81,10 @@ def new_game(title: str) -> Draft:
 
 
 def open_kinds(base: Analysis) -> dict[str, Kind]:
-    """The kinds that a thing can be added to, by name."""
+    """The kinds that a thing can be added to, by name. Those with a template come first."""
     rules = base.checked()
-    return {name: kind for name, kind in rules.kinds.items() if can_be_defined(kind, rules)}
+    kinds = [kind for kind in rules.kinds.values() if can_be_defined(kind, rules)]
+    return {kind.name: kind for kind in sorted(kinds, key=lambda k: not _shipped(base, k))}
 
 
 def find_kind(base: Analysis, word: str) -> Kind:
@@ -102,16 +103,17 @@ def new_thing(base: Analysis, kind: Kind, title: str, into: Pack | None) -> Draf
     rules = base.checked()
     for other in rules.definitions:
         is_kin = other.kind.family is kind.family and other.parent is None
-        if is_kin and title in (other.name, other.title):
-            raise CannotStart(f"There is already a {other.kind.name} called `{title}`.")
+        if is_kin and title.casefold() in (other.name.casefold(), other.label.casefold()):
+            raise CannotStart(
+                f"There is already {with_article(other.kind.name)} called `{other.label}`."
+            )
     frame: dict[str, str] = {}
     if into is None:
         name = pack_name(title, [pack.name for pack in base.packs])
         frame = _frame(name, f"{title}, for {rules.title}", base.packs[-1])
-    file, wanted = f"{slug(title)}.rules", f"{TEMPLATES}{kind.name}.rules.template"
+    file, shipped = f"{slug(title)}.rules", _shipped(base, kind)
     if into and file in into.files:
-        raise CannotStart(f"`{into.root}/{file}` exists already.")
-    shipped = next((p.files[wanted] for p in reversed(base.packs) if wanted in p.files), None)
+        raise CannotStart(f"The pack has a file `{file}` already. Choose another title.")
     template = Template(shipped or skeleton(kind, rules))
     trials = []
     for name in _names(title, kind, base):
@@ -148,6 +150,12 @@ def write(draft: Draft, folder: Path) -> list[Path]:
             path.unlink(missing_ok=True)
         raise
     return written
+
+
+def _shipped(base: Analysis, kind: Kind) -> str | None:
+    """The template for a kind, from the last pack that has one."""
+    path = f"{TEMPLATES}{kind.name}.rules.template"
+    return next((pack.files[path] for pack in reversed(base.packs) if path in pack.files), None)
 
 
 def _resource(name: str) -> str:

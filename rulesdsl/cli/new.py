@@ -12,7 +12,7 @@ from rulesdsl.check.load import analyse, analyse_gathered
 from rulesdsl.cli.output import say
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.engine.replays import shell_command
-from rulesdsl.packs.find import bundled_packs, find_pack, is_pack, shown
+from rulesdsl.packs.find import UnknownPack, bundled_packs, find_pack, is_pack, shown
 from rulesdsl.packs.gather import gather
 from rulesdsl.packs.loader import parse_again
 
@@ -42,6 +42,8 @@ def command(words: tuple[str, ...], into: Path | None) -> None:
                 raise CannotStart(f"{_USAGE} Its kinds are: {kinds or 'none'}.")
             case _:
                 raise CannotStart(_USAGE)
+    except UnknownPack as error:
+        raise click.UsageError(printable(f"{error} {_USAGE}")) from None
     except CannotStart as error:
         raise click.UsageError(printable(str(error))) from None
 

@@ -109,6 +109,9 @@ def test_nothing_is_written_over(tmp_path):
     [
         (["hearts", "crad", "X"], "Did you mean `card`?"),
         (["hearts", "suit", "clubs"], "already a suit"),
+        (["hearts", "suit", "CLUBS"], "already a suit"),
+        (["suit", "Stars"], "Write `rulesdsl new PACK KIND"),
+        (["duel"], "Its kinds are: card, guild, wonder, token, good"),
         (["hearts", "player", "X"], "Its kinds are"),
         (["hearts"], "Its kinds are"),
         (["game", " "], "A title has"),
