@@ -34,7 +34,8 @@ def with_code(text: str) -> list[str]:
 
 
 def page(title: str, stylesheet: str, *body: str | Iterable[str]) -> str:
-    style = files("rulesdsl.authoring").joinpath("files", stylesheet).read_text("utf-8")
+    """`stylesheet` is a path within the package."""
+    style = files("rulesdsl").joinpath(stylesheet).read_text("utf-8")
     return (
         f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n{MARK}\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'

@@ -60,7 +60,9 @@ def sheets_page(rules: Rules, packs: Collection[Pack], reference_file: str) -> s
     )
     sheets = (tag("section", on_page, class_="sheet") for on_page in pages)
     heading = f"{rules.title}: mats and cards"
-    return page(heading, "sheets.css", header, tag("section", mats, class_="mats"), sheets)
+    return page(
+        heading, "authoring/files/sheets.css", header, tag("section", mats, class_="mats"), sheets
+    )
 
 
 def _is_from(definition: Definition, packs: Collection[Pack], rules: Rules) -> bool:

@@ -54,7 +54,12 @@ def reference_page(rules: Rules, packs: Sequence[Pack], sheets_file: str) -> str
         for name, entries in sections.items()
     )
     navigation = tag("nav", links, tag("a", "Mats and cards", href=sheets_file))
-    return page(f"{rules.title}: words", "reference.css", navigation, tag("main", header, body))
+    return page(
+        f"{rules.title}: words",
+        "authoring/files/reference.css",
+        navigation,
+        tag("main", header, body),
+    )
 
 
 class _Writer:

@@ -14,7 +14,7 @@ from rulesdsl.balance.numbers import Number
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.names import did_you_mean, folded
-from rulesdsl.model.symbols import Formula, Kind
+from rulesdsl.model.symbols import Formula, Kind, Variable
 from rulesdsl.packs.layout import is_rules
 
 _PLACE = re.compile(r"(.+?):([0-9]{1,9})(?::([0-9]{1,9}))?")
@@ -47,6 +47,8 @@ def find_number(game: Game, address: str, known: Mapping[str, Any]) -> Number:
         raise NoSuchNumber("Name the number as Thing.field, or as FILE:LINE or FILE:LINE:COLUMN.")
     if not named[1]:
         return _variable(game, address)
+    if own := _own_variable(game, named[1], named[2]):
+        return _start(game, own.span, address)
     formula = _field(game, named[1], named[2])
     span, picks = formula.span, dict[str, str]()
     if formula.source.lstrip().startswith("|") and is_rules(span.file):
@@ -126,7 +128,6 @@ def _offer(owner: str, kind: Kind) -> str:
 
 
 def _variable(game: Game, name: str) -> Number:
-    """The number after the `=` of its declaration."""
     spans = {folded(variable.name): variable.span for variable in game.program.rules.variables}
     span = spans.get(folded(name))
     if span is None and (things := game.names.things_called(name)):
@@ -136,6 +137,18 @@ def _variable(game: Game, name: str) -> Number:
             f'There is no variable "{name}".{did_you_mean(name, spans)} '
             "Name a field as Thing.field, and any other number as FILE:LINE."
         )
+    return _start(game, span, name)
+
+
+def _own_variable(game: Game, owner: str, name: str) -> Variable | None:
+    """One that is declared inside a thing, and named as rules name it."""
+    homes = [thing.definition for thing in game.names.things_called(owner.strip().strip('"'))]
+    own = (v for v in game.program.rules.variables if v.home in homes)
+    return next((v for v in own if folded(v.name) == folded(name)), None)
+
+
+def _start(game: Game, span: Span, name: str) -> Number:
+    """The number after the `=` of a variable's declaration."""
     numbers = [n for n in _numbers(game, *span[:2]) if "=" in n.line[: n.span.column]]
     return _only(numbers, f"the start of {name} ({span})")
 

@@ -4,20 +4,13 @@ from __future__ import annotations
 
 import base64
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
 
-from rulesdsl.authoring.pages import MARK, Html, tag
+from rulesdsl.authoring import pages
+from rulesdsl.authoring.pages import Html, tag
 from rulesdsl.balance import plots, summary
 from rulesdsl.balance.summary import Row, in_words, percent, points, tight
 from rulesdsl.model.english import counted
 
-_HEAD = (
-    f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n{MARK}\n'
-    '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-    '<meta http-equiv="Content-Security-Policy" '
-    "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\n"
-    '<link rel="icon" href="data:,">\n'
-)
 _OPEN_ROWS = 12
 
 
@@ -28,10 +21,7 @@ def page(report: Row, saves: Sequence[str]) -> str:
     if report["overall"]["games"]:
         parts += [*_courses(report), *_effects(report), *_unused(report), *_replays(report, saves)]
     parts += [*_failures(report), tag("footer", f"Digest {report['digest']}")]
-    style = files("rulesdsl.balance").joinpath("report.css").read_text("utf-8")
-    return (
-        f"{_HEAD}{tag('title', title)}\n<style>\n{style}</style>\n{tag('main', parts)}\n</html>\n"
-    )
+    return pages.page(title, "balance/report.css", tag("main", parts))
 
 
 def _note(text: str) -> Html:

@@ -17,6 +17,7 @@ from rulesdsl.check.things import Things
 from rulesdsl.check.warnings import warnings
 from rulesdsl.check.world import GivingUp, World, mistake
 from rulesdsl.diagnostics.record import Diagnostic, Span
+from rulesdsl.diagnostics.suggest import closest
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Kind, Rule, Variable
 from rulesdsl.model.values import empty, fixed_ends
@@ -67,7 +68,7 @@ def _check(world: World, packs: list[Pack]) -> None:
     lines += [Written(line, Scope(world, pack.name)) for pack in packs for line in pack.lines]
     declarations = Declarations(world, agenda)
     declarations.read(lines)
-    if declarations.game is None and packs and not world.broken:
+    if declarations.game is None and packs and not any(_may_be_game(x.line) for x in lines):
         span = Span(f"{packs[0].root}/pack.yaml", 1, 1, 1)
         advice = 'Declare `game "Title":`, or name the game under `requires:` in pack.yaml.'
         world.diagnostics.clear()
@@ -102,6 +103,12 @@ def _check(world: World, packs: list[Pack]) -> None:
         for error in final.mistakes(rules):
             world.report(error)
         world.diagnostics = world.diagnostics or warnings(rules)
+
+
+def _may_be_game(line: syn.Line) -> bool:
+    """Whether a line is a `game` declaration with a mistake in it."""
+    first = next(shapes.words_in(line.clause), "")
+    return first == "game" or bool(closest(first, ["game"]))
 
 
 def _has_broken_lines(packs: list[Pack]) -> bool:

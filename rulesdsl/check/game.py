@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from rulesdsl.check import shapes
 from rulesdsl.check.cells import one_of
-from rulesdsl.check.world import Mistake, World, duplicate, listing, mistake, unknown
+from rulesdsl.check.world import GivingUp, Mistake, World, duplicate, listing, mistake, unknown
+from rulesdsl.diagnostics.record import Note
 from rulesdsl.model.sizes import MOST_PLAYERS
 from rulesdsl.syntax import nodes as syn
 
@@ -29,7 +30,10 @@ def _counts(line: syn.Line) -> tuple[int, int]:
 def declare_game(line: syn.Line, earlier: syn.Line | None, world: World) -> None:
     if earlier:
         advice = "Packs that are played together have one game between them."
-        raise duplicate("A game is declared", line.span, earlier.span, advice)
+        # Two games share words, and each of those would be reported too.
+        world.diagnostics.clear()
+        note = Note(earlier.span, "The other one is here.")
+        raise GivingUp("duplicate", line.span, "A game is declared twice.", advice, [note])
     rules = world.rules
     rules.span, rules.doc = line.span, line.doc
     rules.title = shapes.plain_text(shapes.head(line)[1], "A game's title")

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from rulesdsl.check.checker import check
+from rulesdsl.check.in_sheets import by_cell
 from rulesdsl.check.looks.reader import read_looks
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.model.rules import Rules
-from rulesdsl.packs.csv_rows import cell_name
 from rulesdsl.packs.gather import Gathered, gather, gather_texts
 from rulesdsl.packs.loader import Parse, leaves_gaps, parse_packs
 from rulesdsl.packs.pack import Pack
@@ -71,17 +71,9 @@ def analyse_gathered(gathered: Gathered, parse: Parse = parse) -> Analysis:
         problems = problems + read_looks(rules, sources)[1]
     order = {file: index for index, file in enumerate(sources)}
     problems = sorted(dict.fromkeys(problems), key=lambda p: (order.get(p.file, -1), p.span))
-    problems[:MAX_ERRORS] = [_naming_cell(problem, sources) for problem in problems[:MAX_ERRORS]]
+    problems[:MAX_ERRORS] = by_cell(problems[:MAX_ERRORS], sources)
     return Analysis(packs, rules, problems)
 
 
 def _sources(packs: list[Pack]) -> dict[str, str]:
     return {f"{pack.root}/{path}": text for pack in packs for path, text in pack.files.items()}
-
-
-def _naming_cell(problem: Diagnostic, sources: dict[str, str]) -> Diagnostic:
-    """A spreadsheet shows cells, not lines and columns of text."""
-    if problem.file in sources and problem.file.lower().endswith((".csv", ".tsv")):
-        cell = cell_name(sources[problem.file], problem.span)
-        return replace(problem, message=f"Cell {cell}: {problem.message}") if cell else problem
-    return problem

@@ -23,8 +23,15 @@ MOST_FIELDS = 5_000
 class GivingUp(Exception):
     """Abandons the whole check, which could otherwise take very long."""
 
-    def __init__(self, code: str, span: Span, message: str, help: str | None = None) -> None:
-        self.diagnostic = Diagnostic(code, message, span, help)
+    def __init__(
+        self,
+        code: str,
+        span: Span,
+        message: str,
+        help: str | None = None,
+        notes: Iterable[Note] = (),
+    ) -> None:
+        self.diagnostic = Diagnostic(code, message, span, help, notes=tuple(notes))
 
 
 class Mistake(Exception):

@@ -59,6 +59,9 @@ class _Commands(click.Group):
         gc.set_threshold(50_000)
         # Helper processes would import from the current folder, which may be a stranger's pack.
         os.environ["PYTHONSAFEPATH"] = "1"
+        for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+            if getattr(sys, name) is None:  # closed by the caller
+                setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")

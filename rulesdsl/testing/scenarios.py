@@ -7,10 +7,11 @@ import time
 from dataclasses import replace
 
 from rulesdsl.diagnostics.record import Diagnostic, Note, Span
+from rulesdsl.diagnostics.suggest import closest
 from rulesdsl.engine.errors import IllegalMove, RuleFault, ScriptError, SettingsError
 from rulesdsl.engine.game import Game
 from rulesdsl.engine.log import Entry
-from rulesdsl.engine.names import did_you_mean
+from rulesdsl.engine.names import did_you_mean, folded
 from rulesdsl.engine.phrases import render
 from rulesdsl.engine.questions import Move
 from rulesdsl.engine.runner import Position, Runner
@@ -141,11 +142,28 @@ class _Run:
             for name in step.moves:
                 if self.offered(name):
                     raise _Failed(f'Expected "{name}" to be illegal, but it is offered.')
+                if move := next((m for m in self.moves() if self.may_mean(name, m.id)), None):
+                    raise _Failed(f'Expected "{name}" to be illegal, but "{move.id}" is offered.')
             return
         named = [self.require(name) for name in step.moves]
         others = [move for move in self.moves() if move not in named]
         if step.test == "moves" and others:
             raise _Failed(f"Expected only these moves, but there is also {_listed(others)}.")
+
+    def may_mean(self, name: str, move: str) -> bool:
+        """Whether a name is a move's first words, or the move with a word that no rule has."""
+        typed, words = folded(name).split(), folded(move).split()
+        slips = [(a, b) for a, b in zip(typed, words, strict=False) if a != b]
+        if len(typed) > len(words) or len(slips) > 1:
+            return False
+        if not slips:
+            return True
+        program = self.game.program
+        texts = [thing.title for thing in program.rules.things] + program.texts
+        texts += [part for site in program.sites for part in site.template if isinstance(part, str)]
+        known = {word for text in texts for word in folded(text).split()}
+        slip, meant = slips[0]
+        return slip.isalpha() and slip not in known and bool(closest(slip, [meant]))
 
     def moves(self) -> tuple[Move, ...]:
         return self.position.question.moves if self.position.question else ()

@@ -104,3 +104,8 @@ def test_a_value_that_the_rules_forbid_is_placed(tmp_path):
 def test_wrong_usage(tmp_path, wrong):
     search = ("--range", "1..2", "--target", "50")
     assert run("tune", write(tmp_path, RACE), "edge", *search, *wrong).exit_code == 2
+
+
+def test_a_things_own_variable_is_named_as_rules_name_it():
+    number = find_number(rulesdsl.load("amazons-fan"), "Talos.rivets", {})
+    assert (number.value, number.line.strip()[:10]) == (3, "var rivets")

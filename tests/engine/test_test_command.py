@@ -55,6 +55,8 @@ def test_a_failure_shows_the_values_the_question_and_the_trace(run):
     [
         ('legal "Rol"', 'Did you mean "Roll"?'),
         ('illegal "Roll"', "but it is offered"),
+        ('illegal "Rol"', 'but "Roll" is offered'),
+        ('illegal "pass"', 'but "Pass" is offered'),
         ('moves: "Roll"', 'there is also "Pass"'),
         ("the game is over", "does not hold"),
     ],

@@ -79,6 +79,32 @@ def test_a_missing_pack_brings_no_follow_on_errors():
     assert [problem.code for problem in analyse(["extra"]).diagnostics] == ["missing-pack"]
 
 
+def test_an_add_on_that_requires_nothing_is_told_so():
+    make_pack(Path("extra"), "", {"a.rules": "level brutal:\n  rank: 3"})
+    (problem,) = analyse(["extra"]).diagnostics
+    assert problem.code == "no-game" and "requires" in problem.help
+
+
+def test_a_column_of_prose_is_one_error():
+    sheet = "name,Text\nbrutal,Draw one or two.\ngentle,It is good.\n"
+    game()
+    make_pack(Path("extra"), "requires: tiny\nsheets: {a.csv: level}", {"a.csv": sheet})
+    (problem,) = analyse(["extra"]).diagnostics
+    assert problem.message.startswith("Cell B1") and "`doc`" in problem.help
+
+
+def test_two_games_are_one_error():
+    (problem,) = analyse(["hearts", "duel"]).diagnostics
+    assert problem.message == "A game is declared twice."
+
+
+def test_a_closed_output_is_no_bug(monkeypatch):
+    game()
+    monkeypatch.setattr("sys.stdout", None)
+    assert main(["check", "."], standalone_mode=False) is None
+    sys.stdout.close()
+
+
 def test_warnings_fail_only_when_strict():
     game(**{"more.rules.txt": ""})
     assert [run("check", ".").exit_code, run("check", "--strict", ".").exit_code] == [0, 1]
