@@ -47,7 +47,6 @@ cards:
   card: {color: "#5b2a56", icon: skull, foot: "{location.title}"}
   hero_card:
     color: "#9a3b2e"
-    icon: helmet
     middle: "{shows}"
     badges: "{doubled?}×2"
   relic:
@@ -100,8 +99,6 @@ table:
               - {show: resolving, title: Now, as: tile}
               - {show: hero_deck, title: Heroes, as: pile}
               - {show: hero_discards, title: Used, as: pile}
-              - {show: every piece, where: active, title: On the map, as: chip}
-              - {show: every barrier, where: active, title: On roads, as: chip}
       - grow: 4
         column:
           - values: ["Round {round}", "{phase}", "Slot {slot?}", "{actor} acts"]
@@ -113,6 +110,10 @@ table:
               - {text: "{description}", size: small}
               - {show: every action, where: active, as: line}
               - own: villain
+          - size: small
+            row:
+              - {show: every piece, where: active, title: On the map, as: chip}
+              - {show: every barrier, where: active, title: On roads, as: chip}
       - grow: 5
         row:
           - for each: party
@@ -123,7 +124,7 @@ table:
               - row:
                   - {show: face_up, title: Face up, as: tile}
                   - {show: face_down, title: Face down, as: fan}
-                  - {show: played, title: Played, as: tile}
+                  - {show: card, title: "Slot {slot}", as: tile}
                   - {show: plan, title: Plan, as: tile}
                   - {show: hand, title: Hand, as: tile}
                   - {show: gear, title: Relics, as: chip, size: small}

@@ -58,11 +58,11 @@ table:
         color: this
         grow: 2
         mat:
-          - values: ["<coin> {coins} coins", "<laurel> {victory points of} points", "{symbols of}"]
-          - {text: "Coins that an attack can still take: {threats.loss}", size: small}
+          - values: ["<coin> Coins: {coins}", "<laurel> Points: {victory points of}", "{symbols of}"]
+          - {text: "Coins at risk from attacks: {threats.loss}", size: small}
           - {show: plans, title: Wonders to build, size: small}
           - {show: city, title: City, as: chip, size: small}
-      - grow: 6
+      - grow: 5
         column:
           - for each: me
             track: lead of
@@ -91,7 +91,7 @@ table:
         color: this
         grow: 2
         mat:
-          - values: ["<coin> {coins} coins", "<laurel> {victory points of} points", "{symbols of}"]
-          - {text: "Coins that an attack can still take: {threats.loss}", size: small}
+          - values: ["<coin> Coins: {coins}", "<laurel> Points: {victory points of}", "{symbols of}"]
+          - {text: "Coins at risk from attacks: {threats.loss}", size: small}
           - {show: plans, title: Wonders to build, size: small}
           - {show: city, title: City, as: chip, size: small}

@@ -39,7 +39,7 @@ table:
         grow: 1
         mat:
           - row:
-              - values: "<heart> {points} points"
+              - values: "<heart> Points: {points}"
               - {show: hand, as: fan}
   - column:
       - row:
@@ -51,6 +51,6 @@ table:
     color: this
     mat:
       - row:
-          - values: "<heart> {points} points"
+          - values: "<heart> Points: {points}"
           - {show: passed, as: chip}
       - {show: hand, as: fan, size: huge}
