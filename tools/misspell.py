@@ -3,7 +3,8 @@
     python tools/misspell.py [--every N] [--seed S] [--verbose]
 
 A typo drops, doubles, changes or swaps a letter. It is caught if `check` fails at its line; for
-a name that the line declares, anywhere. It is mended if a message there offers the right word.
+a name that the line declares, anywhere.
+A name that nothing uses can get only a warning. It is mended if a message there offers the right word.
 Typos that make a word the file could mean anyway (`books` for `book`) are drawn again.
 """
 
@@ -46,6 +47,8 @@ class Typo:
         here = [e for e in self.errors if self.declares or e.line == self.line]
         if not here:
             return "a new name that nothing uses" if self.declares and not self.used else "missed"
+        if all(problem.severity == "warning" for problem in here):
+            return "only warned of"
         offered = re.compile(
             rf"`[^`]*\b({self.word}|{self.typed if self.declares else self.word})\b[^`]*`"
         )
@@ -107,7 +110,7 @@ def typos(every: int, seed: int) -> Iterator[Typo]:
                     and span.column <= match.start() + 1 < span.end
                     and (isinstance(symbol, Routine) or symbol.name == match[0])
                 ]
-                errors = [error for error in errors if error.severity == "error"]
+                errors = [e for e in errors if e.severity == "error" or e.line == number]
                 is_used = any(symbol in used for symbol in declared)
                 yield Typo(
                     name, number, match[0], typed, changed.strip(), bool(declared), is_used, errors

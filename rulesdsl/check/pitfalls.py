@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rulesdsl.check.world import listing, warning
 from rulesdsl.diagnostics.record import Diagnostic, Note
+from rulesdsl.diagnostics.suggest import edit_distance, offer
 from rulesdsl.model import tree
 from rulesdsl.model.english import plural
 from rulesdsl.model.purity import changes_nothing
@@ -24,6 +25,7 @@ def pitfalls(rules: Rules, nodes: Nodes) -> Iterator[Diagnostic]:
     yield from _late_conditions(rules, nodes)
     yield from _published_secrets(nodes)
     yield from _backward_ranges(nodes)
+    yield from _misspelt_names(rules, nodes)
 
 
 def _hidden_names(rules: Rules) -> Iterator[Diagnostic]:
@@ -160,3 +162,20 @@ def _backward_ranges(nodes: Nodes) -> Iterator[Diagnostic]:
                 message = f"`{a} to {b}` holds no numbers."
                 advice = f"To count down, write `reversed ({b} to {a})`."
                 yield warning("empty-range", node.span, message, advice)
+
+
+def _misspelt_names(rules: Rules, nodes: Nodes) -> Iterator[Diagnostic]:
+    """`(plaer)` makes a new name, and so is no error; but nothing uses it."""
+    named = [(n.local, "") for n in nodes if isinstance(n, tree.For) and n.local]
+    for routine in rules.routines:
+        slots = [slot.name for slot in routine.parameters]
+        named += [pair for r in routine.reactions for pair in zip(r.parameters, slots, strict=True)]
+    read = {node.local for node in nodes if isinstance(node, tree.ReadLocal)}
+    for local, slot in named:
+        name = local.name
+        if local in read or not name.isalpha() or len(name) < 3 or name in rules.kinds:
+            continue
+        usual = [slot, str(local.type)]
+        if name not in (*usual, *map(plural, usual)):
+            for meant in [word for word in usual if edit_distance(name, word) == 1][:1]:
+                yield warning("unused", local.span, f"No rule uses `{name}`.", offer(meant))

@@ -230,6 +230,11 @@ MISTAKES = {
         "open-secret",
         *effect("player 1 secretly chooses bid from 0 to 3\ndefense = bid"),
     ),
+    "misspelt name that nothing uses": (
+        "unused",
+        *effect("lose 1 defense for each plce in places"),
+    ),
+    "doubled last letter": ("unknown-word", *effect("deploy 1 goblinn at Hall")),
     "counting down": ("empty-range", *effect("lose n defense for each n in 3 to 1")),
     "line after stop": ("unreachable", *effect("stop\ndeploy 1 goblin at Hall")),
 }
