@@ -3,8 +3,8 @@
     python tools/misspell.py [--every N] [--seed S] [--verbose]
 
 A typo drops, doubles, changes or swaps a letter. It is caught if `check` fails at its line; for
-a name that the line declares, anywhere.
-A name that nothing uses can get only a warning. It is mended if a message there offers the right word.
+a name that the line declares, anywhere. It is mended if a message there offers the right word.
+A name that nothing uses can get only a warning.
 Typos that make a word the file could mean anyway (`books` for `book`) are drawn again.
 """
 
