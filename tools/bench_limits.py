@@ -17,6 +17,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from operator import attrgetter
 from pathlib import Path
@@ -28,6 +29,7 @@ from rulesdsl.packs.find import bundled_packs
 
 MOST_SECONDS = 5
 MOST_MEGABYTES = 1000
+ROUNDS = 9  # The ratio divides by a small difference, so one slow run would sway it.
 SECONDS = attrgetter("seconds")
 COMMANDS = {
     "check": ["check"],
@@ -126,6 +128,10 @@ def long_game(parent: Path, times: int) -> Path:
     return Case(lambda: game(play=play)).write(parent / f"long-{times}")
 
 
+def count_things(pack: Path) -> int:
+    return len(analyse([pack]).checked().things)
+
+
 def growth(words: list[str]) -> bool:
     """Start-up is measured on an empty game, and taken off before dividing."""
     rows = [(more_cards, "check"), (more_cards, "simulate"), (all_cards, "check")]
@@ -136,12 +142,14 @@ def growth(words: list[str]) -> bool:
         for number, (make, command) in enumerate(rows):
             parent = Path(folder, str(number))
             packs = [Case(game).write(parent), make(parent, 1), make(parent, 10)]
-            empty, small, large = (
-                min((measure([*COMMANDS[command], str(pack)]) for _ in range(2)), key=SECONDS)
-                for pack in packs
-            )
+            rounds = [
+                [measure([*COMMANDS[command], str(pack)]) for pack in packs] for _ in range(ROUNDS)
+            ]
+            empty, small, large = (min(runs, key=SECONDS) for runs in zip(*rounds, strict=True))
             assert small.code == large.code == 0, large.output
-            things = [len(analyse([pack]).checked().things) for pack in packs[1:]]
+            # In a process of its own: a child's peak memory starts from its parent's.
+            with ProcessPoolExecutor(1) as pool:
+                things = list(pool.map(count_things, packs[1:]))
             ratios.append((large.seconds - empty.seconds) / (small.seconds - empty.seconds))
             print(
                 f"{make.__name__:10} {command:8} things {things}: {small.seconds:.2f} s to "
