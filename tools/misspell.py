@@ -21,7 +21,7 @@ from pathlib import Path
 
 from rulesdsl.check.checker import check
 from rulesdsl.diagnostics.record import Diagnostic
-from rulesdsl.model.english import plural
+from rulesdsl.model.english import plurals
 from rulesdsl.model.symbols import Routine
 from rulesdsl.packs.gather import gather
 from rulesdsl.packs.loader import parse_packs
@@ -66,11 +66,7 @@ def mistype(word: str, rng: random.Random) -> str:
                 word[:at] + word[at + 1 : at + 2] + word[at] + word[at + 2 :],
             ]
         )
-        if (
-            typed
-            and typed not in (word, plural(word), word + "s")
-            and word not in (plural(typed), typed + "s")
-        ):
+        if typed and typed not in (word, *plurals(word)) and word not in plurals(typed):
             return typed
 
 

@@ -11,7 +11,7 @@ from rulesdsl.check.agenda import Agenda, Written
 from rulesdsl.check.scope import Scope
 from rulesdsl.check.world import Mistake, duplicate, listing, mistake, unknown
 from rulesdsl.diagnostics.record import Note, Span
-from rulesdsl.model.english import capitalised, plural, with_article
+from rulesdsl.model.english import capitalised, plurals, with_article
 from rulesdsl.model.symbols import Definition, Field, Kind, Thing
 from rulesdsl.syntax import nodes as syn
 
@@ -58,7 +58,7 @@ def add_definition(
         parent.children.append(made)
     if name.replace("'", "").isidentifier():
         world.names[name].append(made)
-        for form in {plural(name), name + "s"}:
+        for form in set(plurals(name)):
             world.plurals[form].append(made)
     for key in {name, title or name}:
         world.titles[key].append(made.things[0])

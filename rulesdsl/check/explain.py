@@ -16,7 +16,7 @@ from rulesdsl.check.world import Mistake, listing, misspelt, mistake, words_of
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.diagnostics.suggest import closest, edit_distance, similar
 from rulesdsl.model import tree
-from rulesdsl.model.english import plural, with_article
+from rulesdsl.model.english import plurals, with_article
 from rulesdsl.model.symbols import Local, Routine
 from rulesdsl.model.types import Type
 from rulesdsl.syntax import nodes as syn
@@ -168,7 +168,7 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
     unlikely = {
         name for name in scope.world.plurals if name[:1].isupper() and not word.endswith("s")
     }
-    near = _singulars_first(word, similar(word, known - unlikely | {*KEYWORDS, *also}))
+    near = _prefer_singulars(word, similar(word, known - unlikely | {*KEYWORDS, *also}))
     for candidate in near[:8]:
         if _reads_with(matcher, index, candidate, verbs=verbs):
             return misspelt("unknown-word", span, message, candidate)
@@ -192,14 +192,13 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
     return mistake("unknown-word", span, message, _nearest_heading(matcher, verbs=verbs))
 
 
-def _singulars_first(word: str, near: list[str]) -> list[str]:
+def _prefer_singulars(word: str, near: list[str]) -> list[str]:
     """Leaves out each plural that is no nearer than its singular."""
     return [
         name
         for name in near
         if not any(
-            name in (plural(other), other + "s")
-            and edit_distance(word, other) <= edit_distance(word, name)
+            name in plurals(other) and edit_distance(word, other) <= edit_distance(word, name)
             for other in near
         )
     ]

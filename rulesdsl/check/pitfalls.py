@@ -12,7 +12,7 @@ from rulesdsl.model.english import plural
 from rulesdsl.model.purity import changes_nothing
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Kind, Local, Routine, Symbol, Variable
-from rulesdsl.model.walk import walk
+from rulesdsl.model.walk import locals_read, walk
 
 Nodes = list[tree.Expr | tree.Stmt]
 
@@ -103,8 +103,7 @@ def _active_in_a_deck(rules: Rules) -> Iterator[Diagnostic]:
             continue
         if rules.root.fields["active"] in made.given or _says_when_active(rules, made.kind):
             continue
-        read = {node.local for node in walk(reaction) if isinstance(node, tree.ReadLocal)}
-        if reaction.rule.this not in read:
+        if reaction.rule.this not in locals_read(walk(reaction)):
             message = f"This applies all game, even while `{made.label}` lies in its deck."
             advice = "To start it when the card is played, put it under `until …:`."
             yield warning("always-active", reaction.rule.span, message, advice)
@@ -170,12 +169,12 @@ def _misspelt_names(rules: Rules, nodes: Nodes) -> Iterator[Diagnostic]:
     for routine in rules.routines:
         slots = [slot.name for slot in routine.parameters]
         named += [pair for r in routine.reactions for pair in zip(r.parameters, slots, strict=True)]
-    read = {node.local for node in nodes if isinstance(node, tree.ReadLocal)}
+    read = locals_read(nodes)
     for local, slot in named:
         name = local.name
         if local in read or not name.isalpha() or len(name) < 3 or name in rules.kinds:
             continue
         usual = [slot, str(local.type)]
-        if name not in (*usual, *map(plural, usual)):
-            for meant in [word for word in usual if edit_distance(name, word) == 1][:1]:
-                yield warning("unused", local.span, f"No rule uses `{name}`.", offer(meant))
+        near = [word for word in usual if edit_distance(name, word) == 1]
+        if near and name not in (*usual, *map(plural, usual)):
+            yield warning("unused", local.span, f"No rule uses `{name}`.", offer(near[0]))

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from rulesdsl.diagnostics.record import Diagnostic, Note, Span
 from rulesdsl.diagnostics.suggest import closest, offer
-from rulesdsl.model.english import plural
+from rulesdsl.model.english import plurals
 from rulesdsl.model.rules import Rules
 from rulesdsl.model.symbols import Definition, Field, Kind, Routine, Symbol, Thing, Variable
 from rulesdsl.model.types import Type
@@ -142,7 +142,7 @@ class World:
         if len(self.rules.kinds) >= MOST_KINDS:
             raise GivingUp("limit", kind.span, f"A game has at most {MOST_KINDS:,} kinds.")
         self.rules.kinds[kind.name] = kind
-        self.kind_plurals[plural(kind.name)] = self.kind_plurals[kind.name + "s"] = kind
+        self.kind_plurals.update(dict.fromkeys(plurals(kind.name), kind))
 
     def add_field(self, field: Field) -> None:
         for other in self.fields[field.name]:

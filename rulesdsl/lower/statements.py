@@ -16,7 +16,7 @@ from rulesdsl.lower.code import Code, Exit, plus
 from rulesdsl.model import tree
 from rulesdsl.model.purity import changes_nothing
 from rulesdsl.model.symbols import Local
-from rulesdsl.model.walk import walk
+from rulesdsl.model.walk import locals_read, walk
 
 
 def block(code: Code, body: list[tree.Stmt]) -> None:
@@ -174,9 +174,8 @@ def _for(code: Code, loop: tree.For) -> None:
 
 def _feeds_itself(loop: tree.For) -> bool:
     """Whether the body changes a name that the list is made from."""
-    read = {node.local for node in walk(loop.source) if isinstance(node, tree.ReadLocal)}
     targets = [node.target for node in walk(loop.body) if isinstance(node, tree.Assign)]
-    return any(isinstance(node, tree.ReadLocal) and node.local in read for node in walk(targets))
+    return bool(locals_read(walk(loop.source)) & locals_read(walk(targets)))
 
 
 def _at_once(code: Code, body: list[tree.Stmt]) -> None:

@@ -19,6 +19,11 @@ def plural(name: str) -> str:
     return name + "s"
 
 
+def plurals(name: str) -> tuple[str, str]:
+    """The ways an author may write the plural: `heroes`, `heros`. Most names give one twice."""
+    return plural(name), name + "s"
+
+
 def counted(number: int, noun: str) -> str:
     """`1 game`, `1,200 games`"""
     return f"{number:,} {noun if number == 1 else plural(noun)}"

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
 from rulesdsl.model.rules import Rules
-from rulesdsl.model.symbols import Cell, Formula, Reaction
-from rulesdsl.model.tree import Expr, Hole, Stmt
+from rulesdsl.model.symbols import Cell, Formula, Local, Reaction
+from rulesdsl.model.tree import Expr, Hole, ReadLocal, Stmt
 
 _LEAVES = ("span", "type", "op", "routine", "local", "variable", "field", "lasting", "where")
 _PARTS: dict[type, tuple[str, ...]] = {}
@@ -32,6 +32,11 @@ def walk(root: object) -> Iterator[Expr | Stmt]:
             if not isinstance(node, Hole):
                 yield node
             pending.extend(getattr(node, name) for name in _parts(node))
+
+
+def locals_read(nodes: Iterable[Expr | Stmt]) -> set[Local]:
+    """The local names that these very nodes read. For their parts too, `walk` them first."""
+    return {node.local for node in nodes if isinstance(node, ReadLocal)}
 
 
 def all_rules(rules: Rules, *, constants: bool = True) -> list[object]:
