@@ -194,14 +194,14 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
 
 def _prefer_singulars(word: str, near: list[str]) -> list[str]:
     """Leaves out each plural that is no nearer than its singular."""
-    return [
-        name
+    names = set(near)
+    left_out = {
+        form
         for name in near
-        if not any(
-            name in plurals(other) and edit_distance(word, other) <= edit_distance(word, name)
-            for other in near
-        )
-    ]
+        for form in names.intersection(plurals(name))
+        if edit_distance(word, name) <= edit_distance(word, form)
+    }
+    return [name for name in near if name not in left_out]
 
 
 def _is_near(word: str, other: str) -> bool:

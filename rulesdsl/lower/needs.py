@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from rulesdsl.lower.code import Unit
 from rulesdsl.model import tree
 from rulesdsl.model.symbols import Local, Routine
+from rulesdsl.model.walk import locals_read
 
 DEEPEST_LOOK = 4
 
@@ -20,13 +21,12 @@ def needed_slots(unit: Unit, routine: Routine, depth: int = 0) -> set[Local]:
     if routine not in unit.needs:
         unit.needs[routine] = set()
         if not any(reaction.timing in ("before", "instead") for reaction in routine.reactions):
-            unit.needs[routine] = {
-                expr.local
+            unit.needs[routine] = locals_read(
+                expr
                 for first in routine.body[:1]
                 for start in _first_values(first)
                 for expr in _needed(unit, start, depth)
-                if isinstance(expr, tree.ReadLocal)
-            }
+            )
     return unit.needs[routine]
 
 

@@ -12,7 +12,7 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.lsp.places import index_of_column, text_at
 from rulesdsl.lsp.project import Project, Reading, path_of
 from rulesdsl.lsp.symbols import WORD, mentions, symbol_at
-from rulesdsl.model.english import plural
+from rulesdsl.model.english import plural, plurals
 from rulesdsl.model.symbols import Definition, Field, Kind, Local, Routine, Symbol
 from rulesdsl.packs.layout import is_rules
 from rulesdsl.syntax.grammar import is_name
@@ -53,10 +53,7 @@ def rename(project: Project, path: Path, line: int, column: int, new: str) -> Ed
         raise CannotRename(f"`{new}` is not a name. A name is one word, and starts with a letter.")
     if not reading.analysis.ok:
         raise CannotRename("Mend the pack's errors first: a broken line may use this name.")
-    renamed = dict.fromkeys(forms(old), new) | {
-        old + "s": plural(new),
-        plural(old): plural(new),
-    }
+    renamed = dict.fromkeys(forms(old), new) | dict.fromkeys(plurals(old), plural(new))
     renamed[old] = new
     edits = dict(_edits(reading, symbol, renamed, reading.file_of(path)))
     for _ in range(_MOST_REPAIRS):
