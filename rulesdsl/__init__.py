@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rulesdsl.diagnostics.record import RulesError
-    from rulesdsl.engine.errors import IllegalMove, RuleFault, ScriptError, SettingsError
-    from rulesdsl.engine.game import Game
-    from rulesdsl.engine.loading import load, replay, restore
-    from rulesdsl.engine.log import LogLine
-    from rulesdsl.engine.questions import Move
-    from rulesdsl.engine.settings import Setting
-    from rulesdsl.engine.state import Result, State
-    from rulesdsl.packs.find import UnknownPack
+    from rulesdsl.host.loading import load, replay, restore
+    from rulesdsl.language.packs.find import UnknownPack
+    from rulesdsl.runtime.errors import IllegalMove, RuleFault, ScriptError, SettingsError
+    from rulesdsl.runtime.game import Game
+    from rulesdsl.runtime.log import LogLine
+    from rulesdsl.runtime.questions import Move
+    from rulesdsl.runtime.settings import Setting
+    from rulesdsl.runtime.state import Result, State
 
 __all__ = [
     "Game",
@@ -37,14 +37,14 @@ __all__ = [
 # Each name is imported when it is first used, so that commands which play nothing start quickly.
 _HOMES = {
     "diagnostics.record": ("RulesError",),
-    "engine.errors": ("IllegalMove", "RuleFault", "ScriptError", "SettingsError"),
-    "engine.game": ("Game",),
-    "engine.loading": ("load", "replay", "restore"),
-    "engine.log": ("LogLine",),
-    "engine.questions": ("Move",),
-    "engine.settings": ("Setting",),
-    "engine.state": ("Result", "State"),
-    "packs.find": ("UnknownPack",),
+    "runtime.errors": ("IllegalMove", "RuleFault", "ScriptError", "SettingsError"),
+    "runtime.game": ("Game",),
+    "host.loading": ("load", "replay", "restore"),
+    "runtime.log": ("LogLine",),
+    "runtime.questions": ("Move",),
+    "runtime.settings": ("Setting",),
+    "runtime.state": ("Result", "State"),
+    "language.packs.find": ("UnknownPack",),
 }
 
 if not TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """`python -m rulesdsl`"""
 
-from rulesdsl.cli.main import main
+from rulesdsl.apps.cli.main import main
 
 if __name__ == "__main__":
     main(prog_name="rulesdsl")

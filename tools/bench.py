@@ -22,15 +22,20 @@ from pathlib import Path
 from typing import Any
 
 import rulesdsl
-from rulesdsl.engine.game import Game
-from rulesdsl.engine.state import State
-from rulesdsl.executors.interpreter import Interpreter
-from rulesdsl.executors.machine import Machine, Trap
-from rulesdsl.executors.wasm import WasmMachine
-from rulesdsl.ir import nodes as ir
-from rulesdsl.ir.build import ONE, binary, const, store
-from rulesdsl.kernel import layout
-from rulesdsl.kernel.playout import RECORD_DECISIONS, RECORD_STALLED, RECORD_WINNERS, RECORD_WORDS
+from rulesdsl.compiler.ir import nodes as ir
+from rulesdsl.compiler.ir.build import ONE, binary, const, store
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.kernel.playout import (
+    RECORD_DECISIONS,
+    RECORD_STALLED,
+    RECORD_WINNERS,
+    RECORD_WORDS,
+)
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.machines.interpreter import Interpreter
+from rulesdsl.runtime.machines.machine import Machine, Trap
+from rulesdsl.runtime.machines.wasmtime import WasmMachine
+from rulesdsl.runtime.state import State
 
 ROOT = Path(__file__).resolve().parent.parent
 LONGEST_GAME = 100_000

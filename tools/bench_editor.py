@@ -12,7 +12,7 @@ import sys
 import time
 from pathlib import Path
 
-from rulesdsl.lsp.project import Project
+from rulesdsl.apps.lsp.project import Project
 
 ROOT = Path(__file__).resolve().parent.parent
 FILES = ("content/amazons/ares.rules", "content/amazons-fan/medusa.rules")

@@ -24,8 +24,8 @@ from pathlib import Path
 
 from oversized import CASES, Case, game, lines
 
-from rulesdsl.check.load import analyse
-from rulesdsl.packs.find import bundled_packs
+from rulesdsl.language.check.load import analyse
+from rulesdsl.language.packs.find import bundled_packs
 
 MOST_SECONDS = 5
 MOST_MEGABYTES = 1000

@@ -28,11 +28,11 @@ from fuzzing.programs import Writer, untidy
 from fuzzing.samples import Files
 
 import rulesdsl
-from rulesdsl.check.load import Analysis, analyse_sources
-from rulesdsl.cli.main import main as rulesdsl_command
-from rulesdsl.engine import saves
-from rulesdsl.engine.loading import game_of
-from rulesdsl.syntax.format import format_source
+from rulesdsl.apps.cli.main import main as rulesdsl_command
+from rulesdsl.host.loading import game_of
+from rulesdsl.language.check.load import Analysis, analyse_sources
+from rulesdsl.language.syntax.format import format_source
+from rulesdsl.runtime import saves
 
 Make = Callable[[random.Random], Files]
 Try = Callable[[Files, random.Random], str]

@@ -19,14 +19,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rulesdsl.check.checker import check
 from rulesdsl.diagnostics.record import Diagnostic
-from rulesdsl.model.english import plurals
-from rulesdsl.model.symbols import Routine
-from rulesdsl.packs.gather import gather
-from rulesdsl.packs.loader import parse_packs
-from rulesdsl.syntax.lines import mask_text, split_comment
-from rulesdsl.syntax.parser import parse
+from rulesdsl.language.check.checker import check
+from rulesdsl.language.model.english import plurals
+from rulesdsl.language.model.symbols import Routine
+from rulesdsl.language.packs.gather import gather
+from rulesdsl.language.packs.loader import parse_packs
+from rulesdsl.language.syntax.lines import mask_text, split_comment
+from rulesdsl.language.syntax.parser import parse
 
 VILLAINS = ("ares.rules", "cheetah.rules", "circe.rules")
 

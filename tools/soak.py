@@ -12,9 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from rulesdsl.packs.find import bundled_packs
+from rulesdsl.language.packs.find import bundled_packs
 
-SUITE = Path(__file__).resolve().parent.parent / "tests" / "engine" / "test_bundled_packs.py"
+SUITE = Path(__file__).resolve().parent.parent / "tests" / "content" / "test_bundled_packs.py"
 
 
 class OnlyPacks:

@@ -19,7 +19,7 @@ import click
 
 import rulesdsl
 from rulesdsl.bots import make_bot
-from rulesdsl.engine.simulation import Plan, Simulator, new_machine
+from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
 
 COMPETITIVE = ("connect-four", "hearts", "duel", "olympus", "champions", "superheroes")
 

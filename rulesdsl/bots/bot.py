@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import threading
 
-from rulesdsl.engine.errors import IllegalMove
-from rulesdsl.engine.game import Game
-from rulesdsl.engine.questions import Move
-from rulesdsl.engine.seeds import game_seed, normal_seed, seed_words
-from rulesdsl.engine.simulation import Executor, best_executor, new_machine
-from rulesdsl.engine.state import State
-from rulesdsl.engine.thinking import BotName, call_until, seat_bots
-from rulesdsl.executors.machine import Machine
-from rulesdsl.kernel import layout
-from rulesdsl.kernel.bots import UNDECIDED
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.kernel.bots import UNDECIDED
+from rulesdsl.runtime.bot_driver import BotName, call_until, seat_bots
+from rulesdsl.runtime.errors import IllegalMove
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.machines.machine import Machine
+from rulesdsl.runtime.questions import Move
+from rulesdsl.runtime.seeds import game_seed, normal_seed, seed_words
+from rulesdsl.runtime.simulation.batches import Executor, best_executor, new_machine
+from rulesdsl.runtime.state import State
 
 
 class Bot:

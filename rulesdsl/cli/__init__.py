@@ -1,1 +1,1 @@
-"""The command line: one module for each command."""
+"""The path by which installed `rulesdsl` scripts find the command line."""

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rulesdsl.engine.game import Game
-from rulesdsl.engine.names import numbered
-from rulesdsl.model.symbols import Thing
-from rulesdsl.model.types import Type
+from rulesdsl.language.model.symbols import Thing
+from rulesdsl.language.model.types import Type
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.names import numbered
 
 WORD_SLOTS = 64
 """Text is told by its words, each hashed to one of so many slots."""

@@ -12,15 +12,15 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
+from rulesdsl.apps.terminal.drawing import draw_table
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.engine.arguments import whole_number
-from rulesdsl.engine.errors import IllegalMove
-from rulesdsl.engine.game import Game
-from rulesdsl.engine.loading import load
-from rulesdsl.engine.settings import count_players
-from rulesdsl.engine.state import State
+from rulesdsl.host.loading import load
 from rulesdsl.rl.encoding import MOVE_WIDTH, Encoder
-from rulesdsl.terminal.drawing import draw_table
+from rulesdsl.runtime.arguments import whole_number
+from rulesdsl.runtime.errors import IllegalMove
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.settings import count_players
+from rulesdsl.runtime.state import State
 
 _LARGEST = float(2**48)
 """Copies add up their variables, so a number can pass 32 bits."""

@@ -9,10 +9,10 @@ from click.testing import CliRunner
 from small_packs import MANIFEST, game_from
 
 import rulesdsl
+from rulesdsl.apps.cli.main import main
 from rulesdsl.bots import make_bot
-from rulesdsl.cli.main import main
-from rulesdsl.engine import thinking
-from rulesdsl.kernel import mind
+from rulesdsl.compiler.kernel import memory
+from rulesdsl.runtime import bot_driver
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "bots.md").read_text("utf-8")
 
@@ -57,7 +57,7 @@ def test_that_game_needs_a_plan(bot):
 @pytest.mark.parametrize("bots", [("search:12", "greedy:1"), ("random", "search:20")], ids="-".join)
 def test_the_digest_depends_on_the_games_alone(rules, bots, monkeypatch):
     whole = simulator(rules, *bots).play(4)
-    monkeypatch.setattr(thinking, "PATIENCE", 7)
+    monkeypatch.setattr(bot_driver, "PATIENCE", 7)
     parts = simulator(rules, *bots, checked=True).play(3, first=1)
     parts.add(simulator(rules, *bots, executor="python").play(1))
     assert whole.digest == parts.digest
@@ -96,7 +96,7 @@ def test_only_a_fault_in_the_real_game_counts():
 def test_bots_that_never_end_a_game_stall():
     endless = NIM.replace("stones -= amount", "stones = 10")
     tally = simulator(endless, "greedy:1").play(2)
-    assert (tally.stalls, tally.decisions) == (2, 2 * mind.LONGEST_GAME)
+    assert (tally.stalls, tally.decisions) == (2, 2 * memory.LONGEST_GAME)
 
 
 def test_a_bot_survives_a_question_with_very_many_moves():

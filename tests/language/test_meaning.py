@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from small_packs import game_from
 
 import rulesdsl
-from rulesdsl.cli.main import main
+from rulesdsl.apps.cli.main import main
 
 START = (
     'game "T":\n  players: 2\nkind card:\n  n: number = 1\ncard A, B\nvar x: number\nvar c: card\n'

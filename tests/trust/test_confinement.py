@@ -11,9 +11,10 @@ import pytest
 from click.testing import CliRunner
 
 import rulesdsl
-from rulesdsl.cli.main import main
+from rulesdsl.apps.cli.main import main
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.engine import cache, saves
+from rulesdsl.host import cache
+from rulesdsl.runtime import saves
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, odd file names or signals")
 NOISE = "\x1b]0;x\x07\x9b2J\u202e"

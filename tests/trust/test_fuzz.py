@@ -7,8 +7,8 @@ import fuzz
 import pytest
 from fuzzing import properties, samples
 
-from rulesdsl.check.load import analyse_sources
-from rulesdsl.engine import hidden
+from rulesdsl.language.check.load import analyse_sources
+from rulesdsl.runtime import hidden
 
 
 @pytest.mark.parametrize(

@@ -7,28 +7,22 @@ import pytest
 from oversized import CASES, Case, game, lines
 
 import rulesdsl
-from rulesdsl.check import (
-    definitions,
-    final,
-    kinds,
-    phrases,
-    routines,
-    statements,
-    tables,
-    things,
-    world,
-)
-from rulesdsl.engine import phrases as told
-from rulesdsl.engine import runner
-from rulesdsl.engine.simulation import Plan, Simulator, new_machine
-from rulesdsl.executors import wasm
-from rulesdsl.executors.machine import Trap
-from rulesdsl.kernel import layout
-from rulesdsl.lower import reactions
-from rulesdsl.model import sizes
-from rulesdsl.packs import limits as packs
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.lower import reactions
+from rulesdsl.language.check import environment
+from rulesdsl.language.check.declarations import definitions, kinds, routines, tables, things
+from rulesdsl.language.check.expressions import phrases
+from rulesdsl.language.check.lints import whole_game
+from rulesdsl.language.check.statements import blocks
+from rulesdsl.language.model import sizes
+from rulesdsl.language.packs import limits as packs
+from rulesdsl.language.syntax import limits as syntax
 from rulesdsl.recursion import deep_recursion
-from rulesdsl.syntax import limits as syntax
+from rulesdsl.runtime import messages as told
+from rulesdsl.runtime import runner
+from rulesdsl.runtime.machines import wasmtime
+from rulesdsl.runtime.machines.machine import Trap
+from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
 
 QUICK = [
     *("a YAML alias bomb", "packs that require each other", "10,000 brackets", "a wide table"),
@@ -55,12 +49,12 @@ def test_it_is_refused_by_name(name, tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit", "rules", "words"),
     [
-        (world, "MOST_ERRORS", lines(30, "var v@: numbr@"), "after 20 errors"),
-        (world, "MOST_ROUTINES", lines(30, "event e@"), "20 verbs"),
-        (world, "MOST_FIELDS", "kind k:\n" + lines(30, "  f@: flag"), "20 fields"),
+        (environment, "MOST_ERRORS", lines(30, "var v@: numbr@"), "after 20 errors"),
+        (environment, "MOST_ROUTINES", lines(30, "event e@"), "20 verbs"),
+        (environment, "MOST_FIELDS", "kind k:\n" + lines(30, "  f@: flag"), "20 fields"),
         (things, "MOST_VALUES", "kind k\nk K: copies: 9", "20 fields between"),
-        (final, "MOST_PARTS", lines(9, "on setup: n += @"), "with its reactions"),
-        (final, "MOST_IN_A_BAG", "kind k\nk K: copies: 21\non setup: n = count(2 K)", "A bag"),
+        (whole_game, "MOST_PARTS", lines(9, "on setup: n += @"), "with its reactions"),
+        (whole_game, "MOST_IN_A_BAG", "kind k\nk K: copies: 21\non setup: n = count(2 K)", "A bag"),
         (tables, "LONGEST_KEY", f"query q:\n  | (n{' + n' * 10}) | 1 |\n  | | 1 |", "20 parts"),
         (phrases, "MOST_EXCESS", CASES["many ways to read a line"].make(), "stops here"),
     ],
@@ -72,7 +66,7 @@ def test_a_lowered_limit_is_named(module, limit, rules, words, tmp_path, monkeyp
 
 
 def test_the_longest_chain_of_else_if_runs(tmp_path):
-    chain = lines(statements.DEEPEST - 2, 'else if n == @: say "@"')
+    chain = lines(blocks.DEEPEST - 2, 'else if n == @: say "@"')
     state = load(game(play=f"n = 97\nif n < 0: n = 1\n{chain}"), tmp_path).new()
     assert [line.text for line in state.log(0)] == ["97"]
 
@@ -126,7 +120,7 @@ def test_the_interpreters_own_stack_running_out_is_a_rule_fault(tmp_path, monkey
 
 
 def test_a_rule_that_is_too_long_for_webassembly(tmp_path, monkeypatch):
-    monkeypatch.setattr(wasm, "MOST_LOCALS", 5)
+    monkeypatch.setattr(wasmtime, "MOST_LOCALS", 5)
     with pytest.raises(rulesdsl.RulesError, match="too long for WebAssembly"):
         new_machine(load(game(), tmp_path), "wasm")
 
@@ -142,7 +136,18 @@ def test_looking_ahead_sees_through_verbs_that_use_each_other(tmp_path):
 def test_the_page_of_limits_has_every_figure():
     page = (Path(__file__).parents[2] / "docs/limits.md").read_text("utf-8")
     figures = {int(figure.replace(",", "")) for figure in re.findall(r"\d[\d,]*", page)}
-    modules = (packs, syntax, final, phrases, statements, tables, things, world, definitions, kinds)
+    modules = (
+        packs,
+        syntax,
+        whole_game,
+        phrases,
+        blocks,
+        tables,
+        things,
+        environment,
+        definitions,
+        kinds,
+    )
     missing = [
         name
         for module in (*modules, routines, reactions, sizes, layout, told)

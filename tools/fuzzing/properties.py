@@ -10,19 +10,19 @@ from functools import partial
 from unittest.mock import patch
 
 import rulesdsl
-from rulesdsl.check.load import Analysis
+from rulesdsl.compiler.ir.link import link
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.lower import compiler
 from rulesdsl.diagnostics.formats import FORMATS, render
 from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.engine.loading import sources_of
-from rulesdsl.engine.seeds import seed_words
-from rulesdsl.engine.simulation import Plan, Simulator
-from rulesdsl.executors.interpreter import Interpreter
-from rulesdsl.executors.machine import Machine, Trap
-from rulesdsl.executors.wasm import WasmMachine
-from rulesdsl.ir.link import link
-from rulesdsl.kernel import layout
-from rulesdsl.lower import compiler
+from rulesdsl.host.loading import sources_of
+from rulesdsl.language.check.load import Analysis
+from rulesdsl.runtime.machines.interpreter import Interpreter
+from rulesdsl.runtime.machines.machine import Machine, Trap
+from rulesdsl.runtime.machines.wasmtime import WasmMachine
+from rulesdsl.runtime.seeds import seed_words
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 
 DECISIONS = 40
 

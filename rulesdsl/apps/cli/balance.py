@@ -1,0 +1,175 @@
+"""`rulesdsl balance`"""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from rulesdsl.apps.cli.options import pack_argument, players_option, set_option, with_option
+from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
+from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
+from rulesdsl.diagnostics.text import printable
+from rulesdsl.host.files import write_atomically
+from rulesdsl.host.loading import load
+from rulesdsl.host.replays import keep_replay, replay_command
+from rulesdsl.language.packs.find import find_pack
+from rulesdsl.language.packs.source import manifest_in
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.simulation.batches import Executor
+from rulesdsl.tools.balance import bands, summary
+from rulesdsl.tools.balance.page import page
+from rulesdsl.tools.balance.report import report, typical_games
+from rulesdsl.tools.balance.setups import plan_runs
+from rulesdsl.tools.printing.pages import MARK
+
+_NOT_WITH_CHECK = ("settings", "players", "bots", "against", "html")
+
+
+@click.command("balance")
+@pack_argument
+@with_option
+@set_option
+@players_option
+@click.option(
+    "--games",
+    type=click.IntRange(1, 2**32),
+    default=400,
+    show_default=True,
+    metavar="N",
+    help="How many in all. With --check, the most for each case.",
+)
+@click.option("--against", metavar="PACK", help="Play an earlier version too, on the same seeds.")
+@click.option(
+    "--html",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE",
+    help="Also write the report as a page with plots.",
+)
+@click.option("--check", is_flag=True, help="Test the bands under `balance:` in pack.yaml instead.")
+@click.option("--strict", is_flag=True, help="With --check, an undecided band fails too.")
+@playing_options("search")
+def command(
+    pack: str,
+    add_ons: tuple[str, ...],
+    settings: dict[str, str],
+    players: int | None,
+    games: int,
+    against: str | None,
+    html: Path | None,
+    check: bool,
+    strict: bool,
+    seed: int,
+    bots: tuple[str, ...],
+    jobs: int | None,
+    cluster: str | None,
+    executor: Executor | None,
+    as_json: bool,
+) -> None:
+    """Report win rates, game length, endings, and what helps or is never used.
+
+    The games are spread over every player count and setting that you do not fix.
+    Exits with 1 if a game had a rule fault or stalled, or if a band does not hold.
+    """
+    _refuse_mixed_options(check, strict)
+    if html:
+        _refuse_a_bad_place(html)
+    packs = (pack, *add_ons)
+    game = load(*packs)
+    if check:
+        cases = bands.cases_of(game, [_name(given) for given in packs], seed)
+        if not cases:
+            raise click.UsageError("The pack has no band. Write one under `balance:` in pack.yaml.")
+        sys.exit(_check(Session(executor, jobs, cluster), cases, games, strict, as_json))
+    rival = None if against is None else _earlier(game, packs, against)
+    with as_usage():
+        factors, runs = plan_runs(game, players, settings, bots, seed, games, rival)
+    session = Session(executor, jobs, cluster)
+    with session.playing() as crew:
+        crew.play(runs)
+        if all(run.refusal is not None for run in runs):
+            runs[0].raise_refusal()
+    typical = typical_games(runs, crew)
+    result = report(factors, runs) | {
+        "against": against,
+        "interrupted": session.interrupted,
+        "seconds": round(crew.seconds, 6),
+        "replays": [about | _kept(save) for about, save in typical],
+        "failures": session.report_failures(runs),
+    }
+    try:
+        _show(result, as_json, summary.report_lines(result))
+    finally:
+        if html:
+            write_atomically(html, page(result, [save for _, save in typical]).encode())
+            tell(f"Wrote {html}.")
+    if session.interrupted or result["failures"]:
+        sys.exit(INTERRUPTED if session.interrupted else CONTENT_ERROR)
+
+
+def _check(
+    session: Session, cases: Sequence[bands.Case], games: int, strict: bool, as_json: bool
+) -> int:
+    with session.playing() as crew:
+        bands.check(crew, cases, games, session.bar.begin)
+    rows = [case.json() for case in cases]
+    failures = session.report_failures([case.run for case in cases])
+    failing = ("outside", "undecided") if strict else ("outside",)
+    passed = not (failures or session.interrupted or any(c.verdict in failing for c in cases))
+    result = {"passed": passed, "cases": rows, "interrupted": session.interrupted}
+    _show(result | {"failures": failures}, as_json, summary.case_lines(rows))
+    return 0 if passed else INTERRUPTED if session.interrupted else CONTENT_ERROR
+
+
+def _refuse_mixed_options(check: bool, strict: bool) -> None:
+    if strict and not check:
+        raise click.UsageError("--strict goes with --check.")
+    ctx = click.get_current_context()
+    for option in ctx.command.params if check else ():
+        name = option.name or ""
+        if name in _NOT_WITH_CHECK and ctx.get_parameter_source(name) != ParameterSource.DEFAULT:
+            raise click.UsageError(f"--check plays what the bands say: leave out {option.opts[0]}.")
+
+
+def _refuse_a_bad_place(path: Path) -> None:
+    """Before the games are played, so that none are wasted."""
+    if not path.parent.is_dir():
+        raise click.UsageError(printable(f"There is no folder {path.parent} for the page."))
+    if not os.access(path.parent, os.W_OK) and (path.is_file() or not path.exists()):
+        raise click.UsageError(printable(f"The page cannot be written in {path.parent}."))
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(1000)
+        if start and MARK.encode() not in start:
+            message = f"{path} is not a page that rulesdsl wrote. Choose another name."
+            raise click.UsageError(printable(message))
+
+
+def _name(pack: str) -> str:
+    return manifest_in(find_pack(pack, {}), {}).name
+
+
+def _earlier(game: Game, packs: Sequence[str], against: str) -> Game:
+    """`against` stands in for the pack of its name; failing that, for the first."""
+    name = _name(against)
+    if any(pack.name == name for pack in game.sources):
+        return load(against, *(pack for pack in packs if _name(pack) != name))
+    return load(against, *packs[1:])
+
+
+def _kept(save: str) -> dict[str, str]:
+    path = keep_replay(save, prefix="typical")
+    return {"replay": str(path), "command": replay_command(path)}
+
+
+def _show(result: dict[str, Any], as_json: bool, lines: Iterable[str]) -> None:
+    if as_json:
+        print_json(result)
+        return
+    for line in lines:
+        say(line)

@@ -1,0 +1,91 @@
+"""`rulesdsl new`"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from rulesdsl.apps.cli.output import say
+from rulesdsl.diagnostics.text import printable
+from rulesdsl.host.replays import shell_command
+from rulesdsl.language.check.load import analyse, analyse_gathered
+from rulesdsl.language.packs.find import UnknownPack, bundled_packs, find_pack, is_pack, shown
+from rulesdsl.language.packs.gather import gather
+from rulesdsl.language.packs.loader import parse_again
+from rulesdsl.tools.scaffold import starters
+from rulesdsl.tools.scaffold.starters import CannotStart, Draft
+
+_USAGE = 'Write `rulesdsl new PACK KIND "Title"`, or `rulesdsl new game "Title"`.'
+
+
+@click.command("new")
+@click.argument("words", metavar="PACK KIND TITLE | game TITLE", nargs=-1)
+@click.option(
+    "--into",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder to make, or a pack of yours to add to.  [default: named after the title]",
+)
+def command(words: tuple[str, ...], into: Path | None) -> None:
+    """Start an add-on with one new thing of a game's kind, or start a new game.
+
+    Run inside a pack of yours, it adds the thing to that pack. It never replaces a file.
+    """
+    try:
+        match words:
+            case ["game", _, *_] if not is_pack(Path("game")) or len(words) == 2:
+                _start_game(starters.tidy_title(" ".join(words[1:])), into)
+            case [pack, kind, _, *_]:
+                _start_thing(pack, kind, starters.tidy_title(" ".join(words[2:])), into)
+            case [pack, *_] if pack != "game":
+                kinds = ", ".join(starters.open_kinds(analyse([pack])))
+                raise CannotStart(f"{_USAGE} Its kinds are: {kinds or 'none'}.")
+            case _:
+                raise CannotStart(_USAGE)
+    except UnknownPack as error:
+        raise click.UsageError(printable(f"{error} {_USAGE}")) from None
+    except CannotStart as error:
+        raise click.UsageError(printable(str(error))) from None
+
+
+def _start_game(title: str, into: Path | None) -> None:
+    _finish(starters.new_game(title), into or Path(starters.pack_name(title, [])), [])
+
+
+def _start_thing(pack: str, word: str, title: str, into: Path | None) -> None:
+    game = find_pack(pack)
+    if into is None and is_pack(Path()):
+        into = Path()
+    adding = into is not None and is_pack(into)
+    base = analyse_gathered(gather([into if into and adding else game]), parse_again)
+    if adding and all(Path(p.root).resolve() != game.resolve() for p in base.packs):
+        base.checked()
+        raise CannotStart(f"The pack in `{into}` does not require `{pack}`. Give --into FOLDER.")
+    kind = starters.find_kind(base, word)
+    draft = starters.new_thing(base, kind, title, base.pack_in(into) if into and adding else None)
+    # A pack that is not bundled is found by the add-ons that lie beside it.
+    parent = Path() if game.resolve() in _bundled() else Path(shown(game.resolve().parent))
+    folder = into or parent / starters.pack_name(title, [p.name for p in base.packs])
+    settings = (s for s in base.checked().settings if (s.type.item or s.type).kind is kind)
+    choice = next((["--set", f"{s.name}={draft.name}"] for s in settings), [])
+    _finish(draft, folder, [] if draft.obstacle else choice)
+
+
+def _bundled() -> list[Path]:
+    return [folder.resolve() for folder in bundled_packs().values()]
+
+
+def _finish(draft: Draft, folder: Path, choice: list[str]) -> None:
+    if clash := next((folder / name for name in draft.files if (folder / name).exists()), None):
+        raise CannotStart(f"`{clash}` exists already. Choose another title, or give --into FOLDER.")
+    lines = [f"Wrote {path}" for path in starters.write(draft, folder)]
+    if draft.obstacle:
+        lines += ["", f"The game does not work with it yet, so it is in comments: {draft.obstacle}"]
+    lines += [
+        "",
+        "Change the .rules file, then:",
+        f"  {shell_command('rulesdsl', 'test', folder)}",
+        f"  {shell_command('rulesdsl', 'play', folder, *choice)}",
+    ]
+    for line in lines:
+        say(line)

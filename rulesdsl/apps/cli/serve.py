@@ -1,0 +1,99 @@
+"""`rulesdsl serve`"""
+
+from __future__ import annotations
+
+import socket
+from pathlib import Path
+
+import click
+import platformdirs
+
+from rulesdsl.apps.cli.options import seed_option, with_option
+from rulesdsl.apps.cli.output import needs_extra
+from rulesdsl.diagnostics.text import printable
+from rulesdsl.language.packs.find import bundled_packs
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+@click.command("serve")
+@click.argument("pack", required=False)
+@with_option
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    metavar="N",
+    default=8000,
+    show_default=True,
+    help="0 is any free port.",
+)
+@click.option(
+    "--host",
+    metavar="ADDRESS",
+    default="127.0.0.1",
+    show_default=True,
+    help="Listen here. 0.0.0.0 lets in everyone on your network.",
+)
+@click.option(
+    "--allow-host",
+    "names",
+    metavar="NAME",
+    multiple=True,
+    help="Answer to this name too, beside localhost and addresses. May be repeated.",
+)
+@click.option(
+    "--tables",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Keep the games here, and not in your data folder.",
+)
+@click.option(
+    "--author/--no-author",
+    default=None,
+    help="Follow edits to the pack's files. The default when PACK is a folder.",
+)
+@seed_option
+def command(
+    pack: str | None,
+    add_ons: tuple[str, ...],
+    port: int,
+    host: str,
+    names: tuple[str, ...],
+    tables: Path | None,
+    author: bool | None,
+    seed: int | None,
+) -> None:
+    """Play PACK, or any bundled pack, in the browser."""
+    with needs_extra("web"):
+        from rulesdsl.apps.server.library import Library
+        from rulesdsl.apps.server.server import Server, listen
+        from rulesdsl.apps.server.sessions import Hall
+
+    if add_ons and pack is None:
+        raise click.UsageError("`--with` needs a PACK to add to.")
+    packs = [pack, *add_ons] if pack else []
+    if author is None:
+        author = any(given not in bundled_packs() for given in packs)
+    library = Library(packs)
+    if pack and not author:
+        library.stage(next(iter(library.folders)))
+    folder = tables or platformdirs.user_data_path("rulesdsl", False) / "tables"
+    hall = Hall(library, folder.resolve(), author=author, seed=seed)
+    try:
+        listener = listen(host, port)
+    except (OSError, UnicodeError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise click.ClickException(
+            printable(
+                f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
+            )
+        ) from None
+    known = [*names, host]
+    if host in EVERY_ADDRESS:
+        host = socket.gethostname()
+        known += [host, f"{host}.local"]
+    address = f"[{host}]" if ":" in host else host
+    click.echo(f"The table is at http://{address}:{listener.getsockname()[1]}/")
+    following = " Saving a file of the pack reloads it." if author else ""
+    click.echo(f"Games are kept in {hall.folder}.{following} Ctrl-C stops.", err=True)
+    Server(hall, known).run([listener])

@@ -1,0 +1,54 @@
+"""The kernel, compiled for one game."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+
+from rulesdsl.compiler.ir.nodes import Function
+from rulesdsl.compiler.ir.subset import compile_module
+from rulesdsl.compiler.kernel import (
+    bots,
+    chance,
+    cutoff,
+    flow,
+    greedy,
+    knowledge,
+    memory,
+    playout,
+    policy,
+    resample,
+    scratch,
+    search,
+    tree,
+    zones,
+)
+from rulesdsl.compiler.kernel.layout import Links
+
+MODULES = [scratch, chance, knowledge, zones, resample, flow, playout]
+MODULES += [memory, greedy, policy, cutoff, tree, search, bots]
+
+EXPORTS = [
+    "answer",
+    "arrange",
+    "begin",
+    "bot_below",
+    "decide",
+    "exchange",
+    "knowers",
+    "play_bot_games",
+    "play_games",
+    "play_out",
+    "resample",
+    "seed_generator",
+    "set_table",
+    "think",
+]
+"""The kernel's functions that the engine calls."""
+
+
+def kernel_functions(links: Links) -> dict[str, Function]:
+    constants = asdict(links)
+    functions: dict[str, Function] = {}
+    for module in MODULES:
+        functions |= compile_module(module, constants)
+    return functions

@@ -1,0 +1,1 @@
+"""All that touches the machine: the disk, threads and processes."""

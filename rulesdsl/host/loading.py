@@ -1,0 +1,103 @@
+"""Makes a game from packs, and a state from a save."""
+
+from __future__ import annotations
+
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rulesdsl.host import cache
+from rulesdsl.language.packs.gather import gather
+from rulesdsl.runtime import saves
+from rulesdsl.runtime.errors import IllegalMove, ScriptError, SettingsError
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.saves import PackSource
+from rulesdsl.runtime.state import State
+
+if TYPE_CHECKING:
+    from rulesdsl.language.check.load import Analysis
+
+
+def load(pack: str | os.PathLike[str], *add_ons: str | os.PathLike[str]) -> Game:
+    """Loads packs, each by its bundled name or its folder, with those that they require.
+
+    Raises `RulesError` if they have errors, and `UnknownPack` if one cannot be found.
+    """
+    gathered = gather([name if isinstance(name, str) else Path(name) for name in (pack, *add_ons)])
+    sources = [PackSource(source.name, source.root, source.files) for source in gathered.sources]
+    is_whole = all(problem.severity != "error" for problem in gathered.problems)
+    if is_whole and (program := cache.fetch(sources)):
+        return Game(program, sources)
+    from rulesdsl.language.check.load import analyse_gathered
+
+    return game_of(analyse_gathered(gathered))
+
+
+def load_sources(sources: Sequence[PackSource]) -> Game:
+    """As `load`, from a `Game.sources`. It reads no pack from the disk."""
+    if program := cache.fetch(sources):
+        return Game(program, list(sources))
+    from rulesdsl.language.check.load import analyse_sources
+
+    return game_of(analyse_sources([(pack.root, pack.files) for pack in sources]))
+
+
+def sources_of(analysis: Analysis) -> list[PackSource]:
+    return [PackSource(pack.name, pack.root, pack.files) for pack in analysis.packs]
+
+
+def game_of(analysis: Analysis) -> Game:
+    """Compiles packs that have been checked, unless the cache has them."""
+    rules, sources = analysis.checked(), sources_of(analysis)
+    program = cache.fetch(sources)
+    if program is None:
+        from rulesdsl.compiler.lower.compiler import compile_rules
+
+        program = compile_rules(rules)
+        cache.store(sources, program)
+    return Game(program, sources)
+
+
+def restore(text: str | bytes, *, file: str = "saved game") -> State:
+    """The state that `State.save` saved, under the packs as they were then.
+
+    Raises `RulesError` for a damaged save, naming `file`, and `RuleFault` for that of a fault.
+    """
+    return deque(replay(text, file=file), maxlen=1)[0]
+
+
+def replay(
+    text: str | bytes, *, file: str = "saved game", game: Game | None = None, trace: bool = False
+) -> Iterator[State]:
+    """Plays a save again. Yields one and the same state: at the start, and after each step.
+
+    With `game`, it follows those rules and not the saved ones, and raises `RulesError` at the first
+    step that no longer fits.
+    """
+    if not isinstance(game, Game | None):
+        raise TypeError(f"`game` is what `rulesdsl.load` gives, not {type(game).__name__}.")
+    save = saves.decode(text, file)
+    game = game or load_sources(save.packs)
+    opening = save.opening
+    try:
+        state = game.new(
+            opening.players,
+            opening.seed,
+            opening.settings,
+            script=opening.script,
+            checked=opening.checked,
+            trace=trace,
+        )
+    except (SettingsError, ScriptError) as error:
+        raise saves.bad_save(file, f"This saved game cannot be set up. {error}") from None
+    state.notes = save.notes
+    yield state
+    for number, step in enumerate(save.steps, 1):
+        try:
+            state.redo(step)
+        except (IllegalMove, ScriptError, SettingsError) as error:
+            message = f"Step {number} of this saved game does not fit the rules. {error}"
+            raise saves.bad_save(file, message) from None
+        yield state

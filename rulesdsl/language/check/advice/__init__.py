@@ -1,0 +1,1 @@
+"""Explains a mistake in the author's words."""

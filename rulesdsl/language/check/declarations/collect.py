@@ -1,0 +1,170 @@
+"""Reads every declaration, so that all names are known before any rule is checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from rulesdsl.diagnostics.suggest import closest
+from rulesdsl.language.check import patterns
+from rulesdsl.language.check.advice.misdeclared import (
+    WORDS,
+    declared_words,
+    misspelt_heading,
+    not_a_declaration,
+    opening_of,
+    slip_of_form,
+)
+from rulesdsl.language.check.declarations import cells, definitions, kinds, routines
+from rulesdsl.language.check.declarations.game import declare_game
+from rulesdsl.language.check.declarations.tables import formula
+from rulesdsl.language.check.environment import Mistake, World, mistake, words_of
+from rulesdsl.language.check.pending import Agenda, Written
+from rulesdsl.language.check.scope import Scope
+from rulesdsl.language.check.statements import blocks, reactions
+from rulesdsl.language.model.rules import Invariant
+from rulesdsl.language.model.symbols import Definition, Kind
+from rulesdsl.language.model.types import FLAG
+from rulesdsl.language.syntax import nodes as syn
+
+_CHANGED_OTHERWISE = {
+    "kind": "Add to a kind with `extend kind NAME:`, with no indent. Override things one by one.",
+    "var": "Give it another value under `on setup:`.",
+    "verb": "React to it with `on`, `before` or `instead of`.",
+    "query": "Change its answer with `modify`.",
+}
+
+
+class Declarations:
+    def __init__(self, world: World, agenda: Agenda) -> None:
+        self.world, self.agenda = world, agenda
+        self.game: syn.Line | None = None
+        self.changes: list[Written] = []
+
+    @contextmanager
+    def _declaring(self, line: syn.Line) -> Iterator[None]:
+        try:
+            yield
+        except Mistake as error:
+            self.world.report(error)
+            self.world.broken.update(declared_words(line))
+
+    def read(self, lines: list[Written]) -> None:
+        rest = self._kinds(lines)
+        for entry in rest:
+            with self._declaring(entry.line):
+                if not self.declare(entry.line, entry.scope):
+                    raise not_a_declaration(entry.line, entry.scope)
+        # Changes may hold more changes, which join the end of the list.
+        for entry in self.changes:
+            with self._declaring(entry.line):
+                self._change(entry.line, entry.scope)
+
+    def _kinds(self, lines: list[Written]) -> list[Written]:
+        """Declares the kinds, and gives the other lines."""
+        named: list[tuple[Kind, syn.Word | None, Written]] = []
+        extensions, rest = [], []
+        for entry in lines:
+            opening = opening_of(entry.line)
+            if isinstance(entry.line.clause, syn.Broken):
+                self.world.broken.update(declared_words(entry.line))
+            elif opening[:1] == ["kind"]:
+                with self._declaring(entry.line):
+                    named.append((*kinds.name_kind(entry.line, entry.scope), entry))
+            elif opening[:2] == ["extend", "kind"] and len(opening) == 3 and opening[2]:
+                extensions.append(entry)
+            else:
+                rest.append(entry)
+                if opening and opening[0] not in WORDS and closest(opening[0] or "", ["kind"]):
+                    self.world.broken.update(filter(None, opening[1:2]))
+        for kind, base, entry in named:
+            with self._declaring(entry.line):
+                if base:
+                    kinds.set_base(kind, base, self.world)
+        bodies = [(kind, entry) for kind, _, entry in named]
+        for entry in extensions:
+            with self._declaring(entry.line):
+                patterns.needs_block(entry.line)
+                span = (*patterns.head(entry.line)[2:], entry.line)[0].span
+                bodies.append((self.world.kind(opening_of(entry.line)[2] or "", span), entry))
+        for kind, entry in sorted(bodies, key=lambda body: len(body[0].lineage())):
+            kinds.fill_kind(kind, entry.line.children, entry.scope, self.agenda)
+        kinds.nest_kinds(self.world)
+        return rest
+
+    def declare(self, line: syn.Line, scope: Scope) -> bool:
+        """Takes a line at the top level or inside a thing, if it is a declaration."""
+        agenda, atoms, opening = self.agenda, patterns.head(line), opening_of(line)
+        if error := slip_of_form(line, scope):
+            self.world.broken.update(patterns.words_in(line.clause))
+            raise error
+        if reactions.is_reaction(line):
+            agenda.later.append(partial(reactions.reaction, line, scope, blocks.block))
+            return True
+        kind = definitions.is_definition(line, scope)
+        titled = any(isinstance(atom, syn.Text) for atom in atoms)
+        if kind and (kind.name not in WORDS or titled):
+            with self._declaring(line):
+                definitions.define(kind, line, scope, agenda, self.declare)
+            return True
+        if len(opening) < 2 and not (line.colon and opening and opening[0] in WORDS):
+            return False
+        inside = scope.owner is not None
+        with self._declaring(line):
+            match opening[0], atoms[1:]:
+                case "var" | "setting" as sort, [syn.Word() as name]:
+                    cells.declare_cell(name, line, sort, scope, agenda)
+                case "var" | "setting" as sort, _:
+                    message = f"Write `{sort} NAME: TYPE`. A name is one word."
+                    raise mistake("bad-declaration", line.span, message)
+                case "zone", _:
+                    cells.declare_zone(line, scope, agenda)
+                case "verb" | "query" | "event", _:
+                    routine = routines.declare_routine(line, scope, agenda)
+                    if not scope.pack:
+                        self.world.rules.standard[" ".join(words_of(routine.pattern))] = routine
+                case "table", [syn.Word(text="of"), syn.Word() as name]:
+                    kind = self.world.kind(name.text, name.span)
+                    definitions.define_table(kind, line, scope, agenda, self.declare)
+                case "extend" | "override", _ if line.colon:
+                    self.changes.append(Written(line, scope))
+                case "invariant", [syn.Text() as name]:
+                    agenda.later.append(partial(self._invariant, name, line, scope))
+                case "scenario", [syn.Text()] if not inside:
+                    agenda.scenarios.append(Written(line, scope))
+                case "game", [syn.Text()] if not inside:
+                    declare_game(line, self.game, self.world)
+                    self.game = line
+                case _ if line.colon and inside and (error := misspelt_heading(line, scope)):
+                    raise error
+                case _:
+                    return False
+        return True
+
+    def _invariant(self, name: syn.Text, line: syn.Line, scope: Scope) -> None:
+        patterns.no_tails(line)
+        static = Scope(self.world, scope.pack, owner=scope.owner, home=scope.home)
+        condition = formula(line, static.without_effects("in an invariant"), FLAG).value
+        title = patterns.plain_text(name, "An invariant's name")
+        self.world.rules.invariants.append(Invariant(title, line.span, condition))
+
+    def _change(self, line: syn.Line, scope: Scope) -> None:
+        patterns.no_tails(line)
+        atoms = patterns.head(line)
+        if len(atoms) < 3 or not isinstance(second := atoms[1], syn.Word):
+            raise mistake("bad-declaration", line.span, "Say what to change: a kind, and a name.")
+        replacing = patterns.word(atoms[0]) == "override"
+        if replacing and second.text in ("verb", "query"):
+            routines.override_routine(line, scope, self.agenda)
+            return
+        if second.text in _CHANGED_OTHERWISE and not self.world.kind_named(second.text):
+            message = f"`{patterns.show(atoms[:2])}` is not part of the language."
+            raise mistake("bad-declaration", second.span, message, _CHANGED_OTHERWISE[second.text])
+        kind = self.world.kind(
+            second.text, second.span, ["verb", "query"] if replacing else ["kind"]
+        )
+        target: Definition = definitions.find(kind, atoms[2:], line, scope)
+        definitions.fill(
+            target, line.children, scope, self.agenda, self.declare, replacing=replacing
+        )

@@ -1,0 +1,294 @@
+"""Declares things, and sorts out the lines inside them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+
+from rulesdsl.diagnostics.record import Note, Span
+from rulesdsl.language.check import patterns
+from rulesdsl.language.check.declarations import tables
+from rulesdsl.language.check.environment import Mistake, duplicate, listing, mistake, unknown
+from rulesdsl.language.check.pending import Agenda, Written
+from rulesdsl.language.check.scope import Scope
+from rulesdsl.language.check.statements import reactions
+from rulesdsl.language.model.english import capitalised, plurals, with_article
+from rulesdsl.language.model.symbols import Definition, Field, Kind, Thing
+from rulesdsl.language.syntax import nodes as syn
+
+MOST_THINGS = 10_000
+Declare = Callable[[syn.Line, Scope], bool]
+"""Takes a line that may be a declaration, and says whether it was one."""
+
+
+def names_in(atoms: list[syn.Atom]) -> tuple[syn.Word | None, syn.Text | None] | None:
+    """`Name`, `"Title"` or both."""
+    match atoms:
+        case [syn.Word() as name]:
+            return name, None
+        case [syn.Text() as title]:
+            return None, title
+        case [syn.Word() as name, syn.Text() as title]:
+            return name, title
+    return None
+
+
+def add_definition(
+    kind: Kind, name: str, span: Span, scope: Scope, title: str | None = None
+) -> Definition:
+    """Registers a thing under the owner of `scope`."""
+    world, parent = scope.world, scope.owner
+    assert not isinstance(parent, Kind)
+    if len(world.rules.definitions) >= MOST_THINGS:
+        world.broken.add(name)
+        told = any(diagnostic.code == "limit" for diagnostic in world.diagnostics)
+        message = f"A game has at most {MOST_THINGS:,} things."
+        raise Mistake if told else mistake("limit", span, message)
+    for key in {name, title or name}:
+        named = (d for d in world.names.get(key, ()) if isinstance(d, Definition))
+        for other in (*named, *(thing.definition for thing in world.titles.get(key, ()))):
+            if other.parent is parent and other.kind.family is kind.family:
+                foreign = other.pack != scope.pack
+                advice = f"To change it, write `override {kind.name} …`." if foreign else None
+                raise duplicate(f"The {kind.name} `{key}` is defined", span, other.span, advice)
+    made = Definition(name, span, kind, title, parent, pack=scope.pack, home=scope.home)
+    made.things.append(Thing(made))
+    kind.definitions.append(made)
+    world.rules.definitions.append(made)
+    if parent:
+        parent.children.append(made)
+    if name.replace("'", "").isidentifier():
+        world.names[name].append(made)
+        for form in set(plurals(name)):
+            world.plurals[form].append(made)
+    for key in {name, title or name}:
+        world.titles[key].append(made.things[0])
+    return made
+
+
+def _place(kind: Kind, span: Span, scope: Scope) -> None:
+    """Refuses a thing that stands where its kind cannot."""
+    rules, parent = scope.world.rules, scope.owner
+    if kind in (rules.root, rules.player) or kind.grid:
+        raise mistake("misplaced", span, f"Things of the kind `{kind.name}` cannot be defined.")
+    homes = " or ".join(with_article(outer.name) for outer in kind.inside)
+    what = capitalised(with_article(kind.name))
+    if parent is None and not kind.stands_alone:
+        advice = f"Indent it under one, or under `extend {kind.inside[0].name} NAME:`."
+        if not span.file.endswith(".rules"):
+            span = Span(span.file, 1, 1, 1)
+            advice = f"In pack.yaml, give this sheet `inside: {kind.inside[0].name} NAME`."
+        raise mistake("misplaced", span, f"{what} belongs inside {homes}.", advice)
+    if isinstance(parent, Definition) and not any(parent.kind.is_a(k) for k in kind.inside):
+        message = f"{what} cannot be defined inside {with_article(parent.kind.name)}."
+        advice = f"It belongs inside {homes}." if homes else "Indent it less."
+        raise mistake("misplaced", span, message, advice)
+
+
+def define(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda, declare: Declare) -> None:
+    """`kind Name "Title":`, or several bare names with commas between."""
+    assert isinstance(line.clause, syn.Plain)
+    patterns.no_tails(line)
+    items = patterns.items_of(patterns.after(line.clause.value, 1))
+    if len(items) > 1:
+        patterns.no_block(line)
+    for item in items:
+        named = names_in(patterns.atoms_of(item))
+        if named is None:
+            message = f'A name is one word. Write `{kind.name} Name`, or `{kind.name} "Any words"`.'
+            raise mistake("bad-declaration", item.span, message)
+        _define_one(kind, named, line, scope, agenda, declare)
+
+
+def _define_one(
+    kind: Kind,
+    named: tuple[syn.Word | None, syn.Text | None],
+    line: syn.Line,
+    scope: Scope,
+    agenda: Agenda,
+    declare: Declare,
+) -> None:
+    word, text = named
+    title = patterns.plain_text(text, "A title") if text else None
+    span = (word or text or line).span
+    if title is not None and not title.strip():
+        raise mistake("bad-declaration", span, "A title cannot be empty.")
+    _place(kind, span, scope)
+    made = add_definition(kind, word.text if word else title or "", span, scope, title)
+    made.doc = line.doc
+    fill(made, line.children, scope, agenda, declare)
+
+
+def define_table(
+    kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda, declare: Declare
+) -> None:
+    """`table of kind:`, with one thing a row."""
+    first, *rows = tables.rows_of(line)
+    columns = [patterns.lone_word(cell) for cell in first.cells]
+    if not all(columns) or (columns[0] and columns[0].text != "name"):
+        span = (first.cells[0] or first).span if all(columns) else first.span
+        message = "The first row names the columns: `name`, and then fields."
+        raise unknown("bad-table", span, message, columns[0].text if columns[0] else "", ["name"])
+    for row, written in zip(rows, line.children[1:], strict=True):
+        with scope.world.reporting():
+            named = names_in(patterns.atoms_of(row.cells[0]))
+            if named is None:
+                raise mistake(
+                    "bad-table", row.span, "A row starts with a name, or a title in quotes."
+                )
+            children = [
+                _cell_line(column, cell, written)
+                for column, cell in zip(columns[1:], row.cells[1:], strict=True)
+                if column and cell
+            ]
+            _define_one(kind, named, replace(written, children=children), scope, agenda, declare)
+
+
+def _cell_line(column: syn.Word, cell: syn.Expr, row: syn.Line) -> syn.Line:
+    start = cell.span.column - row.span.column
+    source = row.source[start : start + cell.span.end - cell.span.column]
+    value = syn.Line(cell.span, syn.Plain(cell.span, cell), source)
+    name = syn.Plain(column.span, patterns.phrase([column]))
+    return syn.Line(column.span, name, column.text, colon=True, children=[value])
+
+
+def find(kind: Kind, atoms: list[syn.Atom], line: syn.Line, scope: Scope) -> Definition:
+    """The thing that `extend` or `override` names."""
+    named = names_in(atoms)
+    if named is None or all(named):
+        raise mistake("bad-declaration", line.span, "Name one thing, by its name or its title.")
+    name = patterns.word(atoms[0]) or patterns.plain_text(atoms[0], "A title")
+    near = [
+        d
+        for d in scope.world.rules.definitions
+        if d.kind.is_a(kind) and (scope.owner is None or d.parent is scope.owner)
+    ]
+    found = sorted(
+        (d for d in near if name in (d.name, d.title)), key=lambda d: d.parent is not None
+    )
+    if not found:
+        if name in scope.world.broken:
+            raise Mistake
+        message = f"There is no {kind.name} `{name}` to change."
+        known = [d.name if named[0] else f'"{d.label}"' for d in near]
+        raise unknown("nothing-to-override", atoms[0].span, message, patterns.show(atoms), known)
+    if found[1:] and found[0].parent:
+        notes = [Note(d.span, "It could be this one.") for d in found]
+        advice = "Put this line under `override` of the thing that it is inside."
+        raise mistake(
+            "ambiguous", atoms[0].span, f"Several things are called `{name}`.", advice, notes
+        )
+    scope.world.references[atoms[0].span] = found[0]
+    return found[0]
+
+
+def fill(
+    made: Definition,
+    lines: list[syn.Line],
+    outer: Scope,
+    agenda: Agenda,
+    declare: Declare,
+    *,
+    replacing: bool = False,
+) -> None:
+    """Sorts a thing's lines into fields, declarations and the statements of its effect."""
+    scope, effect = outer.within(made), []
+    for line in lines:
+        try:
+            if isinstance(line.clause, syn.Broken):
+                scope.world.broken.update(line.clause.words)
+                raise Mistake
+            if not _field_line(made, line, scope, agenda, replacing) and not declare(line, scope):
+                effect.append(line)
+        except Mistake as error:
+            scope.world.report(error)
+            agenda.doubtful.add(made)
+    if effect:
+        with scope.world.reporting():
+            earlier = agenda.effects.get(made)
+            first_line = earlier and Written(earlier[0][0], earlier[1])
+            _may_give("The effect", effect[0].span, first_line, scope, replacing)
+            agenda.effects[made] = effect, scope
+
+
+def _may_give(
+    what: str, span: Span, earlier: Written | None, scope: Scope, replacing: bool
+) -> None:
+    if earlier is None:
+        return
+    if not replacing:
+        other_pack = earlier.scope.pack != scope.pack
+        advice = "To replace it, write `override` in place of `extend`." if other_pack else None
+        raise duplicate(f"{what} is given", span, earlier.line.span, advice)
+    if not scope.world.builds_on(scope.pack, earlier.scope.pack):
+        message = f"{what} is given twice, and neither pack requires the other."
+        raise mistake(
+            "clash", span, message, notes=[Note(earlier.line.span, "It is also given here.")]
+        )
+
+
+def _settable(kind: Kind) -> dict[str, Field]:
+    fields = kind.all_fields().items()
+    return {name: f for name, f in fields if not f.zone and (not f.automatic or name == "active")}
+
+
+def _field(made: Definition, name: syn.Word, scope: Scope, others: Iterable[str] = ()) -> Field:
+    fields = _settable(made.kind)
+    if name.text in fields:
+        scope.world.references[name.span] = fields[name.text]
+        return fields[name.text]
+    if name.text in scope.world.broken:
+        raise Mistake
+    message = f"{capitalised(with_article(made.kind.name))} has no field `{name.text}`."
+    advice = f"Its fields are {listing(fields)}."
+    raise unknown("unknown-field", name.span, message, name.text, [*fields, *others], advice)
+
+
+def _field_line(
+    made: Definition, line: syn.Line, scope: Scope, agenda: Agenda, replacing: bool
+) -> bool:
+    atoms = patterns.head(line)
+    name = atoms[0] if len(atoms) == 1 and isinstance(atoms[0], syn.Word) else None
+    if name is None or not line.colon or name.text == "repeat":
+        return False
+    written, what = Written(line, scope), f"`{name.text}`"
+    if line.tails:
+        varied = patterns.lone_word(line.tails[0].value)
+        if (
+            name.text != "copy"
+            or len(line.tails) > 1
+            or line.tails[0].keyword != "for each"
+            or not varied
+        ):
+            message = "A field has no `if` or `for each`, but for `copy for each FIELD: …`."
+            raise unknown("misplaced", name.span, message, name.text, ["copy"])
+        field = _field(made, varied, scope)
+        what, table = f"`{field.name}`", agenda.copied_for[made]
+    elif name.text in ("copies", "back"):
+        _may_give(what, name.span, agenda.properties[made].get(name.text), scope, replacing)
+        agenda.properties[made][name.text] = written
+        return True
+    else:
+        field, table = _field(made, name, scope, ("copies", "back", "repeat")), None
+    _, earlier = agenda.values[made].pop(field, (None, None))
+    earlier = earlier or agenda.copied_for[made].pop(field, None)
+    if table is None:
+        check = partial(tables.formula, line, scope.without_effects("in a field"), field.type)
+        agenda.values[made][field] = check, written
+    else:
+        table[field] = written
+    _may_give(what, name.span, earlier, scope, replacing)
+    return True
+
+
+def is_definition(line: syn.Line, scope: Scope) -> Kind | None:
+    """The kind of thing that a line defines. Inside a thing, `card moves` may be a statement."""
+    if not isinstance(line.clause, syn.Plain) or reactions.is_reaction(line):
+        return None
+    atoms = patterns.leading(line.clause.value)
+    kind = scope.world.rules.kinds.get(patterns.word(atoms[0]) or "") if len(atoms) > 1 else None
+    if kind is None or not isinstance(scope.owner, Definition):
+        return kind
+    belongs = any(scope.owner.kind.is_a(outer) for outer in kind.inside)
+    return kind if line.colon or (belongs and names_in(atoms[1:])) else None

@@ -1,0 +1,182 @@
+"""All that has been declared so far, and the problems found on the way."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from rulesdsl.diagnostics.record import Diagnostic, Note, Span
+from rulesdsl.diagnostics.suggest import closest, offer
+from rulesdsl.language.model.english import plurals
+from rulesdsl.language.model.rules import Rules
+from rulesdsl.language.model.symbols import (
+    Definition,
+    Field,
+    Kind,
+    Routine,
+    Symbol,
+    Thing,
+    Variable,
+)
+from rulesdsl.language.model.types import Type
+from rulesdsl.language.packs.pack import Pack
+
+MOST_ERRORS = 100
+MOST_KINDS = 1_000
+MOST_ROUTINES = 5_000
+MOST_FIELDS = 5_000
+
+
+class GivingUp(Exception):
+    """Abandons the whole check, which could otherwise take very long."""
+
+    def __init__(
+        self,
+        code: str,
+        span: Span,
+        message: str,
+        help: str | None = None,
+        notes: Iterable[Note] = (),
+    ) -> None:
+        self.diagnostic = Diagnostic(code, message, span, help, notes=tuple(notes))
+
+
+class Mistake(Exception):
+    """Abandons one line. With no diagnostic, it only follows from a mistake already reported."""
+
+    def __init__(self, diagnostic: Diagnostic | None = None) -> None:
+        self.diagnostic = diagnostic
+
+
+def mistake(
+    code: str, span: Span, message: str, help: str | None = None, notes: Iterable[Note] = ()
+) -> Mistake:
+    return Mistake(Diagnostic(code, message, span, help, notes=tuple(notes)))
+
+
+def warning(
+    code: str, span: Span, message: str, help: str | None = None, notes: Iterable[Note] = ()
+) -> Diagnostic:
+    return Diagnostic(code, message, span, help, "warning", notes=tuple(notes))
+
+
+def misspelt(code: str, span: Span, message: str, meant: str) -> Mistake:
+    return Mistake(Diagnostic(code, message, span, offer(meant), fix=meant))
+
+
+def unknown(
+    code: str, span: Span, message: str, word: str, known: Iterable[str], help: str | None = None
+) -> Mistake:
+    """A mistake that offers the nearest known word, or else `help`."""
+    meant = closest(word, known)
+    return misspelt(code, span, message, meant) if meant else mistake(code, span, message, help)
+
+
+def duplicate(what: str, span: Span, first: Span, help: str | None = None) -> Mistake:
+    note = Note(first, "The other one is here.")
+    return mistake("duplicate", span, f"{what} twice.", help, [note])
+
+
+def listing(words: Iterable[str], most: int = 12) -> str:
+    names = [f"`{word}`" for word in words]
+    return ", ".join(names[:most]) + (", …" if len(names) > most else "")
+
+
+def words_of(pattern: Iterable[object]) -> list[str]:
+    """A heading's words, without its slots."""
+    return [part for part in pattern if isinstance(part, str)]
+
+
+def key_word(pattern: Iterable[object]) -> str:
+    """The word by which a heading is looked up."""
+    return max(words_of(pattern), key=len, default="")
+
+
+class World:
+    def __init__(self, rules: Rules, packs: list[Pack]) -> None:
+        self.rules = rules
+        self.packs = {pack.name: pack for pack in packs}
+        self.diagnostics: list[Diagnostic] = []
+        self.names: dict[str, list[Variable | Definition]] = defaultdict(list)
+        self.plurals: dict[str, list[Definition]] = defaultdict(list)
+        self.titles: dict[str, list[Thing]] = defaultdict(list)
+        self.kind_plurals: dict[str, Kind] = {}
+        self.fields: dict[str, list[Field]] = defaultdict(list)
+        self.routines: dict[str, list[Routine]] = defaultdict(list)
+        """By `key_word`."""
+        self.heading_words: set[str] = set()
+        self.broken: set[str] = set()
+        """Words of declarations that failed. Their uses are not reported again."""
+        self.references: dict[Span, Symbol] = {}
+        self.result_of: Callable[[Routine], Type]
+        self.effort = 0
+        """How many readings have been tried of the line in hand."""
+        self.excess = 0
+        """How many, in all lines, beyond what a sensible line needs."""
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Reports a mistake made in the block, and goes on after the block."""
+        try:
+            yield
+        except Mistake as error:
+            self.report(error)
+
+    def report(self, error: Mistake) -> None:
+        if error.diagnostic:
+            if len(self.diagnostics) >= MOST_ERRORS:
+                message = f"The check stops here, after {MOST_ERRORS} errors."
+                raise GivingUp("too-many-errors", error.diagnostic.span, message)
+            self.diagnostics.append(error.diagnostic)
+
+    def kind_named(self, word: str) -> Kind | None:
+        return self.rules.kinds.get(word) or self.kind_plurals.get(word)
+
+    def kind(self, word: str, span: Span, also: Iterable[str] = ()) -> Kind:
+        if kind := self.kind_named(word):
+            self.references[span] = kind
+            return kind
+        if word in self.broken:
+            raise Mistake
+        kinds = [*self.rules.kinds, *also]
+        message = f"There is no kind called `{word}`."
+        raise unknown("unknown-kind", span, message, word, kinds, f"Known: {listing(kinds)}.")
+
+    def add_kind(self, kind: Kind) -> None:
+        if other := self.rules.kinds.get(kind.name):
+            advice = f"To add to it, write `extend kind {kind.name}:`."
+            raise duplicate(f"The kind `{kind.name}` is declared", kind.span, other.span, advice)
+        if len(self.rules.kinds) >= MOST_KINDS:
+            raise GivingUp("limit", kind.span, f"A game has at most {MOST_KINDS:,} kinds.")
+        self.rules.kinds[kind.name] = kind
+        self.kind_plurals.update(dict.fromkeys(plurals(kind.name), kind))
+
+    def add_field(self, field: Field) -> None:
+        for other in self.fields[field.name]:
+            if other.owner.is_a(field.owner) or field.owner.is_a(other.owner):
+                if other.automatic:
+                    message = f"Every {other.owner.name} already has `{field.name}`."
+                    raise mistake("duplicate", field.span, message, "Choose another name.")
+                advice = f"To give it another default, write `{field.name} = …`."
+                what = f"The field `{field.name}` is declared"
+                raise duplicate(what, field.span, other.span, advice)
+        if len(self.fields) > MOST_FIELDS:
+            raise GivingUp("limit", field.span, f"A game has at most {MOST_FIELDS:,} fields.")
+        field.owner.fields[field.name] = field
+        self.fields[field.name].append(field)
+
+    def add_routine(self, routine: Routine) -> None:
+        if len(self.rules.routines) >= MOST_ROUTINES:
+            message = f"A game has at most {MOST_ROUTINES:,} verbs, queries and events."
+            raise GivingUp("limit", routine.span, message)
+        self.routines[key_word(routine.pattern)].append(routine)
+        self.heading_words.update(words_of(routine.pattern))
+        self.rules.routines.append(routine)
+
+    def rank(self, pack: str) -> int:
+        """A pack's place in the load order; the standard library is first."""
+        return list(self.packs).index(pack) if pack in self.packs else -1
+
+    def builds_on(self, pack: str, other: str) -> bool:
+        return other not in self.packs or other in self.packs[pack].requires

@@ -1,0 +1,1 @@
+"""Gives values their meaning and their types."""

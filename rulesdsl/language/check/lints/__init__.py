@@ -1,0 +1,1 @@
+"""Finds the problems that show only in a whole, checked game."""

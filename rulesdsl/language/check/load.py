@@ -1,0 +1,79 @@
+"""The one way from packs to checked rules, for every command, the editor and saved games."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rulesdsl.diagnostics.record import Diagnostic, RulesError
+from rulesdsl.language.check.advice.in_sheets import by_cell
+from rulesdsl.language.check.checker import check
+from rulesdsl.language.check.looks.reader import read_looks
+from rulesdsl.language.model.rules import Rules
+from rulesdsl.language.packs.gather import Gathered, gather, gather_texts
+from rulesdsl.language.packs.loader import Parse, leaves_gaps, parse_packs
+from rulesdsl.language.packs.pack import Pack
+from rulesdsl.language.syntax.limits import MAX_ERRORS
+from rulesdsl.language.syntax.parser import parse
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """`rules` is None if a whole file or pack is missing; with other errors it is incomplete."""
+
+    packs: list[Pack]
+    rules: Rules | None
+    diagnostics: list[Diagnostic]
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """The text of each file, by the name that spans give it."""
+        return _sources(self.packs)
+
+    @property
+    def ok(self) -> bool:
+        return all(problem.severity != "error" for problem in self.diagnostics)
+
+    def pack_in(self, folder: Path) -> Pack:
+        """The pack that was read from `folder`, or else the last."""
+        found = (pack for pack in self.packs if Path(pack.root).resolve() == folder.resolve())
+        return next(found, self.packs[-1])
+
+    def checked(self) -> Rules:
+        """The rules, fit to run. Raises `RulesError` if there are errors."""
+        if self.rules is None or not self.ok:
+            raise RulesError(self.diagnostics, self.sources)
+        return self.rules
+
+
+def analyse(
+    names_or_paths: Sequence[str | Path], overlay: Mapping[Path, str] | None = None
+) -> Analysis:
+    """Loads and checks packs. Only `UnknownPack` is raised: all else is in the diagnostics."""
+    return analyse_gathered(gather(names_or_paths, overlay))
+
+
+def analyse_sources(sources: Sequence[tuple[str, Mapping[str, str]]]) -> Analysis:
+    """As `analyse`, from pairs of `Pack.root` and `Pack.files`, without the disk."""
+    return analyse_gathered(gather_texts(sources))
+
+
+def analyse_gathered(gathered: Gathered, parse: Parse = parse) -> Analysis:
+    """For a caller that has read the packs already, to look them up in a cache."""
+    packs, problems = parse_packs(gathered, parse)
+    rules = None
+    if not leaves_gaps(problems):
+        rules, found = check(packs)
+        problems = problems + found
+    sources = _sources(packs)
+    if rules and all(problem.severity != "error" for problem in problems):
+        problems = problems + read_looks(rules, sources)[1]
+    order = {file: index for index, file in enumerate(sources)}
+    problems = sorted(dict.fromkeys(problems), key=lambda p: (order.get(p.file, -1), p.span))
+    problems[:MAX_ERRORS] = by_cell(problems[:MAX_ERRORS], sources)
+    return Analysis(packs, rules, problems)
+
+
+def _sources(packs: list[Pack]) -> dict[str, str]:
+    return {f"{pack.root}/{path}": text for pack in packs for path, text in pack.files.items()}

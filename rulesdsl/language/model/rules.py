@@ -1,0 +1,78 @@
+"""A whole checked game, with its add-ons."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from rulesdsl.diagnostics.record import Span
+from rulesdsl.language.model.scenario import Scenario
+from rulesdsl.language.model.symbols import (
+    Cell,
+    Definition,
+    Kind,
+    Lasting,
+    Reaction,
+    Routine,
+    Symbol,
+    Thing,
+    Variable,
+)
+from rulesdsl.language.model.tree import Expr, Once
+
+
+@dataclass(eq=False)
+class Invariant:
+    name: str
+    span: Span
+    condition: Expr
+
+
+@dataclass(eq=False)
+class Zone:
+    """One zone: a top-level one, or that of `holder`."""
+
+    number: int
+    cell: Cell
+    holder: Thing | None
+
+
+@dataclass(eq=False)
+class Rules:
+    """`things[i].index` is `i + 1`, and `zones[i].number` is `i + 1`.
+
+    The first `movable` things are those that a zone can hold.
+    """
+
+    span: Span
+    root: Kind
+    player: Kind
+    title: str = ""
+    doc: str = ""
+    min_players: int = 1
+    max_players: int = 1
+    default_players: int = 1
+    skips_forced_moves: bool = False
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    definitions: list[Definition] = field(default_factory=list)
+    things: list[Thing] = field(default_factory=list)
+    movable: int = 0
+    variables: list[Variable] = field(default_factory=list)
+    zones: list[Zone] = field(default_factory=list)
+    routines: list[Routine] = field(default_factory=list)
+    standard: dict[str, Routine] = field(default_factory=dict)
+    """The standard library's routines, by their words: `setup`, `score of`."""
+    watchers: list[Reaction] = field(default_factory=list)
+    """The `whenever` reactions, in order."""
+    onces: list[Once] = field(default_factory=list)
+    lastings: list[Lasting] = field(default_factory=list)
+    invariants: list[Invariant] = field(default_factory=list)
+    scenarios: list[Scenario] = field(default_factory=list)
+    references: list[tuple[Span, Symbol]] = field(default_factory=list)
+    """Each word that uses a symbol, for editors and warnings."""
+
+    @property
+    def settings(self) -> list[Variable]:
+        return [variable for variable in self.variables if variable.setting]
+
+    def things_of(self, kind: Kind) -> list[Thing]:
+        return self.things[kind.first - 1 : kind.end - 1]

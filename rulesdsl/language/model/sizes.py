@@ -1,0 +1,41 @@
+"""How much room values take in a game's state."""
+
+from __future__ import annotations
+
+from rulesdsl.language.model.rules import Rules
+from rulesdsl.language.model.symbols import Cell, Field, Lasting
+from rulesdsl.language.model.tree import Once
+from rulesdsl.language.model.types import Type
+
+MOST_PLAYERS = 16
+MOST_LASTING = 64
+"""How many runs of one `until` statement can be in force at once."""
+
+
+def capacity(type: Type) -> int:
+    """The most items that a variable of this list type holds."""
+    return max(type.element.of.size, 16) if type.element.shape == "thing" else 64
+
+
+def words_of(type: Type) -> int:
+    if type.shape == "list":
+        return 1 + capacity(type)
+    return type.of.size if type.shape == "bag" else 1
+
+
+def room(holder: Cell | Once | Lasting) -> int:
+    """The words that something takes in all."""
+    match holder:
+        case Once():
+            return holder.this.type.of.size if holder.this else 1
+        case Lasting():
+            return 1 + MOST_LASTING * len(holder.captured)
+        case Field():
+            return words_of(holder.type) * holder.owner.size
+    return words_of(holder.type)
+
+
+def stored_cells(rules: Rules) -> list[Cell]:
+    """The variables, settings and changeable fields."""
+    fields = [f for kind in rules.kinds.values() for f in kind.fields.values() if f.changeable]
+    return [*(variable for variable in rules.variables if not variable.zone), *fields]

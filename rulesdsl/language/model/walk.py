@@ -1,0 +1,63 @@
+"""Visits every node of a typed rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+
+from rulesdsl.language.model.rules import Rules
+from rulesdsl.language.model.symbols import Cell, Formula, Local, Reaction
+from rulesdsl.language.model.tree import Expr, Hole, ReadLocal, Stmt
+
+_LEAVES = ("span", "type", "op", "routine", "local", "variable", "field", "lasting", "where")
+_PARTS: dict[type, tuple[str, ...]] = {}
+
+
+def _parts(node: Expr | Stmt | Hole) -> tuple[str, ...]:
+    if type(node) not in _PARTS:
+        _PARTS[type(node)] = tuple(f.name for f in fields(node) if f.name not in _LEAVES)[::-1]
+    return _PARTS[type(node)]
+
+
+def walk(root: object) -> Iterator[Expr | Stmt]:
+    """The expressions and statements in a node or a list, outermost first, but not in callees."""
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, list):
+            pending.extend(reversed(node))
+        elif isinstance(node, Reaction):
+            pending += [node.rule.body, node.condition]
+        elif isinstance(node, Expr | Stmt | Hole):
+            if not isinstance(node, Hole):
+                yield node
+            pending.extend(getattr(node, name) for name in _parts(node))
+
+
+def locals_read(nodes: Iterable[Expr | Stmt]) -> set[Local]:
+    """The local names that these very nodes read. For their parts too, `walk` them first."""
+    return {node.local for node in nodes if isinstance(node, ReadLocal)}
+
+
+def all_rules(rules: Rules, *, constants: bool = True) -> list[object]:
+    """All that a game's files say outside scenarios, for `walk`.
+
+    Without `constants`, a field's formula is left out where its value is known beforehand.
+    """
+    kinds = rules.kinds.values()
+    cells: list[Cell] = [*rules.variables, *(f for kind in kinds for f in kind.fields.values())]
+    formulas: list[Formula | None] = [f for thing in rules.things for f in thing.formulas.values()]
+    formulas += [variable.formula for variable in rules.variables]
+    formulas += [cell.zone.seen_by for cell in cells if cell.zone]
+    formulas += [end for c in cells if c.bounds for end in (c.bounds.low, c.bounds.high)]
+    if constants:
+        formulas += [formula for made in rules.definitions for formula in made.given.values()]
+        formulas += [formula for kind in kinds for formula in kind.defaults.values()]
+    return [
+        [routine.body for routine in rules.routines],
+        [r for routine in rules.routines for r in routine.reactions if not r.lasting],
+        rules.watchers,
+        [made.effect.body for made in rules.definitions if made.effect],
+        [formula.value for formula in dict.fromkeys(formulas) if formula],
+        [invariant.condition for invariant in rules.invariants],
+    ]

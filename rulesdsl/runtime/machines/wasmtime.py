@@ -1,0 +1,174 @@
+"""The fast executor: the IR as WebAssembly, on wasmtime, which is imported only when needed."""
+
+from __future__ import annotations
+
+import atexit
+import ctypes
+import functools
+import weakref
+from array import array
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rulesdsl.compiler.ir.build import wrap
+from rulesdsl.compiler.ir.link import for_speed
+from rulesdsl.compiler.ir.nodes import Module
+from rulesdsl.compiler.wasm import MEMORY, encode
+from rulesdsl.runtime.machines.machine import MachineError, Trap
+
+if TYPE_CHECKING:
+    import wasmtime
+
+MOST_LOCALS = 50_000
+_handles: weakref.WeakSet[wasmtime.Engine | wasmtime.Module | wasmtime.Store] = weakref.WeakSet()
+
+
+@atexit.register
+def _abandon_handles() -> None:
+    """wasmtime prints a traceback if it frees a handle while Python is shutting down."""
+    for handle in list(_handles):
+        handle._consume()
+
+
+@functools.cache
+def available() -> bool:
+    """Whether wasmtime is installed, and has a library for this platform."""
+    try:
+        _engine()
+    except (ImportError, OSError, RuntimeError):
+        return False
+    return True
+
+
+@functools.cache
+def _engine() -> wasmtime.Engine:
+    import wasmtime
+
+    config = wasmtime.Config()
+    config.cranelift_opt_level = "speed"
+    # The compiler's thread pool does not survive a fork, and simulations fork.
+    config.parallel_compilation = False
+    engine = wasmtime.Engine(config)
+    _handles.add(engine)
+    return engine
+
+
+class TooLarge(Exception):
+    """A function is more than WebAssembly allows."""
+
+
+class WasmProgram:
+    """A module compiled to machine code. Any number of machines can share one."""
+
+    def __init__(self, module: Module) -> None:
+        import wasmtime
+
+        module = for_speed(module)
+        if any(function.locals >= MOST_LOCALS for function in module.functions.values()):
+            raise TooLarge
+        self.size, self.too_deep_site = module.size, module.too_deep_site
+        self.arities = {name: module.functions[name].parameters for name in module.exports}
+        self.native = wasmtime.Module(_engine(), encode(module))
+        _handles.add(self.native)
+
+
+class WasmMachine:
+    """One instance, with its own memory. It tells no listener anything."""
+
+    def __init__(self, module: Module | WasmProgram) -> None:
+        import wasmtime
+
+        self.program = module if isinstance(module, WasmProgram) else WasmProgram(module)
+        self._store = wasmtime.Store(_engine())
+        _handles.add(self._store)
+        exports = wasmtime.Instance(self._store, self.program.native, []).exports(self._store)
+        memory = exports[MEMORY]
+        assert isinstance(memory, wasmtime.Memory)
+        # The memory cannot grow, so it never moves.
+        self._bytes = memoryview(memory.get_buffer_ptr(self._store)).cast("B")
+        self._words = self._bytes.cast("i")
+        self._entries: dict[str, _Entry] = {}
+        for name, arity in self.program.arities.items():
+            function = exports[name]
+            assert isinstance(function, wasmtime.Func)
+            self._entries[name] = _Entry(self._store, function, arity)
+
+    def call(self, name: str, *arguments: int) -> int:
+        entry = self._entries.get(name)
+        if entry is None:
+            raise MachineError(f"{name} is not exported")
+        if len(arguments) != entry.arity:
+            raise MachineError(f"{name} takes {entry.arity} arguments")
+        flag = self.program.size
+        self._words[flag] = 0
+        try:
+            return entry.call(arguments)
+        except MachineError as error:
+            if self._words[flag]:
+                raise Trap(self._words[flag + 1], self._words[flag + 2]) from None
+            if self.program.too_deep_site is not None and "call stack exhausted" in str(error):
+                raise Trap(self.program.too_deep_site, 0) from None
+            raise
+
+    def read(self, address: int, count: int) -> array[int]:
+        self._check(address, count)
+        words = array("i")
+        words.frombytes(self._bytes[address * 4 : (address + count) * 4])
+        return words
+
+    def write(self, address: int, words: Sequence[int]) -> None:
+        self._check(address, len(words))
+        packed = words if isinstance(words, array) else array("i", words)
+        self._words[address : address + len(words)] = packed
+
+    def get(self, address: int) -> int:
+        self._check(address, 1)
+        return self._words[address]
+
+    def set(self, address: int, value: int) -> None:
+        self._check(address, 1)
+        self._words[address] = wrap(value)
+
+    def _check(self, address: int, count: int) -> None:
+        if address < 0 or count < 0 or address + count > self.program.size:
+            raise MachineError(f"memory access out of bounds: {count} words at {address}")
+
+
+class _Entry:
+    """Calls an export through wasmtime's C interface.
+
+    `wasmtime.Func.__call__` looks up the signature and boxes each value on every call, which costs
+    far more than most of our calls do. Ours all take and give 32-bit integers.
+    """
+
+    _STRIDE = 4  # A raw value takes 16 bytes, and an integer is at its start.
+
+    def __init__(self, store: wasmtime.Store, function: wasmtime.Func, arity: int) -> None:
+        from wasmtime import _bindings as c
+
+        self.arity = arity
+        slots = max(arity, 1)
+        self._values = (ctypes.c_int32 * (self._STRIDE * slots))()
+        self._trap = ctypes.POINTER(c.wasm_trap_t)()
+        self._invoke = functools.partial(
+            c.wasmtime_func_call_unchecked,
+            store._context(),
+            ctypes.pointer(function._func),
+            ctypes.cast(self._values, ctypes.POINTER(c.wasmtime_val_raw_t)),
+            slots,
+            ctypes.pointer(self._trap),
+        )
+
+    def call(self, arguments: tuple[int, ...]) -> int:
+        self._values[: self._STRIDE * self.arity : self._STRIDE] = list(arguments)
+        error = self._invoke()
+        if error or self._trap:
+            import wasmtime
+
+            if error:
+                raise MachineError(str(wasmtime.WasmtimeError._from_ptr(error)))
+            trap = ctypes.pointer(self._trap.contents)
+            ctypes.memset(ctypes.byref(self._trap), 0, ctypes.sizeof(self._trap))
+            raise MachineError(wasmtime.Trap._from_ptr(trap).message)
+        result: int = self._values[0]
+        return result

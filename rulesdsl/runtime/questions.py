@@ -1,0 +1,115 @@
+"""The open question, and the moves that answer it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from rulesdsl.compiler.kernel.layout import ASK_SEAT, SKIP, THING
+from rulesdsl.compiler.lower.program import Site
+from rulesdsl.diagnostics.record import Span
+from rulesdsl.language.model.symbols import Thing
+from rulesdsl.runtime.errors import IllegalMove
+from rulesdsl.runtime.messages import Phrase, Reader, mentions, renamed, render
+from rulesdsl.runtime.names import did_you_mean, numbered
+
+_LAST_BRACKETS = re.compile(r"(?<=\S)\s*\((?:[^()]|\([^()]*\))*\)\Z")
+
+
+@dataclass(frozen=True)
+class Move:
+    """A legal move. `id` is unique among them, and is what a save holds; `label` is for people.
+
+    `index` is its place in `legal_moves()`.
+    """
+
+    id: str
+    label: str
+    index: int = field(default=0, compare=False)
+
+    def __str__(self) -> str:
+        return self.label
+
+
+@dataclass(frozen=True)
+class Option:
+    label: Phrase
+    things: tuple[Thing, ...]
+    """What it is about."""
+    span: Span | None = None
+    """Where it is written, if it is a menu's `option`."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """`prompt_text` and `moves` are as the asked seat sees them."""
+
+    seat: int
+    site: Site
+    prompt: Phrase
+    options: tuple[Option, ...]
+    prompt_text: str
+    moves: tuple[Move, ...]
+
+    def find(self, move: Any) -> Move:
+        """The legal move that is given as itself, by its id, or by its label."""
+        name = move.id if isinstance(move, Move) else move
+        if not isinstance(name, str):
+            raise IllegalMove(f"A move is a Move or its id, not {type(move).__name__}.")
+        by_id = [m for m in self.moves if m.id == name]
+        found = by_id or [m for m in self.moves if m.label == name]
+        if not found:
+            hint = did_you_mean(name, (m.id for m in self.moves))
+            raise IllegalMove(f'"{name[:200]}" is not a legal move now.{hint}')
+        return found[0]
+
+    def renamed(self, becomes: Mapping[Thing, Thing]) -> Question:
+        """The question after hidden things have been exchanged."""
+        options = tuple(
+            Option(renamed(o.label, becomes), tuple(becomes.get(t, t) for t in o.things), o.span)
+            for o in self.options
+        )
+        return replace(self, prompt=renamed(self.prompt, becomes), options=options)
+
+
+def read_question(
+    reader: Reader, prompt: Phrase, labels: Sequence[Phrase], knowers: Callable[[Thing], int]
+) -> Question:
+    """The question in a paused machine, given the prompt and the menu labels that it emitted."""
+    seat, number, address, count, stride = reader.machine.read(ASK_SEAT, 5)
+    site = reader.program.sites[number]
+    words = reader.machine.read(address, count * stride)
+    menu = iter(labels)
+    options = []
+    for start in range(0, len(words), stride):
+        first, *values = words[start : start + stride]
+        span = None
+        if first == SKIP:
+            label: Phrase = (site.message,)
+        elif site.role == "menu":
+            label, span = next(menu), reader.program.sites[first].span
+        else:
+            assert site.type is not None
+            label = reader.value(site.type, first)
+        things = [reader.names.thing(word) for word in values if word > THING]
+        things += mentions(label, within_details=False)
+        options.append(Option(label, tuple(dict.fromkeys(things)), span))
+    return pose(seat, site, prompt, tuple(options), knowers)
+
+
+def pose(
+    seat: int,
+    site: Site,
+    prompt: Phrase,
+    options: tuple[Option, ...],
+    knowers: Callable[[Thing], int],
+) -> Question:
+    def knows(thing: Thing) -> int:
+        return knowers(thing) >> seat & 1
+
+    labels = [render(option.label, knows) for option in options]
+    ids = numbered(_LAST_BRACKETS.sub("", label) for label in labels)
+    moves = tuple(map(Move, ids, labels, range(len(ids))))
+    return Question(seat, site, prompt, options, render(prompt, knows), moves)

@@ -1,0 +1,274 @@
+"""Takes a game from one position to the next on the interpreter, and notes what its rules say."""
+
+from __future__ import annotations
+
+import functools
+import threading
+from array import array
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from rulesdsl.compiler.ir.suspend import Mode
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.kernel.layout import STATE, Channel
+from rulesdsl.compiler.lower.program import Program
+from rulesdsl.language.model.symbols import Thing
+from rulesdsl.runtime.errors import RuleFault, SettingsError
+from rulesdsl.runtime.log import SECRET_MOVE, Entry, Sort, tell
+from rulesdsl.runtime.machines.interpreter import Interpreter, Listener
+from rulesdsl.runtime.machines.machine import Trap
+from rulesdsl.runtime.messages import MOST_TOLD, Phrase, Reader, mentions, render, size
+from rulesdsl.runtime.names import Names, word_of
+from rulesdsl.runtime.questions import Move, Question, read_question
+from rulesdsl.runtime.script import Script
+from rulesdsl.runtime.seeds import seed_words
+
+LINE_SIZE = 200
+STEP_SIZE = 20
+"""What a line, and a step in working out its holes, count toward `MOST_TOLD`."""
+
+
+@dataclass(frozen=True)
+class Position:
+    """A game between two steps. Nothing changes one, so states share them."""
+
+    image: array[int]
+    script: Script
+    question: Question | None = None
+    moves: int = 0
+
+    def word(self, address: int) -> int:
+        return self.image[address - STATE]
+
+
+class Runner:
+    """One interpreter, which serves any number of positions in turn.
+
+    The steps return the new position, and add what was said to `log`: also when they fault.
+    With `trace`, each change is added too. `lines` collects the sites of the statements that ran.
+    """
+
+    def __init__(
+        self,
+        program: Program,
+        names: Names,
+        sources: Mapping[str, str],
+        *,
+        trace: bool = False,
+        lines: set[int] | None = None,
+    ) -> None:
+        self.sources = sources
+        self.program = program
+        self.names = names
+        listeners: dict[int, Listener] = {
+            Channel.SAY: self._on_say,
+            Channel.PROMPT: self._on_prompt,
+            Channel.OPTION: self._on_option,
+            Channel.SHOWN: self._on_shown,
+            Channel.SHUFFLED: self._on_shuffled,
+            Channel.CHANCE: self._on_chance,
+        }
+        if trace:
+            listeners[Channel.TRACE] = self._on_trace
+        if lines is not None:
+            listeners[Channel.LINE] = lambda site, _: lines.add(site)
+        preserved = (layout.SP, layout.FUEL, layout.WORK, layout.DEPTH)
+        self.machine = Interpreter(program.module, listeners, preserved)
+        self.reader = Reader(program, names, self.machine)
+        self.shown: list[Phrase] = []
+        """What the last step emitted on `Channel.SHOWN`."""
+        self.unfilled: set[int] = set()
+        """The sites of texts with a hole that faulted."""
+        self._lock = threading.RLock()
+        self._log: list[Entry] = []
+        self._script = Script()
+        self._moves = self._told = self._traced = 0
+        self._prompt: Phrase = ()
+        self._labels: list[Phrase] = []
+
+    @contextmanager
+    def at(self, position: Position, log: list[Entry] | None = None) -> Iterator[Interpreter]:
+        """Has the machine to itself, with the position in it. A trap leaves as a `RuleFault`."""
+        with self._lock:
+            self.machine.write(STATE, position.image)
+            self.machine.set(layout.WORK, self.program.links.stack_limit)
+            self.machine.set(layout.FUEL, layout.STEPS_A_MOVE)
+            self.machine.set(layout.TRACKING, 0)
+            self._told = self._traced = self.machine.drawn[layout.FUEL] = 0
+            self._log = [] if log is None else log
+            self._script, self._moves = position.script, position.moves
+            self._prompt, self._labels, self.shown = (), [], []
+            try:
+                yield self.machine
+            except Trap as trap:
+                raise self._fault(trap) from None
+
+    @contextmanager
+    def as_known_to(
+        self, position: Position, seat: int, log: list[Entry] | None = None
+    ) -> Iterator[Interpreter]:
+        """As `at`, for drawing: what the seat cannot know is dealt again, and `whenever` waits."""
+        with self.at(position, log) as machine:
+            machine.call("resample", seat, 0, 0)
+            machine.set(layout.MODE, Mode.RUNNING)
+            machine.set(layout.SETTLING, 1)
+            yield machine
+
+    def image(self) -> array[int]:
+        return self.machine.read(STATE, self.machine.get(layout.SP) - STATE)
+
+    def position(self) -> Position:
+        """What the machine holds after running rules."""
+        question = None
+        if self.machine.get(layout.ASK_SEAT) >= 0:
+            knowers = functools.cache(self.knowers)
+            question = read_question(self.reader, self._prompt, self._labels, knowers)
+        return Position(self.image(), self._script, question, self._moves)
+
+    def knowers(self, thing: Thing) -> int:
+        """The seats that know a thing, as bits. Asking costs the running rule nothing."""
+        links = self.program.links
+        if not links.has_secrets or thing.index > links.movable:
+            return -1
+        fuel = self.machine.get(layout.FUEL)
+        self.machine.set(layout.FUEL, layout.STEPS_A_MOVE)
+        seats = self.machine.call("knowers", word_of(thing))
+        self.machine.drawn[layout.FUEL] += layout.STEPS_A_MOVE - self.machine.get(layout.FUEL)
+        self.machine.set(layout.FUEL, fuel)
+        return seats
+
+    def start(self, blank: Position, seed: int, entry: int, log: list[Entry]) -> Position:
+        with self.at(blank, log) as machine:
+            machine.call("seed_generator", *seed_words(seed))
+            machine.call("begin", entry)
+            return self.position()
+
+    def play(self, position: Position, move: Move, log: list[Entry]) -> Position:
+        """A thing in the move is named to those who saw it there, or know it afterwards."""
+        question = position.question
+        assert question is not None
+        label = question.options[move.index].label
+        with self.at(position, log) as machine:
+            self._moves += 1
+            chooser = 1 << question.seat
+            known = {t: self._onlookers(t) | self.knowers(t) & chooser for t in mentions(label)}
+            place = len(log)
+            log.append(self._move_entry(question, label, known.__getitem__))
+            machine.call("answer", move.index)
+            if known:
+                log[place] = self._move_entry(question, label, lambda t: known[t] | self.knowers(t))
+            return self.position()
+
+    def ask_again(self, position: Position, log: list[Entry]) -> Position:
+        """Works out the open question afresh, after the game has been changed from outside."""
+        if position.word(layout.ASK_SEAT) < 0:
+            return position
+        with self.at(position, log) as machine:
+            machine.call("answer", layout.AGAIN)
+            return self.position()
+
+    def interrupt(self, position: Position, entry: int, log: list[Entry]) -> Position:
+        """Runs an entry now. An open question stays open, unless the entry asks one or ends all."""
+        held = (layout.MODE, layout.SP, layout.ASK_SEAT, layout.DEPTH, layout.SETTLING)
+        with self.at(position, log) as machine:
+            machine.set(layout.DEPTH, 0)
+            machine.set(layout.SETTLING, 0)
+            machine.call("begin", entry)
+            if position.question is None or machine.get(layout.MODE) != Mode.RUNNING:
+                return self.position()
+            for address in held:
+                machine.set(address, position.word(address))
+            changed = replace(position, image=self.image(), script=self._script)
+        return self.ask_again(changed, log)
+
+    def check_invariants(self, position: Position) -> None:
+        with self.at(position) as machine:
+            machine.call("check_invariants")
+
+    def _onlookers(self, thing: Thing) -> int:
+        zone = self.reader.zone_of(thing) if self.program.links.has_secrets else 0
+        return self.machine.call("viewers", zone) if zone else self.knowers(thing)
+
+    def _move_entry(
+        self, question: Question, label: Phrase, knowers: Callable[[Thing], int]
+    ) -> Entry:
+        audience = 1 << question.seat if question.site.secret else -1
+        told = tell(label, self.machine.get(layout.PLAYERS), audience, knowers)
+        texts = tuple(SECRET_MOVE if text is None else text for text in told)
+        site, prompt = question.site, question.prompt_text
+        return Entry("move", site, self._moves, render(label), texts, question.seat, prompt)
+
+    def _fault(self, trap: Trap) -> RuleFault | SettingsError:
+        site = self.program.sites[trap.site]
+        message = site.message
+        if site.role == "invariant":
+            message = f'The invariant "{message}" does not hold.'
+        elif site.role in ("choice", "menu"):
+            message = "There is nothing to choose here, and the choice cannot be skipped."
+        value: Phrase = (str(trap.value),)
+        if site.type and "{value}" in message:
+            value = self.reader.value(site.type, trap.value)
+        everyone = (1 << self.machine.get(layout.PLAYERS)) - 1
+        try:
+            public = render(value, lambda thing: self.knowers(thing) & everyone == everyone)
+        except Trap:
+            public = render(value, lambda thing: False)
+        cause, full_cause = (message.replace("{value}", text) for text in (public, render(value)))
+        if site.role == "refusal":
+            return SettingsError(cause)
+        return RuleFault(site.span, site.rule, cause, full_cause, sources=self.sources)
+
+    def _fill(self, site: int, arguments: tuple[int, ...]) -> Phrase:
+        place = self.program.sites[site]
+        if not arguments and not all(isinstance(part, str) for part in place.template):
+            self.unfilled.add(site)
+        phrase = self.reader.fill(place.template, arguments)
+        self._told += LINE_SIZE + size(phrase)
+        if self._told + STEP_SIZE * self.machine.drawn[layout.FUEL] > MOST_TOLD:
+            cause = "The rules say too much without a player's decision."
+            raise RuleFault(place.span, place.rule, cause, sources=self.sources)
+        return phrase
+
+    def _note(self, kind: Sort, site: int, audience: int, phrase: Phrase) -> None:
+        texts = tell(phrase, self.machine.get(layout.PLAYERS), audience, self.knowers)
+        self._log.append(Entry(kind, self.program.sites[site], self._moves, render(phrase), texts))
+
+    def _on_say(self, site: int, arguments: tuple[int, ...]) -> None:
+        # With no arguments a hole faulted, and nobody can tell whom the line was meant for.
+        self._note("say", site, arguments[0] if arguments else 0, self._fill(site, arguments[1:]))
+
+    def _on_trace(self, site: int, arguments: tuple[int, ...]) -> None:
+        """A long trace is cut short: tracing must not change what happens."""
+        if self._traced <= MOST_TOLD:
+            phrase = self.reader.fill(self.program.sites[site].template, arguments)
+            self._traced += LINE_SIZE + size(phrase)
+            cut = ("(the trace of this move stops here)",)
+            self._note("trace", site, -1, phrase if self._traced <= MOST_TOLD else cut)
+
+    def _on_prompt(self, site: int, arguments: tuple[int, ...]) -> None:
+        self._prompt, self._labels = self._fill(site, arguments), []
+
+    def _on_option(self, site: int, arguments: tuple[int, ...]) -> None:
+        self._labels.append(self._fill(site, arguments))
+
+    def _on_shown(self, site: int, arguments: tuple[int, ...]) -> None:
+        self.shown.append(self._fill(site, arguments))
+
+    def _on_chance(self, _: int, arguments: tuple[int, ...]) -> None:
+        count, items = arguments
+        if items:
+            outcome, self._script = self._script.pick(self.reader.items(items))
+        else:
+            outcome, self._script = self._script.roll(count)
+        if outcome is not None:
+            self.machine.set(layout.OUTCOME, outcome)
+
+    def _on_shuffled(self, _: int, arguments: tuple[int, ...]) -> None:
+        (zone,) = arguments
+        if self._script.shuffles.get(zone):
+            name, things = self.names.zone_title(zone), self.reader.contents(zone)
+            things, self._script = self._script.shuffle(zone, name, things)
+            address = self.machine.get(layout.WORK)
+            self.machine.write(address, [word_of(thing) for thing in things])
+            self.machine.call("arrange", zone, address)

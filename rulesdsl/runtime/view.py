@@ -1,0 +1,172 @@
+"""What one seat knows of a position, as JSON. docs/python.md describes the form."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.language.model.rules import Zone
+from rulesdsl.language.model.symbols import Definition, Field, Kind, Symbol, Thing
+from rulesdsl.language.model.types import Type
+from rulesdsl.runtime.messages import back_of
+from rulesdsl.runtime.names import numbered, title_of, word_of
+from rulesdsl.runtime.questions import Question
+from rulesdsl.runtime.runner import Runner
+
+Json = dict[str, Any]
+
+
+class Viewer:
+    """Reads the position that is in the runner's machine. Seat None knows everything."""
+
+    def __init__(self, runner: Runner, seat: int | None) -> None:
+        self.runner = runner
+        self.seat = seat
+        self.program = runner.program
+        self.names = runner.names
+        self.machine = runner.machine
+        self.knows = functools.cache(self._knows)
+        self.is_active = functools.cache(self._is_active)
+        self.contents = functools.cache(self._contents)
+        self.fields = functools.cache(self._fields)
+
+    def variables(self) -> Json:
+        shown = [
+            variable
+            for variable in self.program.rules.variables
+            if variable in self.program.storage
+            and not (variable.setting or variable.zone)
+            and self._applies(variable)
+        ]
+        values = (self._stored(v.type, self.program.storage[v].address) for v in shown)
+        return dict(zip(numbered(v.name for v in shown), values, strict=True))
+
+    def things(self) -> list[Json]:
+        """The known things in no zone that have variables."""
+        return [
+            self._thing(thing) | {"active": self.is_active(thing)}
+            for thing in self.program.rules.things
+            if self.fields(thing.kind)
+            and not self.runner.reader.zone_of(thing)
+            and self._is_in_game(thing)
+            and self.knows(thing)
+        ]
+
+    def zones(self) -> list[Json]:
+        return [
+            {
+                "id": self.names.zone_ids[zone.number],
+                "name": zone.cell.name,
+                "holder": self.names.thing_ids[zone.holder] if zone.holder else None,
+                "ordered": _is_ordered(zone),
+                "things": [self._thing(thing) for thing in self.contents(zone.number)],
+            }
+            for zone in self.program.rules.zones
+            if self.contents(zone.number) or self._is_in_use(zone)
+        ]
+
+    def moves(self, question: Question) -> list[Json]:
+        return [
+            {"id": move.id, "label": move.label, "things": list(map(self.mention, option.things))}
+            for move, option in zip(question.moves, question.options, strict=True)
+        ]
+
+    def mention(self, thing: Thing) -> Json:
+        """Which thing, or its back; and where it is in `zones`."""
+        told = self._face(thing)
+        if zone := self.runner.reader.zone_of(thing):
+            told |= {"zone": self.names.zone_ids[zone], "index": self.contents(zone).index(thing)}
+        return told
+
+    def value(self, type: Type, word: int) -> Any:
+        reader = self.runner.reader
+        match type.shape:
+            case "number":
+                return word
+            case "flag":
+                return bool(word)
+            case "text":
+                return self.program.texts[word]
+            case "thing" if word:
+                return self.mention(self.names.thing(word))
+            case "zone" if word:
+                return self.names.zone_ids[word]
+            case "list":
+                return [self.value(type.element, item) for item in reader.items(word)]
+            case "bag":
+                bag: dict[str, int] = {}
+                for thing, count in reader.counts(type, word):
+                    name = self.names.thing_ids[thing]
+                    bag[name] = bag.get(name, 0) + count
+                return bag
+        return None
+
+    def _stored(self, type: Type, address: int) -> Any:
+        return self.value(type, address if type.is_collection else self.machine.get(address))
+
+    def _face(self, thing: Thing) -> Json:
+        if not self.knows(thing):
+            return {"back": back_of(thing)}
+        name = self.names.thing_ids[thing]
+        return {"id": name, "title": title_of(thing), "kind": thing.kind.name}
+
+    def _thing(self, thing: Thing) -> Json:
+        if not self.knows(thing):
+            return self._face(thing)
+        variables = {}
+        for field in self.fields(thing.kind):
+            storage = self.program.storage[field]
+            address = storage.address + (thing.index - field.owner.first) * storage.words
+            variables[field.name] = self._stored(field.type, address)
+        return self._face(thing) | {"variables": variables}
+
+    def _fields(self, kind: Kind) -> list[Field]:
+        return [
+            field
+            for field in kind.all_fields().values()
+            if field.changeable and field in self.program.storage and self._applies(field)
+        ]
+
+    def _contents(self, zone: int) -> list[Thing]:
+        things = self.runner.reader.contents(zone)
+        if not _is_ordered(self.program.rules.zones[zone - 1]):
+            things.sort(key=self._rank)
+        return things
+
+    def _rank(self, thing: Thing) -> tuple[str, int]:
+        return ("", self.names.model_of[thing].index) if self.knows(thing) else (back_of(thing), 0)
+
+    def _knows(self, thing: Thing) -> bool:
+        return self.seat is None or bool(self.runner.knowers(thing) >> self.seat & 1)
+
+    def _is_active(self, thing: Thing) -> bool:
+        self.machine.set(layout.FUEL, layout.STEPS_A_MOVE)
+        return self.knows(thing) and bool(self.machine.call("is_active", word_of(thing)))
+
+    def _applies(self, symbol: Symbol) -> bool:
+        """Whether a symbol belongs to the whole game, or to a thing that is seen to be active."""
+        return symbol.home is None or any(map(self.is_active, symbol.home.things))
+
+    def _is_in_game(self, thing: Thing) -> bool:
+        if thing.kind.is_a(self.program.rules.player):
+            seat = word_of(thing) - self.program.links.first_player
+            return seat < self.machine.get(layout.PLAYERS)
+        return all(any(map(self.is_active, outer.things)) for outer in _around(thing.definition))
+
+    def _is_in_use(self, zone: Zone) -> bool:
+        holder = zone.holder
+        return self._applies(zone.cell) and (
+            holder is None or (self._is_in_game(holder) and self.is_active(holder))
+        )
+
+
+def _around(definition: Definition) -> Iterator[Definition]:
+    while definition.parent:
+        definition = definition.parent
+        yield definition
+
+
+def _is_ordered(zone: Zone) -> bool:
+    return zone.cell.zone is not None and zone.cell.zone.ordered

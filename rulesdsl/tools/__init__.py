@@ -1,0 +1,1 @@
+"""What can be done with a game. Each tool takes a game and gives a result."""

@@ -1,0 +1,102 @@
+"""Spreads a report's games over the player counts and the settings that were left open."""
+
+from __future__ import annotations
+
+import math
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rulesdsl.runtime.bot_driver import bots_by_seat
+from rulesdsl.runtime.errors import SettingsError
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.settings import Setting, count_players
+from rulesdsl.runtime.simulation.batches import Plan
+from rulesdsl.tools.balance.observations import Notes
+from rulesdsl.tools.balance.scheduler import Run
+
+PLAYERS = "players"
+MOST_SETUPS = 1000
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Something that is varied. Of a list, each value leads a line-up that chance fills."""
+
+    name: str
+    values: tuple[Any, ...]
+    is_list: bool = False
+
+    def applies(self, value: Any, plan: Plan) -> bool:
+        given: Any = plan.players if self.name == PLAYERS else plan.settings[self.name]
+        return bool(value in given if self.is_list else value == given)
+
+
+def values_of(setting: Setting) -> tuple[Any, ...]:
+    return (False, True) if setting.kind == "flag" else setting.choices
+
+
+def factors_of(game: Game, players: int | None, pinned: Mapping[str, Any]) -> list[Factor]:
+    factors = [
+        Factor(name, values_of(setting), setting.kind == "list")
+        for name, setting in reversed(game.settings.items())
+        if name not in pinned
+    ]
+    if players is None:
+        factors.append(Factor(PLAYERS, tuple(range(game.min_players, game.max_players + 1))))
+    return sorted((f for f in factors if len(f.values) > 1), key=lambda factor: factor.is_list)
+
+
+def plan_runs(
+    game: Game,
+    players: int | None,
+    settings: Mapping[str, Any],
+    bots: Sequence[str],
+    seed: int,
+    games: int,
+    rival: Game | None = None,
+) -> tuple[list[Factor], list[Run]]:
+    """Every combination gets as many games; if there are too many, a random sample of them does.
+
+    Runs that differ only in a line-up share their notes. Raises `SettingsError`.
+    """
+    if players is None and len(bots) > 1:
+        players = len(bots)
+    pinned = game.settle(settings)
+    seats = count_players(game.program.rules, players)
+    bots_by_seat(bots, seats)
+    factors = factors_of(game, players, pinned)
+    combinations = math.prod(len(factor.values) for factor in factors)
+    if combinations >= 2**63:
+        raise SettingsError("This game has too many settings to vary. Fix some with --set.")
+    chance = random.Random(seed)
+    # The order is random too, so that a report that is cut short favours no value.
+    sample = chance.sample(range(combinations), min(combinations, games, MOST_SETUPS))
+    each, extra = divmod(games, len(sample))
+    notes: dict[tuple[Any, ...], Notes] = {}
+    runs: list[Run] = []
+    first = 0
+    for place, number in enumerate(sample):
+        chosen = {}
+        for factor in factors:
+            number, index = divmod(number, len(factor.values))
+            chosen[factor.name] = factor.values[index]
+        group = tuple(chosen[factor.name] for factor in factors if not factor.is_list)
+        count = chosen.pop(PLAYERS, seats)
+        for factor in factors:
+            if factor.is_list:
+                setting = game.settings[factor.name]
+                chosen[factor.name] = _line_up(setting, chosen[factor.name], count, chance)
+        plan = Plan(count, seed, pinned | chosen, bots=tuple(bots))
+        share = each + (place < extra)
+        runs.append(Run(game, plan, share, first, notes.setdefault(group, Notes()), rival))
+        first += share
+    return factors, runs
+
+
+def _line_up(setting: Setting, leader: str, players: int, chance: random.Random) -> list[str]:
+    """As long as the default; or, if that is empty, one for each player."""
+    size = len(setting.default) if isinstance(setting.default, list) else 0
+    others = [choice for choice in setting.choices if choice != leader]
+    return [leader, *chance.sample(others, min((size or players) - 1, len(others)))]

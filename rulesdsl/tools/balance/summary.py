@@ -1,0 +1,168 @@
+"""Puts a report into words, for a terminal and for the page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from rulesdsl.language.model.english import counted
+
+Row = Mapping[str, Any]
+
+SHOWN = 8
+"""How many lines of a long list the terminal gets."""
+BAR = 20
+MEASURES = {"chosen": "when chosen", "used": "for its user", "early": "when it turns up early"}
+
+
+def percent(row: Row) -> str:
+    if not row["games"]:
+        return f"{'no games':>22}"
+    return f"{row['rate']:6.1%} ({row['low'] * 100:4.1f} to {row['high'] * 100:5.1f})"
+
+
+def games_column(row: Row) -> str:
+    return f"{row['games']:>7,} {'game ' if row['games'] == 1 else 'games'}"
+
+
+def points(row: Row, key: str) -> str:
+    return f"{row[key] * 100:+5.1f} ({row['low'] * 100:+5.1f} to {row['high'] * 100:+5.1f})"
+
+
+def tight(text: str) -> str:
+    """Without the spaces that line up a column."""
+    return " ".join(text.split()).replace("( ", "(")
+
+
+def in_words(value: Any) -> str:
+    if isinstance(value, list):
+        return ",".join(map(in_words, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def setup(settings: Row) -> str:
+    return ", ".join(f"{name}={in_words(value)}" for name, value in settings.items())
+
+
+def line_up(bots: Sequence[str]) -> str:
+    """One name, if all seats have the same bot."""
+    return ", ".join(bots if len(set(bots)) > 1 else bots[:1])
+
+
+def winner(report: Row) -> str:
+    return "The players win" if report["cooperative"] else "Player 1 wins"
+
+
+def opening(report: Row) -> list[str]:
+    bots = ", ".join(report["bots"])
+    effort = " The number is the bot's effort, in playouts." if ":" in bots else ""
+    lines = [f"{counted(report['games'], 'game')} by {bots}, with seed {report['seed']}.{effort}"]
+    if report["interrupted"]:
+        lines.append("The run was interrupted: these are the games played until then.")
+    if report["fixed"]:
+        lines.append(f"In every game: {setup(report['fixed'])}.")
+    if report["by"]:
+        lines.append(f"Varied: {', '.join(report['by'])}. Each rate is a mean over the others.")
+    lines.append(
+        f"Drawn: {report['draws']:,}. Left out of every rate: "
+        f"{report['stalls']:,} that stalled, and {report['faults']:,} with a rule fault."
+    )
+    return lines + [
+        f"Setups that the rules refused: {n}. {r}" for r, n in report["refused"].items()
+    ]
+
+
+def change(row: Row) -> str:
+    """The overall difference from the other version."""
+    if "against" not in row:
+        return "No game could be played to its end under both versions."
+    found = row["against"]
+    verdict = "More wins" if found["low"] > 0 else "Fewer wins" if found["high"] < 0 else None
+    return (
+        f"{verdict or 'No clear change'}: {found['before']:.1%} before, {found['now']:.1%} now, "
+        f"{tight(points(found, 'change'))} points, on the same {found['games']:,} seeds."
+    )
+
+
+def length(name: str, spread: Row) -> str:
+    return (
+        f"median {spread['median']:,}; 8 games in 10 have {spread['p10']:,} to {spread['p90']:,} "
+        f"{name.removesuffix('s')}s"
+    )
+
+
+def offers(row: Row) -> str:
+    count = row["offered"]
+    return f"offered in {counted(count, 'game')}" if count else "never offered"
+
+
+def report_lines(report: Row) -> Iterator[str]:
+    yield report["title"]
+    yield from opening(report)
+    yield ""
+    if not report["overall"]["games"]:
+        yield "No game was played to its end, so there is no win rate."
+        return
+    yield f"{winner(report)} {tight(percent(report['overall']))}. Brackets are 95% intervals."
+    if report["against"] is not None:
+        yield f"Against {report['against']}. {change(report['overall'])}"
+    for name, rows in report["by"].items():
+        yield from _rates(f"By {name}", [(in_words(row["value"]), row) for row in rows])
+    for table in report["seats"]:
+        title = f"Seats, with {table['players']} players (even is {table['fair']:.1%})"
+        yield from _rates(title, [(f"Player {n}", row) for n, row in enumerate(table["seats"], 1)])
+    yield from _rates("Endings", [(row["reason"], row) for row in report["endings"]])
+    yield from _section("Length", [length(*item) for item in report["length"].items()])
+    yield from _section("Tracks, as a mean", [_course(report, t) for t in report["tracks"]])
+    effects = [
+        f"{points(row, 'effect')}{'*' if row['clear'] else ' '} {row['name']}, "
+        + MEASURES[row["measure"]]
+        for row in report["effects"]
+    ]
+    yield from _section("Effect on winning, in points (* is more than chance)", effects)
+    unused = [f"{r['name']}: {offers(r)} ({r['file']}:{r['line']})" for r in report["unused"]]
+    yield from _section("Never chosen", unused)
+    replays = [f"{row['reason']}: {row['command']}" for row in report["replays"]]
+    yield from _section("Typical games", replays)
+
+
+def case_lines(cases: Sequence[Row]) -> Iterator[str]:
+    place = None
+    for case in cases:
+        if place != (place := (case["file"], case["line"], case["band"])):
+            low, high = (f"{end * 100:g}" for end in case["band"])
+            bots = line_up(case["bots"])
+            wins = f"player {case['seat'] + 1} wins {low} to {high}% ({bots})"
+            yield f"{case['file']}:{case['line']}: {wins}"
+        chosen = setup(case["settings"] | {"players": case["players"]})
+        yield f"  {case['verdict']:9}  {percent(case)}  {games_column(case)}  {chosen}"
+    verdicts = [case["verdict"] for case in cases]
+    yield ", ".join(f"{verdicts.count(v)} {v}" for v in ("inside", "undecided", "outside")) + "."
+
+
+def _section(title: str, lines: Sequence[str], most: int = SHOWN) -> Iterator[str]:
+    if lines:
+        yield from ("", title, *(f"  {line}" for line in lines[:most]))
+    if len(lines) > most:
+        yield f"  and {len(lines) - most} more, which --html and --json show"
+
+
+def _rates(title: str, rows: Sequence[tuple[str, Row]]) -> Iterator[str]:
+    lines = []
+    for label, row in rows:
+        bar = ("#" * round(row["rate"] * BAR)).ljust(BAR, ".")
+        against = f"  change {points(row['against'], 'change')}" if "against" in row else ""
+        lines.append(f"{bar} {percent(row)} {games_column(row)}{against}  {label}")
+    return _section(title, lines, 4 * SHOWN)
+
+
+def _course(report: Row, track: Row) -> str:
+    parts = []
+    for result in ("won", "lost"):
+        if course := track[result]:
+            marks = sorted({0, len(course) // 2, len(course) - 1})
+            steps = (f"{course[i][1]:.1f} at {course[i][0]}" for i in marks)
+            parts.append(f"{result}: {', '.join(steps)}")
+    return f"{track['name']} by {report['clock']}. When {'; '.join(parts)}"

@@ -1,0 +1,1 @@
+"""Pages of cards, mats and rules."""

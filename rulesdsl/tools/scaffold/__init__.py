@@ -1,0 +1,1 @@
+"""Starts a new game, or a new thing for a game."""

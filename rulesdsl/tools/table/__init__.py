@@ -1,0 +1,1 @@
+"""Lays out a position for one seat, in parts that a browser can draw."""

@@ -1,0 +1,154 @@
+"""Works out the values that looks name, from what one seat knows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.language.check.looks.paths import Link, Path
+from rulesdsl.language.model.symbols import (
+    Bag,
+    Cell,
+    Definition,
+    Field,
+    Kind,
+    Routine,
+    Thing,
+    Variable,
+)
+from rulesdsl.language.model.types import Type
+from rulesdsl.language.model.values import things_in
+from rulesdsl.runtime.machines.machine import Trap
+from rulesdsl.runtime.names import title_of, word_of
+from rulesdsl.runtime.runner import Position, Runner
+from rulesdsl.runtime.view import Viewer
+
+
+@contextmanager
+def seen_by(runner: Runner, position: Position, seat: int) -> Iterator[Values]:
+    """All that the seat cannot know is dealt again first, so that no query can give it away."""
+    with runner.as_known_to(position, seat):
+        yield Values(runner, seat)
+
+
+def is_empty(value: Any) -> bool:
+    return value in (None, (), "") or (isinstance(value, Bag) and not value.counts)
+
+
+def holds(value: Any) -> bool:
+    return bool(value) and not is_empty(value)
+
+
+class Values:
+    """A value is as in `model.symbols.Value`. One that cannot be worked out is None."""
+
+    def __init__(self, runner: Runner, seat: int) -> None:
+        self.runner = runner
+        self.program = runner.program
+        self.rules = runner.program.rules
+        self.machine = runner.machine
+        self.viewer = Viewer(runner, seat)
+        self.players = self.rules.things_of(self.rules.player)[: self.machine.get(layout.PLAYERS)]
+        self.seat = seat
+        self._known: dict[tuple[Link, Thing | None], Any] = {}
+
+    def of(self, path: Path, subject: Thing | None) -> Any:
+        value: Any = subject
+        for link in path.links:
+            if link == "count":
+                is_bag = isinstance(value, Bag)
+                value = sum(n for _, n in value.counts) if is_bag else len(things_in(value))
+            elif link == "top":
+                value = next(reversed(things_in(value)), None)
+            elif isinstance(value, tuple | Bag):
+                found = (self.follow(link, thing) for thing in things_in(value))
+                each = (x for f in found for x in (f if isinstance(f, tuple) else [f]))
+                value = tuple(x for x in each if x is not None)
+            else:
+                value = self.follow(link, value)
+        return value
+
+    def follow(self, link: Link, subject: Thing | None) -> Any:
+        if (link, subject) not in self._known:
+            self._known[link, subject] = self._follow(link, subject)
+        return self._known[link, subject]
+
+    def _follow(self, link: Link, subject: Thing | None) -> Any:
+        match link:
+            case "me":
+                return self.players[self.seat]
+            case "others":
+                return (*self.players[self.seat + 1 :], *self.players[: self.seat])
+            case Kind():
+                is_player = link is self.rules.player
+                return tuple(self.players if is_player else self.rules.things_of(link))
+            case Definition():
+                return next(iter(link.things), None)
+            case Variable():
+                return self._stored(link, 0)
+            case Routine() if not link.parameters:
+                return self._evaluated(link, link.result, 0)
+        if subject is None or link == "this":
+            return subject
+        if not self.viewer.knows(subject):
+            return None
+        match link:
+            case "title":
+                return title_of(subject)
+            case "description":
+                return subject.definition.description
+            case Routine() if subject.kind.is_a(link.parameters[0].type.of):
+                return self._evaluated(link, link.result, word_of(subject))
+            case Field() if subject.kind.is_a(link.owner):
+                return self._field(link, subject)
+        return None
+
+    def _field(self, field: Field, thing: Thing) -> Any:
+        if field.zone or field.changeable:
+            return self._stored(field, thing.index - field.owner.first)
+        if field.automatic and field.name == "active":
+            return self.viewer.is_active(thing)
+        if field in thing.formulas:
+            return self._evaluated(field, field.type, word_of(thing))
+        return thing.values.get(field)
+
+    def _stored(self, cell: Cell, offset: int) -> Any:
+        if cell.zone:
+            return tuple(self.viewer.contents(cell.zone.first + offset))
+        storage = self.program.storage.get(cell)
+        if storage is None:
+            return None
+        address = storage.address + offset * storage.words
+        word = address if cell.type.is_collection else self.machine.get(address)
+        return self._decoded(cell.type, word)
+
+    def _evaluated(self, source: Field | Routine, type: Type | None, argument: int) -> Any:
+        if type is None or source not in self.program.entries:
+            return None
+        held = {word: self.machine.get(word) for word in (layout.SP, layout.DEPTH, layout.WORK)}
+        self.machine.set(layout.FUEL, layout.STEPS_A_MOVE // 100)
+        try:
+            word = self.machine.call("evaluate", self.program.entries[source], argument)
+            return self._decoded(type, word)
+        except Trap:
+            return None
+        finally:
+            for address, word in held.items():
+                self.machine.set(address, word)
+
+    def _decoded(self, type: Type, word: int) -> Any:
+        reader = self.runner.reader
+        match type.shape:
+            case "number" | "flag" | "text":
+                return self.viewer.value(type, word)
+            case "thing" if word:
+                return self.runner.names.thing(word)
+            case "zone" if word:
+                return tuple(self.viewer.contents(word))
+            case "list":
+                return tuple(self._decoded(type.element, item) for item in reader.items(word))
+            case "bag":
+                return Bag(tuple(reader.counts(type, word)))
+        return None

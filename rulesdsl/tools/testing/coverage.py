@@ -1,0 +1,86 @@
+"""Finds the lines and the things whose rules no test has run."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from rulesdsl.compiler.ir import nodes as ir
+from rulesdsl.compiler.ir.build import ONE, const, store
+from rulesdsl.compiler.kernel.layout import Channel
+from rulesdsl.language.model.symbols import Definition, Rule
+from rulesdsl.recursion import deep_recursion
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.machines.interpreter import Interpreter
+from rulesdsl.runtime.machines.machine import Machine
+from rulesdsl.runtime.machines.wasmtime import WasmMachine
+from rulesdsl.runtime.simulation.batches import best_executor
+
+
+@dataclass(frozen=True)
+class Gaps:
+    """Of `lines` lines with statements, `missed` has those that never ran, by file.
+
+    `unplayed` are the things that have rules, none of which ran.
+    """
+
+    lines: int
+    missed: dict[str, list[int]]
+    unplayed: list[Definition]
+
+
+class Coverage:
+    """Watches a game that was compiled for coverage.
+
+    Random games run on `machine`, which marks a word past the program's memory for each statement.
+    Scenarios add the sites of theirs to `sites`.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self.program = game.program
+        self.sites: set[int] = set()
+        module = self.program.module
+        with deep_recursion:
+            marking = {n: replace(f, body=self._mark(f.body)) for n, f in module.functions.items()}
+        module = replace(module, functions=marking, size=module.size + len(self.program.sites))
+        is_fast = best_executor() == "wasm"
+        self.machine: Machine = WasmMachine(module) if is_fast else Interpreter(module)
+
+    def gaps(self, root: str) -> Gaps:
+        """Those in the pack whose folder is `root`."""
+        sites, rules = self.program.sites, self.program.rules
+        marks = self.machine.read(self.program.module.size, len(sites))
+        in_scenarios = {site.rule for site in sites if site.rule.startswith("scenario")}
+        ran: dict[tuple[str, int], bool] = defaultdict(bool)
+        for number, site in enumerate(sites):
+            is_counted = site.span.file.startswith(f"{root}/") and site.rule not in in_scenarios
+            if site.role == "line" and is_counted:
+                ran[site.span.path, site.span.line] |= bool(marks[number]) or number in self.sites
+        missed = defaultdict(list)
+        for (file, line), has_run in sorted(ran.items()):
+            if not has_run:
+                missed[file].append(line)
+
+        owned: dict[Definition, list[Rule]] = {d: [d.effect] for d in rules.definitions if d.effect}
+        for reaction in rules.watchers + [r for each in rules.routines for r in each.reactions]:
+            if isinstance(reaction.owner, Definition):
+                owned.setdefault(reaction.owner, []).append(reaction.rule)
+        unplayed = []
+        for definition, its_rules in owned.items():
+            places = ((s.span.path, s.span.line) for rule in its_rules for s in rule.body)
+            lines = [place for place in places if place in ran]
+            if lines and not any(ran[line] for line in lines):
+                unplayed.append(definition)
+        return Gaps(len(ran), dict(missed), sorted(unplayed, key=lambda d: d.span))
+
+    def _mark(self, body: list[ir.Stmt]) -> list[ir.Stmt]:
+        marked: list[ir.Stmt] = []
+        for s in body:
+            if isinstance(s, ir.Emit) and s.channel == Channel.LINE:
+                s = store(const(self.program.module.size + s.site), 0, ONE)
+            elif isinstance(s, ir.If):
+                s = ir.If(s.condition, self._mark(s.then), self._mark(s.otherwise))
+            elif isinstance(s, ir.Block | ir.Loop):
+                s = type(s)(s.label, self._mark(s.body))
+            marked.append(s)
+        return marked

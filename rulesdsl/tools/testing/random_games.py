@@ -1,0 +1,93 @@
+"""Plays seeded random games in search of faults, stalls and broken invariants."""
+
+from __future__ import annotations
+
+import random
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.runtime.errors import RuleFault, SettingsError
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.machines.machine import Machine
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
+from rulesdsl.runtime.simulation.tally import Tally
+from rulesdsl.tools.testing.cases import Case, Problem
+from rulesdsl.tools.testing.setups import describe, setups
+
+GROUP = "random games"
+USUAL_GAMES = {"wasm": 100, "python": 2}
+"""For each set-up, by executor."""
+ENOUGH_STALLS = 3
+DISPLAY_DECISIONS = 150
+VARIED_DECISIONS = 41
+DISPLAY_EVERY = 10
+
+
+def random_games(game: Game, machine: Machine, games: int, seed: int) -> Iterator[Case]:
+    """One case for each set-up. A fault is explained in the first that has it."""
+    explained: dict[int | None, Diagnostic] = {}
+    span = game.program.rules.span
+    for players, settings in setups(game):
+        started = time.perf_counter()
+        simulator = Simulator(game, Plan(players, seed, settings, checked=True), machine)
+        tally = Tally([0] * players)
+        try:
+            for batch in simulator.batches(games):
+                tally.add(batch)
+                if tally.stalls >= ENOUGH_STALLS:
+                    break
+        except SettingsError as refusal:
+            if settings:
+                continue
+            message = f"The rules refuse the default settings: {refusal}"
+            problems = [Problem(Diagnostic("refused", message, span))]
+        else:
+            problems = list(_problems(simulator, tally, explained))
+        seconds = time.perf_counter() - started
+        yield Case(GROUP, describe(players, settings), span, seconds, problems, tally.games)
+
+
+def _problems(
+    simulator: Simulator, tally: Tally, explained: dict[int | None, Diagnostic]
+) -> Iterator[Problem]:
+    count = f"Of {tally.games} games, {tally.faults} had a fault and {tally.stalls} stalled."
+    for failure in tally.shortest_failures():
+        if failure.site in explained:
+            yield Problem(explained[failure.site], [count])
+        else:
+            fault = simulator.explain(failure)
+            explained[failure.site] = fault.diagnostics[0]
+            when = f"This one came to it after {failure.decisions} decisions."
+            yield Problem(fault.diagnostics[0], [f"{count} {when}"], fault.save)
+
+
+def display(game: Game, seed: int) -> Case:
+    """Plays with what the fast games leave out: messages, labels, the table and the outlook."""
+    started, chooser = time.perf_counter(), random.Random(seed)
+    problems = []
+    usual: list[tuple[int, dict[str, Any]]] = [
+        (players, {}) for players in sorted({game.min_players, game.max_players})
+    ]
+    varied = [
+        (n, given) for n, given in setups(game) if n == game.default_players and len(given) == 1
+    ]
+    for players, settings in usual + varied:
+        try:
+            state = game.new(players, seed, settings)
+            for decision in range(VARIED_DECISIONS if settings else DISPLAY_DECISIONS):
+                if decision % DISPLAY_EVERY == 0 or state.over:
+                    state.table(state.to_move or 0)
+                    with game.runner.at(state.position) as machine:
+                        machine.call("outlook", state.to_move or 0)
+                if state.over:
+                    break
+                state.apply(chooser.choice(state.legal_moves()))
+        except RuleFault as fault:
+            problems.append(Problem(fault.revealed().diagnostics[0], save=fault.save))
+            break
+        except SettingsError:
+            continue  # `random_games` reports it.
+    seconds = time.perf_counter() - started
+    return Case(GROUP, "the table and messages", game.program.rules.span, seconds, problems)

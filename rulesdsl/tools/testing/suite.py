@@ -1,0 +1,93 @@
+"""Runs all the tests of one pack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from rulesdsl.compiler.lower.compiler import compile_rules
+from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.host.loading import game_of, sources_of
+from rulesdsl.language.check.load import analyse
+from rulesdsl.language.model.scenario import Scenario
+from rulesdsl.language.packs.find import shown
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.names import folded
+from rulesdsl.runtime.runner import Runner
+from rulesdsl.runtime.simulation.batches import best_executor, new_machine
+from rulesdsl.tools.testing.cases import Case
+from rulesdsl.tools.testing.coverage import Coverage, Gaps
+from rulesdsl.tools.testing.random_games import display, random_games
+from rulesdsl.tools.testing.scenarios import TRACE_LINES, run_scenario
+
+
+@dataclass(frozen=True)
+class Options:
+    """`games` is for each set-up. `words` picks scenarios by name, file or what they cover."""
+
+    games: int = 100
+    seed: int = 0
+    words: str = ""
+    coverage: bool = False
+    trace: int = TRACE_LINES
+
+
+class Suite:
+    """The tests of the pack in a folder. Those of the packs that it requires are theirs to run."""
+
+    def __init__(self, folder: Path, add_ons: Sequence[str], options: Options) -> None:
+        self.options = options
+        self.analysis = analyse([folder, *add_ons])
+        self.root = shown(folder)
+        self.name = next((p.name for p in self.analysis.packs if p.root == self.root), self.root)
+        self.warnings: list[Diagnostic] = []
+        """About texts that could not be worked out as the tests ran."""
+        self._coverage: Coverage | None = None
+
+    def cases(self) -> Iterator[Case]:
+        """Runs each test as it is asked for. Raises `RulesError` if the pack has errors."""
+        options, rules = self.options, self.analysis.checked()
+        scenarios = [scenario for scenario in rules.scenarios if self._is_wanted(scenario)]
+        if scenarios or options.coverage:
+            wanted = replace(rules, scenarios=scenarios)
+            program = compile_rules(wanted, scenarios=True, coverage=options.coverage)
+            game = Game(program, sources_of(self.analysis))
+            self._coverage = Coverage(game) if options.coverage else None
+            lines = self._coverage.sites if self._coverage else None
+            game.runner = Runner(program, game.names, game.files, lines=lines)
+            for scenario in scenarios:
+                yield run_scenario(game, scenario, game.runner, options.trace)
+            self._note_texts(game)
+        if options.games:
+            if self._coverage:
+                machine = self._coverage.machine
+            else:
+                game = game_of(self.analysis)
+                machine = new_machine(game, best_executor())
+            yield from random_games(game, machine, options.games, options.seed)
+            yield display(game, options.seed)
+            self._note_texts(game)
+
+    def gaps(self) -> Gaps | None:
+        """What the tests have not reached, if the options ask for coverage."""
+        return self._coverage.gaps(self.root) if self._coverage else None
+
+    def _is_wanted(self, scenario: Scenario) -> bool:
+        file = scenario.span.file.removeprefix(self.root)
+        return scenario.pack == self.name and any(
+            folded(self.options.words) in folded(text)
+            for text in (scenario.name, file, *scenario.covers)
+        )
+
+    def _note_texts(self, game: Game) -> None:
+        for number in sorted(game.runner.unfilled):
+            warning = Diagnostic(
+                "unfilled-text",
+                "A value in this text could not be worked out, so players would see `?`.",
+                game.program.sites[number].span,
+                "It may be a field of `none`, or a division by zero.",
+                "warning",
+            )
+            if warning not in self.warnings:
+                self.warnings.append(warning)

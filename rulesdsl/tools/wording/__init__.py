@@ -1,0 +1,1 @@
+"""Puts a game's rules into words."""

@@ -1,0 +1,76 @@
+"""What the Amazons pack promises beyond its own scenarios."""
+
+import re
+import shutil
+from pathlib import Path
+from string import Template
+
+import pytest
+from click.testing import CliRunner
+
+import rulesdsl
+from rulesdsl.apps.cli.main import main
+from rulesdsl.runtime.errors import SettingsError
+
+ROOT = Path(__file__).parents[2]
+PACK = ROOT / "content" / "amazons"
+CHECKLIST = ROOT.parent / "shared" / "games" / "amazons.md"
+VILLAINS = ["ares", "cheetah", "circe"]
+
+
+def scenario_report(folder, *options):
+    result = CliRunner().invoke(main, ["test", str(folder), "--games", "0", *options])
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def add_on(folder, texts):
+    manifest = 'name: trial\nversion: 1.0.0\nlanguage: 1\nrequires:\n  amazons: "1"\n'
+    (folder / "pack.yaml").write_text(manifest, encoding="utf-8")
+    for number, text in enumerate(texts):
+        (folder / f"part{number}.rules").write_text(text, encoding="utf-8")
+    return folder
+
+
+@pytest.mark.skipif(not CHECKLIST.exists(), reason="../shared is absent")
+def test_every_id_of_the_checklist_is_cited():
+    rule_id = re.compile(r"AMZ-[XNA]?\d+")
+    rules = "".join(path.read_text(encoding="utf-8") for path in PACK.rglob("*.rules"))
+    cited = set(rule_id.findall(" ".join(re.findall(r"covers:.*", rules))))
+    assert cited == set(rule_id.findall(CHECKLIST.read_text(encoding="utf-8")))
+
+
+def test_only_its_own_file_names_a_villain():
+    for path in PACK.rglob("*.rules"):
+        named = re.findall(rf"\b({'|'.join(VILLAINS)})\b", path.read_text(encoding="utf-8").lower())
+        assert set(named) == {path.stem} & set(VILLAINS), path
+
+
+@pytest.mark.parametrize("kept", VILLAINS[1:])
+def test_the_scenarios_hold_with_another_default_villain(tmp_path, kept):
+    others = shutil.ignore_patterns(*(f"{name}.rules" for name in VILLAINS if name != kept))
+    assert "scenarios passed" in scenario_report(
+        shutil.copytree(PACK, tmp_path / "amazons", ignore=others)
+    )
+
+
+def test_the_templates_work_side_by_side(tmp_path):
+    texts = [
+        Template(path.read_text(encoding="utf-8")).substitute(name=f"New{n}", title=f"New No. {n}")
+        for n, path in enumerate(sorted(PACK.glob("templates/*.rules.template")))
+    ]
+    assert "5 of 5 scenarios passed" in scenario_report(add_on(tmp_path, texts), "--strict")
+
+
+def test_the_examples_of_the_manual_work(tmp_path):
+    manual = (ROOT / "docs" / "amazons.md").read_text(encoding="utf-8")
+    texts = re.findall(r"```rules amazons\n(.*?)```", manual, re.DOTALL)
+    assert "3 of 3 scenarios passed" in scenario_report(add_on(tmp_path, texts), "--strict")
+
+
+@pytest.mark.parametrize(
+    ("heroes", "cause"), [("Mala,Mala", "too often"), ("Mala,Diana,Artemis", "more heroes")]
+)
+def test_a_bad_list_of_heroes_is_refused(heroes, cause):
+    with pytest.raises(SettingsError, match=cause):
+        rulesdsl.load("amazons").new(players=2, seed=1, settings={"heroes": heroes})
