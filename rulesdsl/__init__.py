@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rulesdsl.diagnostics.record import RulesError
     from rulesdsl.host.loading import load, replay, restore
-    from rulesdsl.language.packs.find import UnknownPack
+    from rulesdsl.host.packs.find import UnknownPack
     from rulesdsl.runtime.errors import IllegalMove, RuleFault, ScriptError, SettingsError
     from rulesdsl.runtime.game import Game
     from rulesdsl.runtime.log import LogLine
@@ -44,7 +44,7 @@ _HOMES = {
     "runtime.questions": ("Move",),
     "runtime.settings": ("Setting",),
     "runtime.state": ("Result", "State"),
-    "language.packs.find": ("UnknownPack",),
+    "host.packs.find": ("UnknownPack",),
 }
 
 if not TYPE_CHECKING:

@@ -24,8 +24,8 @@ from pathlib import Path
 
 from oversized import CASES, Case, game, lines
 
-from rulesdsl.language.check.load import analyse
-from rulesdsl.language.packs.find import bundled_packs
+from rulesdsl.host.packs.find import bundled_packs
+from rulesdsl.host.packs.reading import analyse
 
 MOST_SECONDS = 5
 MOST_MEGABYTES = 1000

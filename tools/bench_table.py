@@ -23,7 +23,7 @@ from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
-from rulesdsl.language.packs.find import bundled_packs
+from rulesdsl.host.packs.find import bundled_packs
 
 CLICK_TO_FRAME = """async (chance) => {
   const pause = () => new Promise((done) => setTimeout(done, 5));

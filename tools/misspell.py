@@ -20,10 +20,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.host.packs.reading import gather
 from rulesdsl.language.check.checker import check
 from rulesdsl.language.model.english import plurals
 from rulesdsl.language.model.symbols import Routine
-from rulesdsl.language.packs.gather import gather
 from rulesdsl.language.packs.loader import parse_packs
 from rulesdsl.language.syntax.lines import mask_text, split_comment
 from rulesdsl.language.syntax.parser import parse

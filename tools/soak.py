@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from rulesdsl.language.packs.find import bundled_packs
+from rulesdsl.host.packs.find import bundled_packs
 
 SUITE = Path(__file__).resolve().parent.parent / "tests" / "content" / "test_bundled_packs.py"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rulesdsl.host import cache
-from rulesdsl.language.packs.gather import gather
+from rulesdsl.host.packs.reading import gather
 from rulesdsl.runtime import saves
 from rulesdsl.runtime.errors import IllegalMove, ScriptError, SettingsError
 from rulesdsl.runtime.game import Game

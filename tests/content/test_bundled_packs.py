@@ -11,7 +11,8 @@ import rulesdsl
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.lower.compiler import compile_rules
 from rulesdsl.host.loading import game_of, sources_of
-from rulesdsl.language.packs.find import bundled_packs, shown
+from rulesdsl.host.packs.find import bundled_packs, shown
+from rulesdsl.host.packs.reading import analyse
 from rulesdsl.runtime.names import title_of
 from rulesdsl.runtime.seeds import game_seed, seed_words
 from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
@@ -35,7 +36,7 @@ pytestmark = pytest.mark.parametrize("pack", sorted(bundled_packs()), scope="mod
 
 @functools.lru_cache(1)
 def suite_of(pack):
-    return Suite(bundled_packs()[pack], (), Options(games=0))
+    return Suite(analyse([pack]), shown(bundled_packs()[pack]), Options(games=0))
 
 
 @functools.lru_cache(1)

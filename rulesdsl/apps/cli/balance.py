@@ -17,9 +17,9 @@ from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.files import write_atomically
 from rulesdsl.host.loading import load
+from rulesdsl.host.packs.find import find_pack
+from rulesdsl.host.packs.folder import manifest_in
 from rulesdsl.host.replays import keep_replay, replay_command
-from rulesdsl.language.packs.find import find_pack
-from rulesdsl.language.packs.source import manifest_in
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.simulation.batches import Executor
 from rulesdsl.tools.balance import bands, summary

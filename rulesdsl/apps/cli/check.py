@@ -12,9 +12,9 @@ from rulesdsl.apps.cli.options import paths_argument, with_option
 from rulesdsl.apps.cli.output import CONTENT_ERROR, drop_stdout, wants_color
 from rulesdsl.diagnostics.formats import FORMATS, render
 from rulesdsl.diagnostics.record import Diagnostic
-from rulesdsl.language.check.load import analyse
+from rulesdsl.host.packs.find import NoPackHere, discover
+from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.model.english import counted
-from rulesdsl.language.packs.find import NoPackHere, discover
 from rulesdsl.language.packs.layout import start_of
 
 

@@ -10,8 +10,8 @@ from rulesdsl.apps.cli.options import pack_argument, with_option
 from rulesdsl.apps.cli.output import say
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.files import write_atomically
-from rulesdsl.language.check.load import analyse
-from rulesdsl.language.packs.find import find_pack
+from rulesdsl.host.packs.find import find_pack
+from rulesdsl.host.packs.reading import analyse, pack_in
 from rulesdsl.tools.printing.pages import MARK
 from rulesdsl.tools.printing.printout import sheets_page
 from rulesdsl.tools.printing.reference import reference_page
@@ -33,7 +33,7 @@ def command(pack: str, add_ons: tuple[str, ...], folder: Path | None) -> None:
     """Write a page of the game's words, and a page of the pack's mats and cards to print."""
     analysis = analyse([pack, *add_ons])
     rules = analysis.checked()
-    named = [analysis.pack_in(find_pack(name)) for name in (pack, *add_ons)]
+    named = [pack_in(analysis, find_pack(name)) for name in (pack, *add_ons)]
     chosen, folder = folder, folder or Path(f"{named[0].name}-docs")
     pages = {
         folder / _REFERENCE: reference_page(rules, analysis.packs, _SHEETS),

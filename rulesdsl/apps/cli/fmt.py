@@ -13,8 +13,8 @@ from rulesdsl.apps.cli.output import CONTENT_ERROR, show_diagnostics
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.files import write_atomically
+from rulesdsl.host.packs.find import find_pack, rule_files_under, shown
 from rulesdsl.language.packs.decode import decode, has_windows_line_ends
-from rulesdsl.language.packs.find import find_pack, rule_files_under, shown
 from rulesdsl.language.packs.layout import is_rules
 from rulesdsl.language.syntax.format import format_source
 

@@ -10,12 +10,12 @@ import click
 from rulesdsl.apps.cli.options import with_option
 from rulesdsl.apps.cli.output import CONTENT_ERROR
 from rulesdsl.diagnostics.text import printable
+from rulesdsl.host.packs.find import bundled_packs, discover
+from rulesdsl.host.packs.reading import analyse, pack_in
 from rulesdsl.host.replays import shell_command
-from rulesdsl.language.check.load import analyse
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Thing, Value, Variable
 from rulesdsl.language.model.values import fixed_ends
-from rulesdsl.language.packs.find import bundled_packs, discover
 
 
 @click.command("list")
@@ -29,7 +29,7 @@ def command(paths: tuple[str, ...], add_ons: tuple[str, ...]) -> None:
     failed = False
     for index, folder in enumerate(folders or bundled_packs().values()):
         analysis = analyse([folder, *add_ons])
-        pack = analysis.pack_in(folder)
+        pack = pack_in(analysis, folder)
         lines = [f"{pack.name} {pack.version}", pack.description]
         if pack.requires:
             lines.append(f"requires: {', '.join(pack.requires)}")

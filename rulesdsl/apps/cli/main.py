@@ -22,7 +22,7 @@ from rulesdsl.apps.cli.output import (
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.suggest import closest
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.language.packs.find import UnknownPack
+from rulesdsl.host.packs.find import UnknownPack
 
 # Each is `command` in the module of its name, which is imported only when it is run.
 COMMANDS = {

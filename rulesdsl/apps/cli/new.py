@@ -8,10 +8,10 @@ import click
 
 from rulesdsl.apps.cli.output import say
 from rulesdsl.diagnostics.text import printable
+from rulesdsl.host.packs.find import UnknownPack, bundled_packs, find_pack, is_pack, shown
+from rulesdsl.host.packs.reading import analyse, gather, pack_in
 from rulesdsl.host.replays import shell_command
-from rulesdsl.language.check.load import analyse, analyse_gathered
-from rulesdsl.language.packs.find import UnknownPack, bundled_packs, find_pack, is_pack, shown
-from rulesdsl.language.packs.gather import gather
+from rulesdsl.language.check.load import analyse_gathered
 from rulesdsl.language.packs.loader import parse_again
 from rulesdsl.tools.scaffold import starters
 from rulesdsl.tools.scaffold.starters import CannotStart, Draft
@@ -62,7 +62,7 @@ def _start_thing(pack: str, word: str, title: str, into: Path | None) -> None:
         base.checked()
         raise CannotStart(f"The pack in `{into}` does not require `{pack}`. Give --into FOLDER.")
     kind = starters.find_kind(base, word)
-    draft = starters.new_thing(base, kind, title, base.pack_in(into) if into and adding else None)
+    draft = starters.new_thing(base, kind, title, pack_in(base, into) if into and adding else None)
     # A pack that is not bundled is found by the add-ons that lie beside it.
     parent = Path() if game.resolve() in _bundled() else Path(shown(game.resolve().parent))
     folder = into or parent / starters.pack_name(title, [p.name for p in base.packs])

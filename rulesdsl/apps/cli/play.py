@@ -17,9 +17,9 @@ from rulesdsl.apps.terminal.session import Chooser, Session
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.loading import load, restore
+from rulesdsl.host.packs.find import UnknownPack, find_pack
+from rulesdsl.host.packs.folder import manifest_in
 from rulesdsl.host.replays import resume_command
-from rulesdsl.language.packs.find import UnknownPack, find_pack
-from rulesdsl.language.packs.source import manifest_in
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.state import State
 

@@ -6,7 +6,7 @@ import click
 
 from rulesdsl.apps.cli.options import pack_argument, with_option
 from rulesdsl.apps.cli.output import print_json
-from rulesdsl.language.check.load import analyse
+from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.check.schema import schema_of
 
 

@@ -11,7 +11,7 @@ import platformdirs
 from rulesdsl.apps.cli.options import seed_option, with_option
 from rulesdsl.apps.cli.output import needs_extra
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.language.packs.find import bundled_packs
+from rulesdsl.host.packs.find import bundled_packs
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 

@@ -16,9 +16,10 @@ from rulesdsl.diagnostics.formats import render
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.files import write_atomically
+from rulesdsl.host.packs.find import NoPackHere, discover, shown
+from rulesdsl.host.packs.reading import analyse
 from rulesdsl.host.replays import keep_replay, replay_command
 from rulesdsl.language.model.english import counted
-from rulesdsl.language.packs.find import NoPackHere, discover
 from rulesdsl.runtime.simulation.batches import best_executor
 from rulesdsl.tools.testing.cases import Case, Problem
 from rulesdsl.tools.testing.coverage import Gaps
@@ -90,7 +91,8 @@ def command(
         raise click.ClickException(printable(str(error))) from None
     results: dict[str, list[Case]] = {}
     for folder in folders.values():
-        suite = Suite(folder, add_ons, Options(games, seed, words, coverage, trace))
+        options = Options(games, seed, words, coverage, trace)
+        suite = Suite(analyse([folder, *add_ons]), shown(folder), options)
         results.setdefault(suite.name, []).extend(_run(suite, strict, replays))
     if junit_file:
         junit_file.parent.mkdir(parents=True, exist_ok=True)

@@ -11,12 +11,12 @@ from importlib.resources import files
 from pathlib import Path
 
 from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.host.packs.find import UnknownPack, find_pack
+from rulesdsl.host.packs.reading import gather
 from rulesdsl.language.check.checker import STANDARD_FILE, standard_source
 from rulesdsl.language.check.load import Analysis, analyse_gathered
 from rulesdsl.language.check.statements import reactions
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.packs.find import UnknownPack, find_pack
-from rulesdsl.language.packs.gather import gather
 from rulesdsl.language.packs.layout import is_rules, start_of
 from rulesdsl.language.packs.loader import Parse, parse_again
 from rulesdsl.language.syntax import nodes as syn

@@ -24,7 +24,7 @@ from rulesdsl.apps.server.seating import BOTS, LINK
 from rulesdsl.apps.server.sessions import Hall
 from rulesdsl.apps.server.table import Table, in_words
 from rulesdsl.diagnostics.record import RulesError
-from rulesdsl.language.packs.find import UnknownPack, shown
+from rulesdsl.host.packs.find import UnknownPack, shown
 from rulesdsl.runtime import saves
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.tools.table.faces import Json

@@ -15,7 +15,7 @@ from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.files import write_atomically
 from rulesdsl.host.loading import replay
-from rulesdsl.language.check.load import analyse
+from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.model.types import LARGEST
 from rulesdsl.runtime.errors import RuleFault, SettingsError
 from rulesdsl.runtime.runner import Position

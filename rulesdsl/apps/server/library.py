@@ -14,8 +14,8 @@ from pathlib import Path
 
 from rulesdsl.apps.server.refusal import Refusal
 from rulesdsl.host.loading import load, load_sources
-from rulesdsl.language.packs.find import bundled_packs, find_pack
-from rulesdsl.language.packs.gather import gather
+from rulesdsl.host.packs.find import bundled_packs, find_pack
+from rulesdsl.host.packs.reading import gather
 from rulesdsl.language.packs.layout import is_stray
 from rulesdsl.runtime.names import title_of
 from rulesdsl.runtime.saves import PackSource

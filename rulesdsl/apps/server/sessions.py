@@ -21,8 +21,8 @@ from rulesdsl.apps.server.updates import stamp
 from rulesdsl.bots import make_bot
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.host.loading import replay
+from rulesdsl.host.packs.find import UnknownPack
 from rulesdsl.language.model.types import LARGEST
-from rulesdsl.language.packs.find import UnknownPack
 from rulesdsl.runtime import saves
 from rulesdsl.runtime.state import State
 

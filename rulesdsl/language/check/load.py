@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.language.check.advice.in_sheets import by_cell
 from rulesdsl.language.check.checker import check
 from rulesdsl.language.check.looks.reader import read_looks
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.packs.gather import Gathered, gather, gather_texts
+from rulesdsl.language.packs.gather import Gathered, gather_texts
 from rulesdsl.language.packs.loader import Parse, leaves_gaps, parse_packs
 from rulesdsl.language.packs.pack import Pack
 from rulesdsl.language.syntax.limits import MAX_ERRORS
@@ -35,11 +34,6 @@ class Analysis:
     def ok(self) -> bool:
         return all(problem.severity != "error" for problem in self.diagnostics)
 
-    def pack_in(self, folder: Path) -> Pack:
-        """The pack that was read from `folder`, or else the last."""
-        found = (pack for pack in self.packs if Path(pack.root).resolve() == folder.resolve())
-        return next(found, self.packs[-1])
-
     def checked(self) -> Rules:
         """The rules, fit to run. Raises `RulesError` if there are errors."""
         if self.rules is None or not self.ok:
@@ -47,15 +41,8 @@ class Analysis:
         return self.rules
 
 
-def analyse(
-    names_or_paths: Sequence[str | Path], overlay: Mapping[Path, str] | None = None
-) -> Analysis:
-    """Loads and checks packs. Only `UnknownPack` is raised: all else is in the diagnostics."""
-    return analyse_gathered(gather(names_or_paths, overlay))
-
-
 def analyse_sources(sources: Sequence[tuple[str, Mapping[str, str]]]) -> Analysis:
-    """As `analyse`, from pairs of `Pack.root` and `Pack.files`, without the disk."""
+    """Checks packs, given as pairs of `Pack.root` and `Pack.files`. Nothing is raised."""
     return analyse_gathered(gather_texts(sources))
 
 

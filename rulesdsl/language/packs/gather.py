@@ -1,20 +1,24 @@
-"""Reads packs with all that they require, and puts them in order. No rule file is parsed."""
+"""Puts packs in order, with all that they require. No rule file is parsed."""
 
 from __future__ import annotations
 
-import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Protocol
 
 from rulesdsl.diagnostics.record import Diagnostic, Note
 from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.language.packs import limits, versions
-from rulesdsl.language.packs.find import bundled_packs, find_pack, packs_beside, shown
 from rulesdsl.language.packs.manifest import Requirement
-from rulesdsl.language.packs.source import Source, from_folder, from_texts, manifest_in
+from rulesdsl.language.packs.source import Source, from_texts
 
-_Finder = Callable[[str, Source], Source | None]
+
+class Shelf(Protocol):
+    """Where a required pack is looked for, when it is not among those given."""
+
+    def find(self, name: str, wanted_by: Source) -> Source | None: ...
+
+    def names(self, wanted_by: Source) -> list[str]: ...
 
 
 @dataclass(frozen=True)
@@ -26,36 +30,12 @@ class Gathered:
     problems: list[Diagnostic]
 
 
-def gather(
-    names_or_paths: Sequence[str | Path], overlay: Mapping[Path, str] | None = None
-) -> Gathered:
-    """Raises `UnknownPack` if a name or path leads to no pack."""
-    unsaved = {Path(os.path.realpath(path)): text for path, text in (overlay or {}).items()}
-
-    def read(folder: Path) -> Source:
-        return from_folder(folder, shown(folder), unsaved)
-
-    def find(name: str, wanted_by: Source) -> Source | None:
-        if folder := bundled_packs().get(name):
-            return read(folder)
-        assert wanted_by.folder is not None
-        siblings = packs_beside(wanted_by.folder.parent)
-        for folder in sorted(siblings, key=lambda sibling: sibling.name != name):
-            if manifest_in(folder, unsaved).name == name:
-                return read(folder)
-        return None
-
-    folders = [find_pack(given, unsaved) for given in names_or_paths]
-    distinct = {folder.resolve(): folder for folder in reversed(folders)}
-    return _resolve([read(folder) for folder in distinct.values()], find)
-
-
 def gather_texts(sources: Sequence[tuple[str, Mapping[str, str]]]) -> Gathered:
-    return _resolve([from_texts(*source) for source in sources[: limits.MAX_PACKS + 1]], None)
+    return resolve([from_texts(*source) for source in sources[: limits.MAX_PACKS + 1]])
 
 
-def _resolve(given: list[Source], find: _Finder | None) -> Gathered:
-    resolver = _Resolver(find)
+def resolve(given: list[Source], shelf: Shelf | None = None) -> Gathered:
+    resolver = _Resolver(shelf)
     for source in sorted(given, key=lambda source: (source.name, source.root)):
         resolver.add(source)
     for source in list(resolver.by_name.values()):
@@ -68,8 +48,8 @@ def _resolve(given: list[Source], find: _Finder | None) -> Gathered:
 class _Resolver:
     """Follows `requires`."""
 
-    def __init__(self, find: _Finder | None) -> None:
-        self.find = find
+    def __init__(self, shelf: Shelf | None) -> None:
+        self.shelf = shelf
         self.by_name: dict[str, Source] = {}
         self.needs: dict[str, set[str]] = {}
         self.problems: list[Diagnostic] = []
@@ -106,7 +86,7 @@ class _Resolver:
     def required(self, wanted: Requirement, source: Source) -> Source | None:
         other = self.by_name.get(wanted.name)
         if other is None:
-            other = self.find(wanted.name, source) if self.find else None
+            other = self.shelf.find(wanted.name, source) if self.shelf else None
             if other is None:
                 self.missing(wanted, source)
             if other is None or not self.add(other):
@@ -125,8 +105,8 @@ class _Resolver:
 
     def missing(self, wanted: Requirement, source: Source) -> None:
         known = [name for name in self.by_name if name != source.name]
-        if source.folder:
-            known += [*bundled_packs(), *(f.name for f in packs_beside(source.folder.parent))]
+        if self.shelf:
+            known += self.shelf.names(source)
         meant = closest(wanted.name, known)
         advice = offer(meant) or "Put its folder beside this pack's, or name it with `--with`."
         message = f"The required pack `{wanted.name}` cannot be found."

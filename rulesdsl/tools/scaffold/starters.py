@@ -16,10 +16,10 @@ from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.loading import game_of
+from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.language.check.load import Analysis, analyse_gathered
 from rulesdsl.language.model.english import capitalised, with_article
 from rulesdsl.language.model.symbols import Kind
-from rulesdsl.language.packs.find import bundled_packs
 from rulesdsl.language.packs.gather import gather_texts
 from rulesdsl.language.packs.layout import MANIFEST, TEMPLATES
 from rulesdsl.language.packs.loader import parse_again

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from rulesdsl.compiler.lower.compiler import compile_rules
 from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.host.loading import game_of, sources_of
-from rulesdsl.language.check.load import analyse
+from rulesdsl.language.check.load import Analysis
 from rulesdsl.language.model.scenario import Scenario
-from rulesdsl.language.packs.find import shown
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.names import folded
 from rulesdsl.runtime.runner import Runner
@@ -34,12 +32,12 @@ class Options:
 
 
 class Suite:
-    """The tests of the pack in a folder. Those of the packs that it requires are theirs to run."""
+    """The tests of the pack at `root`. Those of the packs that it requires are theirs to run."""
 
-    def __init__(self, folder: Path, add_ons: Sequence[str], options: Options) -> None:
+    def __init__(self, analysis: Analysis, root: str, options: Options) -> None:
         self.options = options
-        self.analysis = analyse([folder, *add_ons])
-        self.root = shown(folder)
+        self.analysis = analysis
+        self.root = root
         self.name = next((p.name for p in self.analysis.packs if p.root == self.root), self.root)
         self.warnings: list[Diagnostic] = []
         """About texts that could not be worked out as the tests ran."""

@@ -15,7 +15,7 @@ from small_packs import make_pack
 
 from rulesdsl.apps.cli.main import COMMANDS, main
 from rulesdsl.apps.cli.output import needs_extra
-from rulesdsl.language.check.load import analyse
+from rulesdsl.host.packs.reading import analyse
 
 ROOT = Path(__file__).parents[3]
 GAME = """\

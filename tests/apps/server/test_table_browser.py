@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from table_kit import CARDS, RULES, serving, serving_apart, write_pack
 
 import rulesdsl
-from rulesdsl.language.packs.find import bundled_packs
+from rulesdsl.host.packs.find import bundled_packs
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")

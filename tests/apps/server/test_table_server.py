@@ -9,7 +9,7 @@ from table_kit import CARDS, RULES, Seat, serving, serving_apart, write_pack
 
 import rulesdsl
 from rulesdsl.apps.cli.main import main
-from rulesdsl.language.packs.find import bundled_packs
+from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.tools.table.renderer import Stage
 
 PRYING_LOOKS = """\

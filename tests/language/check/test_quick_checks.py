@@ -5,7 +5,7 @@ import random
 import pytest
 
 from rulesdsl.apps.lsp.project import Project, parse_in_parts
-from rulesdsl.language.packs.find import bundled_packs
+from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.language.syntax.parser import parse
 
 VILLAIN = (bundled_packs()["amazons"] / "ares.rules").resolve()

@@ -5,9 +5,10 @@ import pytest
 from small_packs import make_pack
 from syntax_trees import meaning, shape
 
+from rulesdsl.host.packs.find import NoPackHere, UnknownPack, bundled_packs, discover
+from rulesdsl.host.packs.reading import gather
 from rulesdsl.language.packs import limits, versions
-from rulesdsl.language.packs.find import NoPackHere, UnknownPack, bundled_packs, discover
-from rulesdsl.language.packs.gather import gather, gather_texts
+from rulesdsl.language.packs.gather import gather_texts
 from rulesdsl.language.packs.loader import parse_packs
 
 RULES = 'card Circé "Circé’s café":\n  cost: 2\n'

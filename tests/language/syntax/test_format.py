@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from syntax_trees import meaning
 
 from rulesdsl.diagnostics.record import RulesError
-from rulesdsl.language.packs.find import rule_files_under
+from rulesdsl.host.packs.find import rule_files_under
 from rulesdsl.language.syntax.format import format_source
 from rulesdsl.language.syntax.parser import parse
 from rulesdsl.resources import bundled

@@ -7,8 +7,8 @@ from ruamel.yaml import YAML
 
 import rulesdsl
 from rulesdsl.apps.cli.main import main
-from rulesdsl.language.check.load import analyse
-from rulesdsl.language.packs.find import bundled_packs
+from rulesdsl.host.packs.find import bundled_packs
+from rulesdsl.host.packs.reading import analyse
 from rulesdsl.tools.scaffold.skeleton import can_be_defined
 
 THOROUGH = bool(os.environ.get("RULESDSL_THOROUGH"))

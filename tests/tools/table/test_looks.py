@@ -9,9 +9,9 @@ from table_kit import RULES, write_pack
 
 import rulesdsl
 from rulesdsl.apps.cli.main import main
-from rulesdsl.language.check.load import analyse
+from rulesdsl.host.packs.find import bundled_packs
+from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.check.looks import schema
-from rulesdsl.language.packs.find import bundled_packs
 from rulesdsl.tools.table.defaults import complete
 from rulesdsl.tools.table.renderer import Stage
 from rulesdsl.tools.table.spacing import spots

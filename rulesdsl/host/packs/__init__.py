@@ -1,0 +1,1 @@
+"""Finds packs on the disk, and reads them."""
