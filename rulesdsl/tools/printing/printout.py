@@ -61,7 +61,7 @@ def sheets_page(rules: Rules, packs: Collection[Pack], reference_file: str) -> s
     sheets = (tag("section", on_page, class_="sheet") for on_page in pages)
     heading = f"{rules.title}: mats and cards"
     return page(
-        heading, "authoring/files/sheets.css", header, tag("section", mats, class_="mats"), sheets
+        heading, "printing/files/sheets.css", header, tag("section", mats, class_="mats"), sheets
     )
 
 
