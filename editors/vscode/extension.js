@@ -2,10 +2,12 @@
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
+/** @type {LanguageClient | undefined} */
 let client;
 
+/** @param {vscode.ExtensionContext} context */
 exports.activate = async (context) => {
-  const command = vscode.workspace.getConfiguration("rulesdsl").get("command");
+  const command = vscode.workspace.getConfiguration("rulesdsl").get("command", "rulesdsl");
   const watcher = vscode.workspace.createFileSystemWatcher("**/*.{rules,yaml,yml,csv,tsv}");
   context.subscriptions.push(watcher);
   client = new LanguageClient(
