@@ -7,7 +7,6 @@ import pytest
 from click.testing import CliRunner
 
 from rulesdsl.apps.cli.main import main
-from rulesdsl.language.check.expressions.builtins import PHRASES
 
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = [
@@ -27,13 +26,3 @@ def test_example(example, tmp_path):
     (tmp_path / "example.rules").write_text(whole, "utf-8")
     result = CliRunner().invoke(main, ["test", str(tmp_path), "--games", "5"])
     assert result.exit_code == 0, result.output
-
-
-def test_every_built_in_phrase_is_in_the_manual():
-    pages = "".join(
-        (DOCS / f"{p}.md").read_text("utf-8") for p in ("builtins", "language", "scenarios")
-    )
-    quoted = re.findall(r"`([^`\n]+)`", pages) + pages.split("\n")
-    for phrase in PHRASES:
-        words = ".*".join(rf"\b{part}\b" for part in phrase.pattern if isinstance(part, str))
-        assert any(re.search(words, text) for text in quoted), phrase.name

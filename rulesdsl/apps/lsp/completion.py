@@ -9,7 +9,6 @@ from functools import cached_property
 from typing import TypeVar
 
 from rulesdsl.apps.lsp.symbols import WORD
-from rulesdsl.language.check.advice.misdeclared import WORDS as DECLARATIONS
 from rulesdsl.language.check.expressions.builtins import PHRASES, Want
 from rulesdsl.language.check.expressions.phrases import Part, forms
 from rulesdsl.language.model import tree
@@ -18,31 +17,17 @@ from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Cell, Definition, Kind, Local, Routine, Symbol
 from rulesdsl.language.model.types import FLAG, Type, thing_of
 from rulesdsl.language.model.walk import all_rules, walk
+from rulesdsl.language.syntax.keywords import KEYWORDS, keywords
 from rulesdsl.language.syntax.lines import TEXT, indent_of, mask_text, plain_signs, split_comment
 from rulesdsl.tools.scaffold.skeleton import can_be_defined, escaped
 
 S = TypeVar("S", bound=Symbol)
 
-_REACTIONS = ("on", "before", "instead of", "modify", "whenever")
-_STATEMENTS = (
-    "if",
-    "else",
-    "for each",
-    "let",
-    "require",
-    "repeat",
-    "while",
-    "say",
-    "stop",
-    "until",
-)
-_TYPES = ("number", "flag", "text", "list of", "bag of", "track from")
-_IN_SCENARIO = ("given", "when", "then", "covers")
+_REACTIONS = keywords("reaction")
+_TYPES = keywords("type")
 _REACTION = re.compile(r"(?:early |late )?(on|before|instead of|modify|until) (.*)")
-_NEW_VALUE = re.compile(
-    r".*(?:\b(?:if|where|and|or|not|while|whenever|require|answer|for each|then|else)\s"
-    r"|[-+*/=<>(,{])"
-)
+_BEFORE_VALUES = "|".join(keyword.text for keyword in KEYWORDS if keyword.value)
+_NEW_VALUE = re.compile(rf".*(?:\b(?:{_BEFORE_VALUES})\s|[-+*/=<>(,{{])")
 
 
 @dataclass(frozen=True)
@@ -156,12 +141,11 @@ class _Place:
         if not self.around:
             kinds = rules.kinds.values()
             yield from _named(k for k in kinds if k.stands_alone and can_be_defined(k, rules))
-            yield from _keywords(word for word in DECLARATIONS if word != "instead")
-            yield from _keywords(["instead of"])
+            yield from _keywords(keywords("declaration", "reaction", "urgency"))
         elif isinstance(owner, Kind):
-            yield from _keywords(("var", "zone", "inside", "active", "title", "back", *_REACTIONS))
+            yield from _keywords(("var", "zone", *keywords("in a kind", "reaction")))
         elif self.in_scenario and len(self.around) == 1:
-            yield from _keywords(_IN_SCENARIO)
+            yield from _keywords(keywords("section"))
         else:
             if owner:
                 fields = (f for f in owner.kind.all_fields().values() if f not in owner.given)
@@ -171,12 +155,15 @@ class _Place:
                 yield from _named(
                     k for k in rules.kinds.values() if any(map(owner.kind.is_a, k.inside))
                 )
-                yield from _keywords((*_REACTIONS, "copies:", "var", "verb", "query"))
+                yield from _keywords(
+                    f"{text}:" if " " not in text else text for text in keywords("in a thing")
+                )
+                yield from _keywords((*_REACTIONS, "var", "verb", "query"))
             if self.in_scenario:
                 yield from (Offer((f"{s.name}:",), s) for s in rules.settings)
-                yield from _keywords(("players:", "choose", "legal", "illegal"))
+                yield from _keywords(keywords("in a scenario"))
             yield from self._statement("")
-            yield from _keywords(_STATEMENTS)
+            yield from _keywords(keywords("statement"))
 
     def _after_colon(self, head: str, typed: str) -> Iterable[Offer]:
         owner, name = self._owner, head.removeprefix("copy for each ")

@@ -54,8 +54,8 @@ def each(code: Code, expr: tree.Expr, consume: Consumer) -> None:
             each(code, expr.source, lambda item: _filter_or_map(code, expr, item, consume))
         case tree.Over(op="most" | "least"):
             _extremes(code, expr, consume)
-        case tree.Builtin(op=op) if op in _SOURCES:
-            _SOURCES[op](code, expr, consume)
+        case tree.Builtin(op=op) if op in SOURCES:
+            SOURCES[op](code, expr, consume)
         case tree.Builtin(op="list", arguments=[only]) if only.type.shape != "list":
             consume(_as_item(code, only))
         case tree.Conditional(otherwise=tree.Constant(value=())):
@@ -214,7 +214,7 @@ def _winners(code: Code, expr: tree.Builtin, consume: Consumer) -> None:
     _every(code, expr, keep)
 
 
-_SOURCES: dict[str, Callable[[Code, tree.Builtin, Consumer], None]] = {
+SOURCES: dict[str, Callable[[Code, tree.Builtin, Consumer], None]] = {
     "every": _every,
     "copies": _copies,
     "items": _zone,
@@ -283,7 +283,7 @@ def make(code: Code, expr: tree.Expr) -> ir.Expr:
     if isinstance(expr, tree.Over) and expr.op == "sorted":
         return _sorted(code, expr)
     assert isinstance(expr, tree.Over | tree.Builtin)
-    assert isinstance(expr, tree.Over) or expr.op in ("list", *_SOURCES)
+    assert isinstance(expr, tree.Over) or expr.op in ("list", *SOURCES)
     with building(code, short=is_short(code, expr)) as (address, append):
         for part in parts(expr):
             if part.type.shape == "list":

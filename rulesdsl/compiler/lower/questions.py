@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from typing import assert_never
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
@@ -21,12 +22,16 @@ Offer = Callable[[tree.Option, list[Local]], None]
 
 
 def ask(code: Code, question: tree.Question) -> None:
-    if isinstance(question, tree.Menu):
-        _menu(code, question)
-    elif isinstance(question, tree.Choose) and question.count is not None:
-        _several(code, question, question.count)
-    elif isinstance(question, tree.Choose):
-        _one(code, question)
+    match question:
+        case tree.Menu():
+            _menu(code, question)
+        case tree.Choose():
+            if question.count is None:
+                _one(code, question)
+            else:
+                _several(code, question, question.count)
+        case _:
+            assert_never(question)
 
 
 def _pick(

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
+from typing import assert_never
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, const, load, negation
@@ -110,14 +111,16 @@ def _statement(code: Code, statement: tree.Stmt) -> None:
                 site = messages.text_site(code, template)
                 hearers = partial(values.audience, code, audience)
                 messages.emit(code, Channel.SAY, site, template, hearers)
-        case tree.Question():
+        case tree.Choose() | tree.Menu():
             questions.ask(code, statement)
         case tree.AtOnce():
             _at_once(code, statement.body)
         case tree.Until():
             reactions.start_lasting(code, statement.lasting)
+        case tree.Option():
+            raise AssertionError("An option is lowered by its menu.")
         case _:
-            raise AssertionError(statement)
+            assert_never(statement)
 
 
 def _branch(

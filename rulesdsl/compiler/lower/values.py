@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cache
+from typing import assert_never
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, is_harmless, load, negation, select
@@ -69,15 +71,20 @@ def _value(code: Code, expr: tree.Expr) -> ir.Expr:
             return either(
                 code, condition, lambda: value(code, expr.then), lambda: value(code, expr.otherwise)
             )
-        case tree.Builtin(op=op) if op in _OPERATIONS:
-            return _OPERATIONS[op](code, expr)
-        case tree.Builtin(op=op) if op in aggregates.OPERATIONS:
-            return aggregates.OPERATIONS[op](code, expr)
-        case tree.Builtin(op=op) if op in bags.OPERATIONS:
-            return bags.OPERATIONS[op](code, expr)
-        case tree.Builtin(op=op) if op in maps.OPERATIONS:
-            return maps.OPERATIONS[op](code, expr)
-    return lists.make(code, expr)
+        case tree.Builtin():
+            return operations().get(expr.op, lists.make)(code, expr)
+        case tree.Over():
+            return lists.make(code, expr)
+        case tree.Constant() | tree.ReadLocal():
+            return value(code, expr)
+        case _:
+            assert_never(expr)
+
+
+@cache
+def operations() -> dict[str, Operation]:
+    """By name, each built-in that gives a value, but for those that `lists` yields one by one."""
+    return _OPERATIONS | aggregates.OPERATIONS | bags.OPERATIONS | maps.OPERATIONS
 
 
 def either(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulesdsl.language.model import tree
+from rulesdsl.language.model.builtins import BUILT_INS
 from rulesdsl.language.model.symbols import Local
 from rulesdsl.language.model.walk import walk
 
@@ -15,14 +16,15 @@ def assigned_local(statement: tree.Assign) -> Local | None:
 
 def changes_nothing(root: object) -> bool:
     """Whether statements or expressions leave the game, and its chance, as they are."""
-    for node in walk(root):
-        match node:
-            case tree.Perform() | tree.Question() | tree.Once() | tree.Until() | tree.AtOnce():
-                return False
-            case tree.Assign() if assigned_local(node) is None:
-                return False
-            case tree.Call() if node.routine.sort != "query":
-                return False
-            case tree.Builtin(op="roll" | "random"):
-                return False
-    return True
+    return not any(map(_changes, walk(root)))
+
+
+def _changes(node: tree.Expr | tree.Stmt) -> bool:
+    match node:
+        case tree.Assign():
+            return assigned_local(node) is None
+        case tree.Call():
+            return node.routine.sort != "query"
+        case tree.Builtin():
+            return BUILT_INS[node.op].effect != "none"
+    return not isinstance(node, tree.Expr) and node.changes

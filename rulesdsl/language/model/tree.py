@@ -1,8 +1,14 @@
-"""Typed rules: expressions and statements whose every word has been given its meaning."""
+"""Typed rules: expressions and statements whose every word has been given its meaning.
+
+`Expr` and `Stmt` are closed unions. A pass matches on them and ends in `assert_never`, so that mypy
+names each pass that a new node is missing from. Each statement says whether it `changes` the game
+by itself, apart from what its parts do; looking ahead stops at the first that does.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import ClassVar, Literal
 
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import (
@@ -16,63 +22,68 @@ from rulesdsl.language.model.symbols import (
 )
 from rulesdsl.language.model.types import Type
 
+Ranking = Literal["most", "least", "sorted"]
+
 
 @dataclass(eq=False, slots=True)
-class Expr:
+class _Expr:
     span: Span
     type: Type
 
 
 @dataclass(eq=False, slots=True)
-class Constant(Expr):
+class Constant(_Expr):
     value: Value
 
 
 @dataclass(eq=False, slots=True)
-class ReadLocal(Expr):
+class ReadLocal(_Expr):
     local: Local
 
 
 @dataclass(eq=False, slots=True)
-class ReadVariable(Expr):
+class ReadVariable(_Expr):
     variable: Variable
 
 
 @dataclass(eq=False, slots=True)
-class ReadField(Expr):
+class ReadField(_Expr):
     target: Expr
     field: Field
 
 
 @dataclass(eq=False, slots=True)
-class Call(Expr):
+class Call(_Expr):
     routine: Routine
     arguments: list[Expr]
 
 
 @dataclass(eq=False, slots=True)
-class Builtin(Expr):
-    """A sign, a built-in phrase or a conversion, by the name of its operation."""
+class Builtin(_Expr):
+    """A sign, a built-in phrase or a conversion, by its name in `BUILT_INS`."""
 
     op: str
     arguments: list[Expr]
 
 
 @dataclass(eq=False, slots=True)
-class Over(Expr):
-    """Works out `value` for each item of `source`. `op` is where, each, most, least or sorted."""
+class Over(_Expr):
+    """Works out `value` for each item of `source`."""
 
-    op: str
+    op: Ranking | Literal["where", "each"]
     source: Expr
     local: Local
     value: Expr
 
 
 @dataclass(eq=False, slots=True)
-class Conditional(Expr):
+class Conditional(_Expr):
     condition: Expr
     then: Expr
     otherwise: Expr
+
+
+Expr = Constant | ReadLocal | ReadVariable | ReadField | Call | Builtin | Over | Conditional
 
 
 @dataclass(eq=False, slots=True)
@@ -85,89 +96,99 @@ Template = list[str | Hole]
 
 
 @dataclass(eq=False, slots=True)
-class Stmt:
+class _Stmt:
     span: Span
 
 
 @dataclass(eq=False, slots=True)
-class Let(Stmt):
+class Let(_Stmt):
+    changes: ClassVar[bool] = False
     local: Local
     value: Expr
 
 
 @dataclass(eq=False, slots=True)
-class Assign(Stmt):
+class Assign(_Stmt):
     """`op` is `=`, `+=` or `-=`, and `value` is the whole new value in every case."""
 
+    changes: ClassVar[bool] = True
     target: Expr
     op: str
     value: Expr
 
 
 @dataclass(eq=False, slots=True)
-class If(Stmt):
+class If(_Stmt):
+    changes: ClassVar[bool] = False
     condition: Expr
     then: list[Stmt]
     otherwise: list[Stmt] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
-class For(Stmt):
+class For(_Stmt):
     """Over a list; or, with no `local`, as many times as the number `source`."""
 
+    changes: ClassVar[bool] = False
     local: Local | None
     source: Expr
     body: list[Stmt]
 
 
 @dataclass(eq=False, slots=True)
-class While(Stmt):
+class While(_Stmt):
+    changes: ClassVar[bool] = False
     condition: Expr
     body: list[Stmt]
 
 
 @dataclass(eq=False, slots=True)
-class Jump(Stmt):
-    """`where` is `stop`, `stop repeating` or `cancel`."""
-
-    where: str
+class Jump(_Stmt):
+    changes: ClassVar[bool] = False
+    where: Literal["stop", "stop repeating", "cancel"]
 
 
 @dataclass(eq=False, slots=True)
-class Require(Stmt):
+class Require(_Stmt):
+    changes: ClassVar[bool] = False
     condition: Expr
 
 
 @dataclass(eq=False, slots=True)
-class Once(Stmt):
+class Once(_Stmt):
     """`period` is the event that allows it again; None for once a game."""
 
+    changes: ClassVar[bool] = True
     period: Routine | None
     this: Local | None
 
 
 @dataclass(eq=False, slots=True)
-class Answer(Stmt):
+class Answer(_Stmt):
+    changes: ClassVar[bool] = False
     value: Expr
 
 
 @dataclass(eq=False, slots=True)
-class Perform(Stmt):
+class Perform(_Stmt):
     """Runs a verb, an event or a built-in verb."""
 
+    changes: ClassVar[bool] = True
     action: Expr
 
 
 @dataclass(eq=False, slots=True)
-class Say(Stmt):
+class Say(_Stmt):
+    changes: ClassVar[bool] = False
     template: Template
     audience: Expr | None
 
 
 @dataclass(eq=False, slots=True)
-class Question(Stmt):
+class _Question(_Stmt):
     """`otherwise` runs if nothing was chosen."""
 
+    changes: ClassVar[bool] = True
     who: Expr
     prompt: Template
     secret: bool
@@ -177,7 +198,7 @@ class Question(Stmt):
 
 
 @dataclass(eq=False, slots=True)
-class Choose(Question):
+class Choose(_Question):
     """With `count`, `local` is a list of that many items, or of fewer if `optional`."""
 
     local: Local
@@ -187,34 +208,60 @@ class Choose(Question):
 
 
 @dataclass(eq=False, slots=True)
-class Menu(Question):
+class Menu(_Question):
     """`entries` are options, and the `For` and `If` statements around them."""
 
     entries: list[Stmt]
 
 
 @dataclass(eq=False, slots=True)
-class Option(Stmt):
+class Option(_Stmt):
+    changes: ClassVar[bool] = False
     label: Template
     body: list[Stmt]
 
 
 @dataclass(eq=False, slots=True)
-class Attempt(Stmt):
+class Attempt(_Stmt):
     """`… if able`"""
 
+    changes: ClassVar[bool] = False
     body: list[Stmt]
     otherwise: list[Stmt] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
-class AtOnce(Stmt):
+class AtOnce(_Stmt):
+    changes: ClassVar[bool] = True
     body: list[Stmt]
 
 
 @dataclass(eq=False, slots=True)
-class Until(Stmt):
+class Until(_Stmt):
     """`reactions` ends with the one that ends them all."""
 
+    changes: ClassVar[bool] = True
     lasting: Lasting
     reactions: list[Reaction]
+
+
+Question = Choose | Menu
+Stmt = (
+    Let
+    | Assign
+    | If
+    | For
+    | While
+    | Jump
+    | Require
+    | Once
+    | Answer
+    | Perform
+    | Say
+    | Choose
+    | Menu
+    | Option
+    | Attempt
+    | AtOnce
+    | Until
+)

@@ -69,3 +69,17 @@ def thing_of(kind: Kind) -> Type:
 
 def list_of(item: Type) -> Type:
     return Type("list", item=item)
+
+
+def bag_of(kind: Kind) -> Type:
+    return Type("bag", kind.family)
+
+
+def item_type(type: Type) -> Type:
+    """What a list or a zone holds; any other type itself."""
+    return thing_of(type.of) if type.shape == "zone" else type.item or type
+
+
+def map_of(type: Type) -> Kind | None:
+    """The kind that makes such things the places of a map or a grid."""
+    return next((kind for kind in type.of.lineage() if kind.links or kind.grid), None)

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import width
+from rulesdsl.language.syntax.keywords import LINE_STARTERS, RESERVED
 from rulesdsl.language.syntax.lines import (
     TEXT,
     as_typed,
@@ -15,7 +16,6 @@ from rulesdsl.language.syntax.lines import (
     physical_lines,
     split_comment,
 )
-from rulesdsl.language.syntax.mistakes import LINE_STARTERS, RESERVED
 from rulesdsl.language.syntax.parser import parse
 
 _STEP = "  "

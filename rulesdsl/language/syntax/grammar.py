@@ -12,8 +12,9 @@ from lark import Lark, Token, UnexpectedInput
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.syntax import limits, mistakes
 from rulesdsl.language.syntax import nodes as n
+from rulesdsl.language.syntax.keywords import RESERVED
 from rulesdsl.language.syntax.lines import HOLE, LogicalLine
-from rulesdsl.language.syntax.mistakes import RESERVED, Mistake
+from rulesdsl.language.syntax.mistakes import Mistake
 from rulesdsl.language.syntax.table import load_parser
 
 _PIECE = re.compile(rf"\\.|{HOLE}|[^\\{{]+")

@@ -9,13 +9,8 @@ from dataclasses import dataclass
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.diagnostics.suggest import edit_distance
 from rulesdsl.language.syntax import nodes as n
+from rulesdsl.language.syntax.keywords import LINE_STARTERS, RESERVED
 from rulesdsl.language.syntax.lines import TEXT, LogicalLine, mask_text
-
-RESERVED = frozenset(
-    {"if", "else", "then", "and", "or", "not", "where"}
-    | {"may", "secretly", "choose", "chooses", "asking"}
-)
-LINE_STARTERS = frozenset({"let", "while", "whenever", "require", "answer"})
 
 _TOKEN = re.compile(rf"{TEXT}|for\s+each\b|\w+(?:'\w+)*|[=!<>+-]=|\S")
 _NAME = r"[^\W\d]\w*"

@@ -9,14 +9,12 @@ from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.syntax import limits
 from rulesdsl.language.syntax import nodes as n
 from rulesdsl.language.syntax.grammar import parse_line
+from rulesdsl.language.syntax.keywords import OPEN_BLOCKS
 from rulesdsl.language.syntax.lines import LogicalLine, logical_lines, mask_text
 from rulesdsl.language.syntax.mistakes import Mistake, refuse_misspelt_keyword
 
 _NAME_OR_TEXT = re.compile(r'"([^"\n]*)"|([^\W\d]\w*(?:\'\w+)*)')
-_BLOCK_KEYWORDS = ("if", "for each", "while", "whenever")
-_HEADING = re.compile(
-    r"(on|before|instead|modify|until|early|late|repeat|option|at once|given|when|then)\b"
-)
+_HEADING = re.compile(rf"(?:{'|'.join(OPEN_BLOCKS)})\b")
 
 
 @dataclass(slots=True)
@@ -164,7 +162,7 @@ class _Parser:
 def _needs_block(line: n.Line) -> bool:
     clause = line.clause
     return isinstance(clause, n.Else) or (
-        isinstance(clause, n.Keyed) and clause.keyword in _BLOCK_KEYWORDS
+        isinstance(clause, n.Keyed) and clause.keyword in OPEN_BLOCKS
     )
 
 

@@ -1,28 +1,24 @@
-"""Makes Lark's parser, from a stored table when that is up to date.
-
-Analysing the grammar takes longer than parsing a whole game, so the result is kept beside the
-grammar. After a change there, `python -m rulesdsl.language.syntax.table` writes it anew.
-"""
+"""Makes Lark's parser. Analysing the grammar takes longer than parsing a whole game."""
 
 from __future__ import annotations
 
-import json
-import zlib
-from typing import Any
-
-import lark
-from lark.grammar import Rule
-from lark.lexer import TerminalDef
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from rulesdsl.resources import bundled
 
-GRAMMAR = bundled("grammar") / "rules.lark"
-TABLE = bundled("grammar") / "rules.table.json"
+if TYPE_CHECKING:
+    from lark import Lark
+
+cache_file: Callable[[], str | None] | None = None
+"""Where Lark may keep its analysis. `rulesdsl.host` sets it; without a host, nothing is kept."""
 
 
-def build_parser(**options: Any) -> lark.Lark:
-    return lark.Lark(
-        GRAMMAR.read_text(encoding="utf-8"),
+def build_parser(**options: Any) -> Lark:
+    from lark import Lark
+
+    return Lark(
+        (bundled("grammar") / "rules.lark").read_text(encoding="utf-8"),
         parser="lalr",
         start=["line", "value"],
         keep_all_tokens=True,
@@ -31,31 +27,5 @@ def build_parser(**options: Any) -> lark.Lark:
     )
 
 
-def grammar_checksum() -> int:
-    return zlib.crc32(GRAMMAR.read_text(encoding="utf-8").encode())
-
-
-def load_parser(transformer: object) -> lark.Lark:
-    table = json.loads(TABLE.read_text(encoding="utf-8"), object_hook=_with_number_keys)
-    if (table["grammar"], table["lark"]) != (grammar_checksum(), lark.__version__):
-        return build_parser(transformer=transformer)
-    # `Lark.load` takes no options. This is what Lark's own stand-alone parsers call, and it is
-    # reached only with the version of Lark that wrote the table.
-    load: Any = lark.Lark._load_from_dict
-    parser: lark.Lark = load(table["data"], table["memo"], transformer=transformer)
-    return parser
-
-
-def write_table() -> None:
-    data, memo = build_parser(strict=True).memo_serialize([TerminalDef, Rule])
-    data["options"]["strict"] = False
-    table = {"grammar": grammar_checksum(), "lark": lark.__version__, "data": data, "memo": memo}
-    TABLE.write_text(json.dumps(table, separators=(",", ":")) + "\n", encoding="utf-8")
-
-
-def _with_number_keys(entries: dict[str, Any]) -> dict[Any, Any]:
-    return {int(key) if key.isdigit() else key: value for key, value in entries.items()}
-
-
-if __name__ == "__main__":
-    write_table()
+def load_parser(transformer: object) -> Lark:
+    return build_parser(transformer=transformer, cache=(cache_file and cache_file()) or False)

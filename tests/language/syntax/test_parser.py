@@ -1,4 +1,3 @@
-import json
 import random
 
 import pytest
@@ -48,17 +47,15 @@ def test_the_grammar_has_no_conflicts():
     assert table.build_parser(strict=True).parse("a b", start="line").data == "line"
 
 
-def test_the_stored_table_is_of_this_grammar():
-    stored = json.loads(table.TABLE.read_text())["grammar"]
-    assert stored == table.grammar_checksum(), "Run: python -m rulesdsl.syntax.table"
-
-
-def test_another_version_of_lark_builds_its_own_table(monkeypatch):
-    stored = table.load_parser(None).parse("a + b: c", start="line")
-    monkeypatch.setattr("lark.__version__", "0")
-    built = table.load_parser(None)
-    assert built.source_path != "<deserialized>"
-    assert built.parse("a + b: c", start="line") == stored
+def test_the_parser_is_the_same_from_a_fresh_a_filled_and_a_damaged_cache(monkeypatch, tmp_path):
+    file = tmp_path / "parser"
+    monkeypatch.setattr(table, "cache_file", lambda: str(file))
+    fresh, cached = table.load_parser(None), table.load_parser(None)
+    file.write_bytes(file.read_bytes()[:200])
+    mended = table.load_parser(None)
+    loaded = [parser.source_path == "<deserialized>" for parser in (fresh, cached, mended)]
+    assert loaded == [False, True, False]
+    assert len({parser.parse("a + b: c", start="line") for parser in (fresh, cached, mended)}) == 1
 
 
 @pytest.mark.parametrize(

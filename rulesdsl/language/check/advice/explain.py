@@ -28,11 +28,16 @@ from rulesdsl.language.model.english import plurals, with_article
 from rulesdsl.language.model.symbols import Local, Routine
 from rulesdsl.language.model.types import Type
 from rulesdsl.language.syntax import nodes as syn
+from rulesdsl.language.syntax.keywords import keywords
 
-KEYWORDS = (
-    *("if", "else", "then", "and", "or", "not", "where", "for", "each", "may", "secretly"),
-    *("choose", "chooses", "asking", "let", "while", "require", "answer", "stop", "repeating"),
-    *("cancel", "repeat", "times", "once", "per", "say", "until", "option", "able", "joined"),
+# `at` and `by` are words of phrases too, and are offered only where they make the line read.
+KEYWORDS = tuple(
+    {
+        word: None
+        for text in keywords("statement", "joining")
+        for word in text.split()
+        if word not in WORDS
+    }
 )
 
 _WANTS = {

@@ -13,11 +13,9 @@ from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import reactions
 from rulesdsl.language.model.symbols import Definition
 from rulesdsl.language.syntax import nodes as syn
+from rulesdsl.language.syntax.keywords import first_words
 
-WORDS = (
-    *("game", "kind", "var", "setting", "zone", "verb", "query", "event", "table"),
-    *("invariant", "scenario", "extend", "override", *reactions.WORDS),
-)
+WORDS = (*first_words("declaration"), *reactions.WORDS)
 
 
 def opening_of(line: syn.Line) -> list[str | None]:

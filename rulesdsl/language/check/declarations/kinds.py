@@ -16,10 +16,11 @@ from rulesdsl.language.model.english import plural
 from rulesdsl.language.model.symbols import Field, Kind
 from rulesdsl.language.model.types import FLAG, NUMBER, TEXT, Type, list_of, thing_of
 from rulesdsl.language.syntax import nodes as syn
+from rulesdsl.language.syntax.keywords import keywords
 
 DEEPEST_KIND = 20
 LARGEST_GRID = 50
-PROPERTIES = ("inside", "active", "title", "back", "grid")
+PROPERTIES = keywords("in a kind")
 DESCRIPTION = "description of"
 """The field that holds a thing's `##` comment. No author can write this name."""
 

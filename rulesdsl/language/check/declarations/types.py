@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.environment import World, mistake, unknown
-from rulesdsl.language.check.expressions.convert import bag_of
-from rulesdsl.language.model.types import FLAG, NUMBER, TEXT, Type, list_of, thing_of
+from rulesdsl.language.model.types import FLAG, NUMBER, TEXT, Type, bag_of, list_of, thing_of
 from rulesdsl.language.syntax import nodes as syn
+from rulesdsl.language.syntax.keywords import first_words
 
 _SIMPLE = {"number": NUMBER, "numbers": NUMBER, "flag": FLAG, "text": TEXT}
-TYPE_WORDS = ("number", "flag", "text", "list", "bag", "zone", "track", "link")
+TYPE_WORDS = first_words("type")
 
 
 @dataclass

@@ -8,7 +8,7 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check.expressions.constants import builtin
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Bag, Kind, Local, Symbol, Thing
-from rulesdsl.language.model.types import FLAG, NUMBER, Type, list_of, thing_of
+from rulesdsl.language.model.types import FLAG, NUMBER, Type, item_type, list_of, thing_of
 
 NARROWING = 12
 WRAPPING = 15
@@ -26,10 +26,6 @@ class Reading:
     def to(self, want: Type) -> Reading | None:
         found = convert(self.expr, want)
         return found and Reading(found[0], self.cost + found[1], self.uses, self.rival)
-
-
-def bag_of(kind: Kind) -> Type:
-    return Type("bag", kind.family)
 
 
 def related(a: Kind, b: Kind) -> bool:
@@ -145,11 +141,6 @@ def common_type(a: Type, b: Type) -> Type | None:
         item = common_type(item_type(a), item_type(b))
         return item and list_of(item)
     return None
-
-
-def item_type(type: Type) -> Type:
-    """What a list or a zone holds; any other type itself."""
-    return thing_of(type.of) if type.shape == "zone" else type.item or type
 
 
 def can_be_equal(a: Type, b: Type) -> bool:

@@ -12,7 +12,7 @@ from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import capitalised, with_article
 from rulesdsl.language.model.symbols import Definition, Field, Kind, Local, Thing, Variable
-from rulesdsl.language.model.types import TEXT, thing_of
+from rulesdsl.language.model.types import TEXT, item_type, thing_of
 from rulesdsl.language.syntax import nodes as syn
 
 # What a word costs as each sort of name: the nearest declaration is the cheapest.
@@ -139,10 +139,10 @@ def field_readings(atom: syn.Field, targets: list[Reading], scope: Scope) -> lis
     if name.text in scope.world.broken:
         raise Mistake
     type = min(targets, key=lambda reading: reading.cost).expr.type
-    if c.item_type(type).shape != "thing":
+    if item_type(type).shape != "thing":
         message = f"This is {type.in_words()}, and only things have fields."
         raise mistake("wrong-type", atom.target.span, message)
-    kind = c.item_type(type).of
+    kind = item_type(type).of
     known = [n for n in scope.world.fields if fields_named(n, kind, scope)]
     if name.text in known:
         kinds = listing(field.owner.name for field in fields_named(name.text, kind, scope))

@@ -8,7 +8,7 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check.expressions import convert as c
 from rulesdsl.language.check.expressions.constants import builtin
 from rulesdsl.language.model.tree import Expr
-from rulesdsl.language.model.types import FLAG, NUMBER, Type, list_of
+from rulesdsl.language.model.types import FLAG, NUMBER, Type, item_type, list_of
 
 
 def _as(type: Type, *values: Expr) -> list[Expr] | None:
@@ -18,13 +18,13 @@ def _as(type: Type, *values: Expr) -> list[Expr] | None:
 
 def joined(span: Span, values: list[Expr]) -> Expr | None:
     """One list of all the values; those that are lists or zones give their items."""
-    type: Type | None = c.item_type(values[0].type)
+    type: Type | None = item_type(values[0].type)
     for value in values[1:]:
-        type = type and c.common_type(type, c.item_type(value.type))
+        type = type and c.common_type(type, item_type(value.type))
     if type is None or type.shape == "none":
         return None
     parts = [c.as_list(value) or (_as(type, value) or [value])[0] for value in values]
-    if any(c.item_type(part.type).shape != type.shape for part in parts):
+    if any(item_type(part.type).shape != type.shape for part in parts):
         return None
     return builtin(span, list_of(type), "list", *parts)
 
@@ -43,7 +43,7 @@ def combine(span: Span, op: str, a: Expr, b: Expr) -> Expr | None:
     if op in ("and", "or"):
         if shapes == ("flag", "flag"):
             return builtin(span, FLAG, op, a, b)
-        bags = c.item_type(a.type).shape == c.item_type(b.type).shape == "bag"
+        bags = item_type(a.type).shape == item_type(b.type).shape == "bag"
         return joined(span, [a, b]) if bags and op == "or" else None
     if shapes == ("number", "number"):
         return builtin(span, FLAG if op[0] in "<>" else NUMBER, op, a, b)
@@ -68,7 +68,7 @@ def without(span: Span, items: Expr, others: Expr) -> Expr | None:
     item = items.type.element
     if item.shape == "bag" or others.type.shape == "none":
         return None
-    if not c.can_be_equal(item, c.item_type(others.type)):
+    if not c.can_be_equal(item, item_type(others.type)):
         return None
     left_out = c.with_copies(others) or c.as_list(others) or others
     return builtin(span, items.type, "without", items, left_out)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
+from typing import get_args
 
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.environment import GivingUp, Mistake, key_word, mistake, words_of
@@ -195,7 +196,7 @@ class Matcher:
         choices: list[list[Reading]] = []
         for slot, stretch in zip(slots(heading), stretches, strict=True):
             if slot == Want("key"):
-                op = next(word for word in ("most", "least", "sorted") if word in heading.pattern)
+                op = next(word for word in get_args(tree.Ranking) if word in heading.pattern)
                 choices = [[] if filtered else [self._ranked(op, choices[0][0], stretch)]]
             else:
                 choices.append(self.fits(slot, stretch, filtered)[:3])
@@ -230,7 +231,7 @@ class Matcher:
                 found.append(Reading(expr, cost, uses, rival))
         return found
 
-    def _ranked(self, op: str, items: Reading, stretch: Stretch) -> Reading:
+    def _ranked(self, op: tree.Ranking, items: Reading, stretch: Stretch) -> Reading:
         scope = self.scope.without_effects("in a key")
         item = scope.declare("it", items.expr.span, items.expr.type.element)
         key = self.check(patterns.phrase(self.atoms[slice(*stretch)]), scope, NUMBER)

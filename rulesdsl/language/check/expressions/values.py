@@ -19,7 +19,7 @@ from rulesdsl.language.check.expressions.phrases import Matcher, describe
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Local
-from rulesdsl.language.model.types import FLAG, NUMBER, Type, list_of
+from rulesdsl.language.model.types import FLAG, NUMBER, Type, item_type, list_of
 from rulesdsl.language.syntax import nodes as syn
 
 BRACKETS = "A sum inside a phrase needs brackets: `(a + b)`."
@@ -189,9 +189,9 @@ def _loosely(expr: syn.Expr, scope: Scope, *hints: Type | None) -> tree.Expr:
 
 
 def _items(expr: syn.Items, scope: Scope, hint: Type | None) -> tree.Expr:
-    item = hint and c.item_type(hint)
+    item = hint and item_type(hint)
     values = [_loosely(part, scope, item, hint) for part in expr.items]
-    bag = next((v.type for v in values if c.item_type(v.type).shape == "bag"), None)
+    bag = next((v.type for v in values if item_type(v.type).shape == "bag"), None)
     if bag and any(value.type.shape == "list" for value in values):
         advice = "Put brackets round each alternative: `(2 a, 1 b) or 3 c`."
         raise mistake("ambiguous", expr.span, "This mixes `,` and `or`.", advice)
@@ -199,7 +199,7 @@ def _items(expr: syn.Items, scope: Scope, hint: Type | None) -> tree.Expr:
     if whole and not (item and not c.convert(whole, hint or item)):
         return whole
     # A misspelt title reads as text, so it is the odd one out.
-    types = sorted((c.item_type(value.type) for value in values), key=lambda t: t.shape == "text")
+    types = sorted((item_type(value.type) for value in values), key=lambda t: t.shape == "text")
     want = item or bag or types[0]
     for part, value in zip(expr.items, values, strict=True):
         if not c.convert(value, want) and not c.convert(value, list_of(want)):

@@ -8,6 +8,7 @@ from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.language.check.environment import warning
 from rulesdsl.language.check.lints.pitfalls import pitfalls
 from rulesdsl.language.model import tree
+from rulesdsl.language.model.builtins import BUILT_INS
 from rulesdsl.language.model.english import plural
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Field, Kind, Routine, Thing
@@ -15,7 +16,6 @@ from rulesdsl.language.model.types import Type
 from rulesdsl.language.model.values import things_in
 from rulesdsl.language.model.walk import all_rules, walk
 
-ENDS = ("finish", "refuse")
 _USE_IT = "Use it, or delete it."
 
 
@@ -295,7 +295,8 @@ def _unreachable(rules: Rules) -> Iterator[Diagnostic]:
     ]
     for body in (block for block in blocks if isinstance(block, list)):
         for last, following in zip(body, body[1:], strict=False):
-            ends = isinstance(last, tree.Perform) and getattr(last.action, "op", None) in ENDS
+            action = last.action if isinstance(last, tree.Perform) else None
+            ends = isinstance(action, tree.Builtin) and BUILT_INS[action.op].effect == "ending"
             if ends or isinstance(last, tree.Jump | tree.Answer):
                 message = "This line never runs: the line above it always ends the rule."
                 yield warning("unreachable", following.span, message)

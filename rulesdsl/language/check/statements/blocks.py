@@ -18,10 +18,14 @@ from rulesdsl.language.check.statements.assignments import changes_the_game
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.types import FLAG, NONE, NOTHING, NUMBER, list_of, thing_of
 from rulesdsl.language.syntax import nodes as syn
+from rulesdsl.language.syntax.keywords import OPEN_BLOCKS, keywords
 
 Body = list[tree.Stmt]
 DEEPEST = 100
-_BLOCK_WORDS = ("repeat", "times", "until", "at", "once", "option", "if", "else", "while")
+_BLOCK_WORDS = (
+    "times",
+    *(word for text in keywords("statement") if text in OPEN_BLOCKS for word in text.split()),
+)
 
 
 def _deeper(scope: Scope, line: syn.Line) -> Scope:

@@ -32,6 +32,7 @@ from rulesdsl.language.model.symbols import (
 from rulesdsl.language.model.types import FLAG, Type, thing_of
 from rulesdsl.language.model.walk import walk
 from rulesdsl.language.syntax import nodes as syn
+from rulesdsl.language.syntax.keywords import first_words
 
 Timing = Literal["before", "instead", "on", "modify"]
 _OPENINGS: dict[tuple[str, ...], Timing] = {
@@ -41,7 +42,7 @@ _OPENINGS: dict[tuple[str, ...], Timing] = {
     ("modify",): "modify",
 }
 _URGENCY: dict[str | None, int] = {"early": -1, "late": 1}
-WORDS = ("before", "instead", "on", "modify", "whenever", "early", "late")
+WORDS = first_words("reaction", "urgency")
 
 
 def _opening(line: syn.Line) -> tuple[Timing, int, int] | None:

@@ -9,17 +9,17 @@ from rulesdsl.language.check import patterns
 from rulesdsl.language.check.declarations import tables
 from rulesdsl.language.check.declarations.things import Things
 from rulesdsl.language.check.environment import Mistake, mistake, unknown
-from rulesdsl.language.check.expressions import convert as c
 from rulesdsl.language.check.expressions.values import check
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import blocks
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.scenario import Expect, ExpectMoves, Pick, Run, Scenario, Script
 from rulesdsl.language.model.symbols import Thing, Value, Variable
-from rulesdsl.language.model.types import FLAG, NUMBER, Type, list_of, thing_of
+from rulesdsl.language.model.types import FLAG, NUMBER, Type, item_type, list_of, thing_of
 from rulesdsl.language.syntax import nodes as syn
+from rulesdsl.language.syntax.keywords import keywords
 
-SECTIONS = ("covers", "given", "when", "then")
+SECTIONS = keywords("section")
 MOST_NAMES = 32
 
 
@@ -194,7 +194,7 @@ class ScenarioReader:
                 script.zone = check(
                     patterns.phrase(atoms[2:]), self.scope.without_effects("here"), zones
                 )
-                script.chance, type = "shuffle", list_of(thing_of(c.item_type(script.zone.type).of))
+                script.chance, type = "shuffle", list_of(thing_of(item_type(script.zone.type).of))
             case words:
                 known = ("roll", "random", "shuffle", "of")
                 at = next((i for i, word in enumerate(words) if word not in known), None)
