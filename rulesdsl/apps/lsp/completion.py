@@ -141,7 +141,7 @@ class _Place:
         if not self.around:
             kinds = rules.kinds.values()
             yield from _named(k for k in kinds if k.stands_alone and can_be_defined(k, rules))
-            yield from _keywords(keywords("declaration", "reaction", "urgency"))
+            yield from _keywords(keywords("declaration", "reaction", "urgency", "for people"))
         elif isinstance(owner, Kind):
             yield from _keywords(("var", "zone", *keywords("in a kind", "reaction")))
         elif self.in_scenario and len(self.around) == 1:
@@ -156,7 +156,8 @@ class _Place:
                     k for k in rules.kinds.values() if any(map(owner.kind.is_a, k.inside))
                 )
                 yield from _keywords(
-                    f"{text}:" if " " not in text else text for text in keywords("in a thing")
+                    f"{text}:" if " " not in text else text
+                    for text in keywords("in a thing", "printed")
                 )
                 yield from _keywords((*_REACTIONS, "var", "verb", "query"))
             if self.in_scenario:

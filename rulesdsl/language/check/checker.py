@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
@@ -21,6 +21,7 @@ from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import blocks
 from rulesdsl.language.check.statements.scenarios import ScenarioReader
+from rulesdsl.language.check.wording.teaching import Teacher
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Kind, Rule, Variable
 from rulesdsl.language.model.values import empty, fixed_ends
@@ -92,6 +93,10 @@ def _check(world: World, packs: list[Pack]) -> None:
         name = f"{definition.kind.name} {definition.label}"
         body = blocks.block(effect, replace(scope, rule=name))
         definition.effect = Rule(name, effect[0].span, scope.this, body)
+    teacher = Teacher(world)
+    for task in (*agenda.last, *(partial(teacher.read, w.line, w.scope) for w in agenda.teaching)):
+        with world.reporting():
+            task()
     for written in agenda.scenarios:
         with world.reporting():
             rules.scenarios.append(ScenarioReader(written.line, written.scope, things).read())

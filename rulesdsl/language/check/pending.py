@@ -27,7 +27,7 @@ class Agenda:
         default_factory=lambda: defaultdict(dict)
     )
     properties: dict[Owner, dict[str, Written]] = field(default_factory=lambda: defaultdict(dict))
-    """`copies`, `title` and `back`."""
+    """`copies`, `title`, `back` and the pictures."""
     copied_for: dict[Definition, dict[Field, Written]] = field(
         default_factory=lambda: defaultdict(dict)
     )
@@ -35,6 +35,9 @@ class Agenda:
     routines: dict[Routine, Written] = field(default_factory=dict)
     later: list[Callable[[], object]] = field(default_factory=list)
     """Bounds, viewers, first values, reactions, invariants."""
+    last: list[Callable[[], object]] = field(default_factory=list)
+    """Texts and wording, which may name anything."""
+    teaching: list[Written] = field(default_factory=list)
     scenarios: list[Written] = field(default_factory=list)
     doubtful: set[Owner] = field(default_factory=set)
     """Those with a line that failed, and that may have been meant as a field."""

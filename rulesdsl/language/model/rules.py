@@ -18,6 +18,7 @@ from rulesdsl.language.model.symbols import (
     Variable,
 )
 from rulesdsl.language.model.tree import Expr, Once
+from rulesdsl.language.model.wording import Lesson, Phrasing
 
 
 @dataclass(eq=False)
@@ -66,6 +67,8 @@ class Rules:
     onces: list[Once] = field(default_factory=list)
     lastings: list[Lasting] = field(default_factory=list)
     invariants: list[Invariant] = field(default_factory=list)
+    phrasing: Phrasing = field(default_factory=Phrasing)
+    lessons: list[Lesson] = field(default_factory=list)
     scenarios: list[Scenario] = field(default_factory=list)
     references: list[tuple[Span, Symbol]] = field(default_factory=list)
     """Each word that uses a symbol, for editors and warnings."""

@@ -97,6 +97,15 @@ class Definition(Symbol):
         return self.title or self.name
 
 
+@dataclass(frozen=True)
+class Picture:
+    """A file inside the pack that names it at `span`."""
+
+    pack: str
+    path: str
+    span: Span = field(compare=False)
+
+
 @dataclass(eq=False, repr=False)
 class Thing:
     """One copy. `values` has its constant fields and the constant starts of its variables.
@@ -111,6 +120,8 @@ class Thing:
     values: dict[Field, Value] = field(default_factory=dict)
     formulas: dict[Field, Formula] = field(default_factory=dict)
     copies: list[Thing] = field(default_factory=list)
+    image: Picture | None = None
+    back_image: Picture | None = None
 
     @property
     def kind(self) -> Kind:

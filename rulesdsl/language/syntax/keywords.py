@@ -17,12 +17,15 @@ Role = Literal[
     "joining",
     "in a kind",
     "in a thing",
+    "for people",
+    "printed",
     "section",
     "in a scenario",
     "type",
     "name",
 ]
-"""A `joining` word stands inside a line. A `section` is a part of a scenario."""
+"""A `joining` word stands inside a line. A `section` is a part of a scenario. What is
+`printed` is said in a kind or a thing, unless the kind has a field of that name."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,11 @@ KEYWORDS = (
     Keyword("copies", "in a thing"),
     Keyword("copy for each", "in a thing"),
     Keyword("back", "in a thing"),
+    Keyword("wording", "for people"),
+    Keyword("teaching", "for people"),
+    Keyword("text", "printed"),
+    Keyword("image", "printed"),
+    Keyword("back_image", "printed"),
     Keyword("covers", "section"),
     Keyword("given", "section", block=True),
     Keyword("when", "section", block=True),

@@ -13,9 +13,9 @@ from rulesdsl.language.model.symbols import Definition, Thing
 from rulesdsl.language.model.words import in_words
 from rulesdsl.language.packs.pack import Pack
 from rulesdsl.tools.printing.pages import Html, page, tag, with_code
+from rulesdsl.tools.wording.expressions import title
 from rulesdsl.tools.wording.faces import Face, face_of
 from rulesdsl.tools.wording.prose import formula_in_words, reactions_of
-from rulesdsl.tools.wording.wording import title
 
 _CARDS_A_PAGE = 9
 _HUES = {

@@ -8,8 +8,8 @@ from rulesdsl.language.model.english import spaced
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Bag, Field, Formula, Thing, Value
 from rulesdsl.language.model.words import in_words
+from rulesdsl.tools.wording.expressions import title
 from rulesdsl.tools.wording.prose import describe, formula_in_words
-from rulesdsl.tools.wording.wording import title
 
 Grid = tuple[tuple[str, ...], ...]
 _MOST_LISTED = 5

@@ -15,11 +15,7 @@ from rulesdsl.language.model.english import capitalised, plural, spaced, with_ar
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Formula, Local, Reaction, Routine, Thing
 from rulesdsl.recursion import deep_recursion
-from rulesdsl.tools.wording.headings import counts_a_noun, heading
-from rulesdsl.tools.wording.inflection import agreeing, definite, is_plural, singular
-from rulesdsl.tools.wording.shapes import bare, is_op, uses
-from rulesdsl.tools.wording.triggers import Trigger
-from rulesdsl.tools.wording.wording import (
+from rulesdsl.tools.wording.expressions import (
     Names,
     cases,
     clause,
@@ -29,6 +25,10 @@ from rulesdsl.tools.wording.wording import (
     template,
     title,
 )
+from rulesdsl.tools.wording.headings import counts_a_noun, heading
+from rulesdsl.tools.wording.inflection import agreeing, definite, is_plural, singular
+from rulesdsl.tools.wording.shapes import bare, is_op, uses
+from rulesdsl.tools.wording.triggers import Trigger
 
 _JUMPS = {"stop": "stop", "stop repeating": "stop repeating", "cancel": "that does not happen"}
 

@@ -13,7 +13,7 @@ from rulesdsl.language.model.symbols import (
     Symbol,
     Variable,
 )
-from rulesdsl.tools.wording.wording import say
+from rulesdsl.tools.wording.expressions import say
 
 
 def declared(rules: Rules) -> list[Symbol]:

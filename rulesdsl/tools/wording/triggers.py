@@ -7,10 +7,10 @@ import re
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import spaced, with_article
 from rulesdsl.language.model.symbols import Local, Reaction, Routine
+from rulesdsl.tools.wording.expressions import Claim, Names, all_of, any_of, say
 from rulesdsl.tools.wording.headings import counts_a_noun, filled, has_subject, heading, joined
 from rulesdsl.tools.wording.inflection import base_form, definite, gerund, has_s
 from rulesdsl.tools.wording.shapes import bare, conjuncts, is_local, is_op, kind_tested, uses
-from rulesdsl.tools.wording.wording import Claim, Names, all_of, any_of, say
 
 _OPENINGS = {"before": "before", "instead": "instead of", "on": "after"}
 

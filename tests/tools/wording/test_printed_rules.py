@@ -7,7 +7,7 @@ import rulesdsl
 from rulesdsl.apps.cli.main import main
 from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.language.check.load import analyse_sources
-from rulesdsl.tools.wording import wording
+from rulesdsl.tools.wording import expressions as wording
 from rulesdsl.tools.wording.faces import face_of
 from rulesdsl.tools.wording.prose import describe
 

@@ -22,7 +22,8 @@ from rulesdsl.language.check.declarations.tables import formula
 from rulesdsl.language.check.environment import Mistake, World, mistake, words_of
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
-from rulesdsl.language.check.statements import blocks, reactions
+from rulesdsl.language.check.statements import reactions
+from rulesdsl.language.check.wording.blocks import BLOCKS, declare_block, declare_reaction
 from rulesdsl.language.model.rules import Invariant
 from rulesdsl.language.model.symbols import Definition, Kind
 from rulesdsl.language.model.types import FLAG
@@ -100,7 +101,10 @@ class Declarations:
             self.world.broken.update(patterns.words_in(line.clause))
             raise error
         if reactions.is_reaction(line):
-            agenda.later.append(partial(reactions.reaction, line, scope, blocks.block))
+            declare_reaction(line, scope, agenda)
+            return True
+        if line.colon and len(atoms) == 1 and opening[0] in BLOCKS:
+            declare_block(line, scope, agenda)
             return True
         kind = definitions.is_definition(line, scope)
         titled = any(isinstance(atom, syn.Text) for atom in atoms)

@@ -13,6 +13,8 @@ from rulesdsl.language.check.environment import Mistake, duplicate, listing, mis
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import reactions
+from rulesdsl.language.check.wording import texts
+from rulesdsl.language.check.wording.blocks import BLOCKS, PICTURES, PROPERTIES
 from rulesdsl.language.model.english import capitalised, plurals, with_article
 from rulesdsl.language.model.symbols import Definition, Field, Kind, Thing
 from rulesdsl.language.syntax import nodes as syn
@@ -199,7 +201,9 @@ def fill(
             if isinstance(line.clause, syn.Broken):
                 scope.world.broken.update(line.clause.words)
                 raise Mistake
-            if not _field_line(made, line, scope, agenda, replacing) and not declare(line, scope):
+            if texts.is_text(line) and "text" not in _settable(made.kind):
+                agenda.last.append(partial(texts.note_thing_text, made, line, lines, scope))
+            elif not _field_line(made, line, scope, agenda, replacing) and not declare(line, scope):
                 effect.append(line)
         except Mistake as error:
             scope.world.report(error)
@@ -252,6 +256,9 @@ def _field_line(
     name = atoms[0] if len(atoms) == 1 and isinstance(atoms[0], syn.Word) else None
     if name is None or not line.colon or name.text == "repeat":
         return False
+    is_field = name.text in _settable(made.kind)
+    if name.text in BLOCKS and not is_field:
+        return False
     written, what = Written(line, scope), f"`{name.text}`"
     if line.tails:
         varied = patterns.lone_word(line.tails[0].value)
@@ -265,12 +272,12 @@ def _field_line(
             raise unknown("misplaced", name.span, message, name.text, ["copy"])
         field = _field(made, varied, scope)
         what, table = f"`{field.name}`", agenda.copied_for[made]
-    elif name.text in ("copies", "back"):
+    elif name.text in ("copies", "back") or (name.text in PICTURES and not is_field):
         _may_give(what, name.span, agenda.properties[made].get(name.text), scope, replacing)
         agenda.properties[made][name.text] = written
         return True
     else:
-        field, table = _field(made, name, scope, ("copies", "back", "repeat")), None
+        field, table = _field(made, name, scope, ("copies", "back", "repeat", *PROPERTIES)), None
     _, earlier = agenda.values[made].pop(field, (None, None))
     earlier = earlier or agenda.copied_for[made].pop(field, None)
     if table is None:

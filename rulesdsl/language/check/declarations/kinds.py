@@ -11,7 +11,9 @@ from rulesdsl.language.check.declarations.types import TYPE_WORDS
 from rulesdsl.language.check.environment import Mistake, World, duplicate, mistake, unknown
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
-from rulesdsl.language.check.statements import blocks, reactions
+from rulesdsl.language.check.statements import reactions
+from rulesdsl.language.check.wording import texts
+from rulesdsl.language.check.wording.blocks import PICTURES, declare_reaction
 from rulesdsl.language.model.english import plural
 from rulesdsl.language.model.symbols import Field, Kind
 from rulesdsl.language.model.types import FLAG, NUMBER, TEXT, Type, list_of, thing_of
@@ -81,7 +83,11 @@ def set_base(kind: Kind, word: syn.Word, world: World) -> None:
 def fill_kind(kind: Kind, lines: list[syn.Line], scope: Scope, agenda: Agenda) -> None:
     for line in lines:
         try:
-            _member(kind, line, scope.within(kind), agenda)
+            if texts.is_text(line) and texts.is_quoted(line):
+                within = scope.within(kind)
+                agenda.last.append(partial(texts.note_thing_text, kind, line, lines, within))
+            else:
+                _member(kind, line, scope.within(kind), agenda)
         except Mistake as error:
             scope.world.report(error)
             scope.world.broken.update(list(patterns.words_in(line.clause))[:2])
@@ -93,7 +99,7 @@ def _member(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
     if isinstance(line.clause, syn.Broken):
         raise Mistake
     if reactions.is_reaction(line):
-        agenda.later.append(partial(reactions.reaction, line, scope, blocks.block))
+        declare_reaction(line, scope, agenda)
         return
     if isinstance(line.clause, syn.Assign) and (name := patterns.lone_word(line.clause.target)):
         fields = {n: f for n, f in kind.all_fields().items() if not f.automatic and not f.zone}
@@ -110,7 +116,9 @@ def _member(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
             cells.declare_zone(line, scope, agenda)
         case [syn.Word(text="var"), syn.Word() as name]:
             cells.declare_cell(name, line, "var", scope, agenda)
-        case [syn.Word() as name] if name.text in PROPERTIES:
+        case [syn.Word() as name] if name.text in PROPERTIES or (
+            name.text in PICTURES and texts.is_quoted(line)
+        ):
             _once(agenda.properties[kind].get(name.text), name)
             agenda.properties[kind][name.text] = Written(line, scope)
             _property(kind, name.text, line, scope, agenda)

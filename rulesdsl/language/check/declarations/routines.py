@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 from rulesdsl.diagnostics.record import Note
@@ -20,6 +21,7 @@ from rulesdsl.language.check.environment import (
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import blocks
+from rulesdsl.language.check.wording import texts
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Definition, Local, Routine
 from rulesdsl.language.model.types import NOTHING, Type, thing_of
@@ -115,8 +117,13 @@ def declare_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> Routine:
                 raise mistake("unexpected-block", line.span, "An event has no rule.", advice)
         else:
             patterns.needs_block(line)
-            agenda.routines[routine] = Written(line, scope)
+            _await_check(routine, line, scope, agenda)
     return routine
+
+
+def _await_check(routine: Routine, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
+    agenda.routines[routine] = Written(texts.without_text(line), scope)
+    agenda.last.append(partial(texts.note_rule_text, routine, line, scope))
 
 
 def override_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> None:
@@ -146,7 +153,7 @@ def override_routine(line: syn.Line, scope: Scope, agenda: Agenda) -> None:
         )
     scope.world.references[new.span] = old
     old.pattern, old.result = new.pattern, old.result or new.result
-    agenda.routines[old] = Written(line, scope)
+    _await_check(old, line, scope, agenda)
 
 
 class Bodies:

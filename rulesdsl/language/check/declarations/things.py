@@ -20,7 +20,16 @@ from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import plural, spaced, with_article
 from rulesdsl.language.model.rules import Zone
-from rulesdsl.language.model.symbols import Cell, Definition, Field, Formula, Kind, Thing, Value
+from rulesdsl.language.model.symbols import (
+    Cell,
+    Definition,
+    Field,
+    Formula,
+    Kind,
+    Picture,
+    Thing,
+    Value,
+)
 from rulesdsl.language.model.types import NUMBER, Type, list_of
 from rulesdsl.language.model.values import empty
 from rulesdsl.language.model.words import in_words
@@ -230,16 +239,27 @@ class Things:
             with self.world.reporting():
                 thing.title = self._text(thing, "title") or thing.title
                 thing.back = self._text(thing, "back") or thing.back
+                thing.image = self._picture(thing, "image")
+                thing.back_image = self._picture(thing, "back_image")
             thing.values[root["title"]], thing.values[root["back"]] = thing.title, thing.back
             thing.copies = alike[thing.title]
             if not thing.copies and thing.title not in (definition.name, definition.title):
                 self.world.titles[thing.title].append(thing)
             thing.copies.append(thing)
 
-    def _text(self, thing: Thing, name: str) -> str | None:
-        """A title or a back, made from a template."""
+    def _written(self, thing: Thing, name: str) -> Written | None:
         owners: list[Owner] = [thing.definition, *thing.kind.lineage()]
-        written = next(filter(None, (self.agenda.properties[o].get(name) for o in owners)), None)
+        return next(filter(None, (self.agenda.properties[o].get(name) for o in owners)), None)
+
+    def _picture(self, thing: Thing, name: str) -> Picture | None:
+        written, path = self._written(thing, name), self._text(thing, name)
+        if not (written and path):
+            return None
+        return Picture(written.scope.pack, path, patterns.value_of(written.line).span)
+
+    def _text(self, thing: Thing, name: str) -> str | None:
+        """A title, a back or a picture's file, made from a template."""
+        written = self._written(thing, name)
         if written is None or (name == "title" and thing.definition.title):
             return None
         value = patterns.value_of(written.line)

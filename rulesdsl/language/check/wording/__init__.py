@@ -1,0 +1,1 @@
+"""Reads what a pack says to people: `text:`, `wording:` and `teaching:`."""

@@ -1,0 +1,105 @@
+"""Reads a `wording:` block, which says how a game's words read on its cards."""
+
+from __future__ import annotations
+
+import re
+
+from rulesdsl.language.check import patterns
+from rulesdsl.language.check.environment import Mistake, listing, mistake, unknown
+from rulesdsl.language.check.scope import Scope
+from rulesdsl.language.check.wording.names import routine_named, slot_names, symbol_named
+from rulesdsl.language.check.wording.texts import is_none, quoted
+from rulesdsl.language.model.symbols import Field, Symbol
+from rulesdsl.language.model.wording import LABELS, Blank, Reading, Role
+from rulesdsl.language.syntax import nodes as syn
+
+_TIMINGS: dict[tuple[str, ...], Role] = {
+    ("on",): "on",
+    ("before",): "before",
+    ("instead", "of"): "instead",
+    ("modify",): "modify",
+}
+
+
+def read_wording(block: syn.Line, scope: Scope) -> None:
+    for line in block.children:
+        with scope.world.reporting():
+            _entry(line, scope)
+
+
+def _entry(line: syn.Line, scope: Scope) -> None:
+    if isinstance(line.clause, syn.Broken):
+        raise Mistake
+    patterns.no_tails(line)
+    phrasing, child = scope.world.rules.phrasing, patterns.only_child(line)
+    match patterns.head(line):
+        case [syn.Word(text="language")] if "language" not in scope.world.names:
+            code = patterns.plain_text(patterns.as_value(child), "A language")
+            if not re.fullmatch("[a-z]{2,3}", code):
+                message = 'A language is given by its code, such as "de" or "fr".'
+                raise mistake("wrong-type", child.span, message)
+            phrasing.languages[scope.pack] = code
+        case [syn.Text(raw=label)]:
+            if label not in LABELS:
+                message, advice = f"Nothing is headed `{label}`.", f"There are {listing(LABELS)}."
+                raise unknown("unknown-word", line.span, message, label, LABELS, advice)
+            phrasing.labels[label] = patterns.plain_text(patterns.as_value(child), "A heading")
+        case _:
+            symbol, role, slots = _subject(line, scope)
+            if is_none(line):
+                phrasing.unprinted.add(symbol)
+                return
+            reading = _reading(child, slots)
+            is_fact = any(isinstance(part, Blank) and part.slot == 1 for part in reading)
+            role = "fact" if isinstance(symbol, Field) and is_fact else role
+            phrasing.readings[symbol, role] = reading
+            phrasing.unprinted.discard(symbol)
+
+
+def _subject(line: syn.Line, scope: Scope) -> tuple[Symbol, Role, list[str]]:
+    """What an entry is about, and the names that its text may use, in the order of their slots."""
+    world, atoms = scope.world, patterns.head(line)
+    match line.clause:
+        case syn.Plain(value=syn.Unary(op="not", operand=syn.Phrase(atoms=denied))):
+            return routine_named(denied, scope, query=True), "not", slot_names(denied)
+    match atoms:
+        case []:
+            message = "An entry of `wording` starts with a name or a heading."
+            raise mistake("bad-declaration", line.span, message)
+        case [syn.Word(text="every"), syn.Word() as name] if world.kind_named(name.text):
+            return world.kind(name.text, name.span), "every", ["title"]
+        case [syn.Word(text="effect"), syn.Word(text="of"), syn.Word() as name]:
+            return world.kind(name.text, name.span), "effect", ["effect"]
+        case [syn.Field(target=syn.Word(text=owner))]:
+            return symbol_named(atoms, scope), "use", [owner, "value"]
+    for opening, role in _TIMINGS.items():
+        if tuple(patterns.words(atoms[: len(opening)])) == opening and atoms[len(opening) :]:
+            routine = routine_named(atoms[len(opening) :], scope, query=role == "modify")
+            return routine, role, slot_names(atoms) + ["change"] * (role == "modify")
+    return symbol_named(atoms, scope), "use", slot_names(atoms)
+
+
+def _reading(line: syn.Line, slots: list[str]) -> Reading:
+    parts: list[str | Blank] = []
+    for text in quoted(line):
+        parts += [" "] * bool(parts)
+        parts += [part if isinstance(part, str) else _blank(part, slots) for part in text.parts]
+    return tuple(parts)
+
+
+def _blank(hole: syn.Expr, slots: list[str]) -> Blank:
+    words = [word or "" for word in patterns.words(patterns.atoms_of(hole))]
+    match words:
+        case ["a" | "an", name] if name in slots:
+            return Blank(slots.index(name), "a")
+        case ["plural", name] if name in slots:
+            return Blank(slots.index(name), "plural")
+        case [name] if name.endswith("'s") and name[:-2] in slots:
+            return Blank(slots.index(name[:-2]), "possessive")
+        case [name, noun] if name in slots and noun in slots:
+            return Blank(slots.index(name), then=slots.index(noun))
+        case [name, *rest] if name in slots and all(rest):
+            return Blank(slots.index(name), then=" ".join(rest) or None)
+    advice = "Write `{x}`, `{a x}`, `{plural x}`, `{x's}`, `{n cards}` or `{x draws}`. "
+    advice += f"Its slots are {listing(slots)}." if slots else "This entry has no slots."
+    raise mistake("unknown-word", hole.span, "This names no slot of the entry.", advice)
