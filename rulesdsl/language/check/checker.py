@@ -110,7 +110,7 @@ def _check(world: World, packs: list[Pack]) -> None:
     if not world.diagnostics and not world.broken and not _has_broken_lines(packs):
         for error in whole_game.mistakes(rules):
             world.report(error)
-        world.diagnostics = world.diagnostics or warnings(rules)
+        world.diagnostics = world.diagnostics or [*warnings(rules), *world.differences]
 
 
 def _may_be_game(line: syn.Line) -> bool:

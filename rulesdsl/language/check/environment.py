@@ -10,6 +10,7 @@ from rulesdsl.diagnostics.record import Diagnostic, Note, Span
 from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.language.model.english import plurals
 from rulesdsl.language.model.rules import Rules
+from rulesdsl.language.model.switches import SWITCHES, Switch
 from rulesdsl.language.model.symbols import (
     Definition,
     Field,
@@ -97,6 +98,8 @@ class World:
     def __init__(self, rules: Rules, packs: list[Pack]) -> None:
         self.rules = rules
         self.packs = {pack.name: pack for pack in packs}
+        self._packs_by_file = {f"{p.root}/{path}": p.name for p in packs for path in p.files}
+        rules.version_1 = set(self.packs)
         self.diagnostics: list[Diagnostic] = []
         self.names: dict[str, list[Variable | Definition]] = defaultdict(list)
         self.plurals: dict[str, list[Definition]] = defaultdict(list)
@@ -110,6 +113,8 @@ class World:
         """Words of declarations that failed. Their uses are not reported again."""
         self.references: dict[Span, Symbol] = {}
         self.result_of: Callable[[Routine], Type]
+        self.differences: list[Diagnostic] = []
+        """The warnings of `switched`."""
         self.effort = 0
         """How many readings have been tried of the line in hand."""
         self.excess = 0
@@ -173,6 +178,22 @@ class World:
         self.routines[key_word(routine.pattern)].append(routine)
         self.heading_words.update(words_of(routine.pattern))
         self.rules.routines.append(routine)
+
+    def is_version_2(self, pack: str) -> bool:
+        return pack not in self.rules.version_1
+
+    def switched(
+        self, switch: Switch, pack: str, span: Span, message: str, notes: Iterable[Note] = ()
+    ) -> bool:
+        """Whether a pack has a corrected meaning, at a place where it matters. If not, it warns."""
+        if not self.is_version_2(pack):
+            advice = f"With `language: 2` in pack.yaml, {SWITCHES[switch]}."
+            self.differences.append(warning("language-1", span, message, advice, notes))
+        return self.is_version_2(pack)
+
+    def pack_at(self, span: Span) -> str:
+        """The pack that a place is in; for the standard library, none."""
+        return self._packs_by_file.get(span.file, "")
 
     def rank(self, pack: str) -> int:
         """A pack's place in the load order; the standard library is first."""

@@ -53,6 +53,8 @@ class Rules:
     max_players: int = 1
     default_players: int = 1
     skips_forced_moves: bool = False
+    version_1: set[str] = field(default_factory=set)
+    """The packs that keep the first version's meanings."""
     kinds: dict[str, Kind] = field(default_factory=dict)
     definitions: list[Definition] = field(default_factory=list)
     things: list[Thing] = field(default_factory=list)

@@ -14,7 +14,8 @@ from rulesdsl.language.packs.cells import Cell
 from rulesdsl.language.packs.layout import SHEET_ENDINGS, start_of
 from rulesdsl.language.packs.yaml_tree import Node, YamlList, YamlMap, read_yaml
 
-LANGUAGE = 1
+LANGUAGE = 2
+"""The newest version of the language."""
 _KEYS = (
     "name",
     "version",
@@ -54,6 +55,7 @@ class Manifest:
     span: Span
     name: str = ""
     version: str = "1.0.0"
+    language: int = 1
     description: str = ""
     requires: list[Requirement] = field(default_factory=list)
     sheets: list[Sheet] = field(default_factory=list)
@@ -115,13 +117,14 @@ class _Reader:
             else:
                 advice = "Write one to three numbers with dots between: `1.0.0`."
                 self.error(version.span, f"`{version.text}` is not a version.", advice)
-        language = self.text(given.get("language"), "language")
-        if language and language.text not in (f"{LANGUAGE}", f"{LANGUAGE}.0"):
-            message = (
-                f"This rulesdsl reads version {LANGUAGE} of the language, not `{language.text}`."
-            )
-            advice = f"Update rulesdsl, or write `language: {LANGUAGE}`."
-            self.error(language.span, message, advice)
+        if language := self.text(given.get("language"), "language"):
+            known = {f"{n}{end}": n for n in range(1, LANGUAGE + 1) for end in ("", ".0")}
+            if language.text in known:
+                manifest.language = known[language.text]
+            else:
+                message = f"This rulesdsl reads up to version {LANGUAGE}, not `{language.text}`."
+                advice = f"Update rulesdsl, or write `language: {LANGUAGE}`."
+                self.error(language.span, message, advice)
         if description := self.text(given.get("description"), "description"):
             manifest.description = description.text.strip()
         if "requires" in given:

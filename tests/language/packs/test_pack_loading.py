@@ -123,7 +123,7 @@ def test_a_file_that_was_meant_to_load_gets_a_warning(tmp_path, name):
     [
         ("verson: 1", 2, "Did you mean `version`?"),
         ("version: one", 2, "not a version"),
-        ("language: 2", 2, "version 1 of the language"),
+        ("language: 3", 2, "up to version 2"),
         ("name: again", 2, "given twice"),
         ("description: Deal #2", 2, "starts a comment"),
         ("description: a: b", 2, "colon"),

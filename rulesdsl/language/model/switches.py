@@ -1,0 +1,16 @@
+"""What `language: 2` corrects. Each line follows the version of the pack that it is written in."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+Switch = Literal["guards", "reentry", "settled", "names", "plurals"]
+
+SWITCHES: dict[Switch, str] = {
+    "guards": "it would not apply, and the verb would go ahead",
+    "reentry": "it would not apply to what it does itself",
+    "settled": "only what is active as the event starts would react",
+    "names": "the other pack's words would keep their meaning",
+    "plurals": "plurals would be printed as rules write them",
+}
+"""How each one goes on from "With `language: 2` in pack.yaml, …". docs/versions.md has them all."""
