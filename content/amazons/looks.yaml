@@ -17,11 +17,6 @@ things:
   star: {icon: star, color: yellow}
   warrior: {icon: shield}
   blockade: {icon: fence, color: "#7c2320"}
-  Capital: {icon: house, color: "#d9a441"}
-  Coast: {icon: wave, color: "#7fc4b4"}
-  Wilds: {icon: tree, color: "#4c9448"}
-  Heights: {icon: mountain, color: "#9a8fa6"}
-  Plains: {icon: leaf, color: "#b9c45a"}
   Palace: {icon: crown}
   Market: {icon: coin}
   Barracks: {icon: helmet}
@@ -60,7 +55,6 @@ table:
         column:
           - {track: defense, title: <shield> Defense, to: 20, color: blue}
           - map: locations
-            tint: region
             label: "{starred?} <star>"
             roads: barrier
             holds:
@@ -84,11 +78,6 @@ table:
               Arena: 52 50
               Vineyard: 30 51
               Monument: 74 51
-              Capital: 61 41
-              Coast: 11 20
-              Wilds: 49 6.5
-              Heights: 90.5 19
-              Plains: 41 57
             coast: [10 6, 22 3, 31 5, 38 2.5, 56 3, 68 2.5, 73 5, 84 4, 93 10, 97 20, 95 29, 98 40,
                     95 50, 86 53, 79 58, 64 57, 55 59, 38 59, 25 58, 19 54, 7 53, 3 44, 7 37, 9 33, 4 28,
                     3 18, 8 13]

@@ -63,9 +63,19 @@ def test_the_templates_work_side_by_side(tmp_path):
 
 
 def test_the_examples_of_the_manual_work(tmp_path):
-    manual = (ROOT / "docs" / "amazons.md").read_text(encoding="utf-8")
+    manual = (PACK / "WRITING.md").read_text(encoding="utf-8")
     texts = re.findall(r"```rules amazons\n(.*?)```", manual, re.DOTALL)
     assert "3 of 3 scenarios passed" in scenario_report(add_on(tmp_path, texts), "--strict")
+
+
+@pytest.mark.parametrize(("name", "scenarios"), [("fan", 36), ("starters", 8)])
+def test_add_ons_written_for_the_first_release_check_and_play(name, scenarios):
+    """The fan pack, the templates' output and the manual's examples, exactly as released."""
+    folder = Path(__file__).parent / "released" / name
+    result = CliRunner().invoke(main, ["test", str(folder), "--games", "2"])
+    assert result.exit_code == 0, result.output
+    assert f"{scenarios} of {scenarios} scenarios passed" in result.output
+    assert "random games passed" in result.output
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 README = (ROOT / "README.md").read_text("utf-8")
 MANUAL = sorted((ROOT / "docs").rglob("*.md"))
-PAGES = [ROOT / "README.md", *MANUAL, *sorted(ROOT.glob("content/*/README.md"))]
+PAGES = [ROOT / "README.md", *MANUAL, *sorted(ROOT.glob("content/*/*.md"))]
 
 
 def test_the_example_is_from_the_pack():

@@ -1,0 +1,21 @@
+name: amazons-fan
+version: 1.0.0
+language: 1
+description: More villains and heroes for Challenge of the Amazons, all our own.
+requires:
+  amazons: ">=1.0"
+sheets:
+  talos-cards.csv:
+    kind: card
+    inside: villain Talos
+balance:
+  - wins: 40 to 70%
+    players: each
+    set:
+      villain: [Charon, Charybdis, Eris, Magpie, Medusa, Siren, Talos]
+      difficulty: normal
+  - wins: under 5%
+    bot: random
+    players: each
+    set:
+      villain: [Charon, Charybdis, Eris, Magpie, Medusa, Siren, Talos]
