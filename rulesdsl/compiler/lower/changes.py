@@ -167,6 +167,22 @@ def _reveal(code: Code, expr: tree.Builtin) -> None:
     _each_thing(code, things, reveal)
 
 
+def _reset_limits(code: Code, expr: tree.Builtin) -> None:
+    def reset(thing: ir.Expr) -> None:
+        for once in code.rules.onces:
+            if once.this:
+                kind, start = once.this.type.of, code.memory.marks[once]
+                with code.when(values.is_of_kind(thing, kind)):
+                    code.store(plus(thing, start - THING - kind.first), ZERO)
+
+    things = expr.arguments[0]
+    if things.type.item:
+        lists.each(code, things, reset)
+    else:
+        reset(values.kept(code, things))
+    changed(code, "onces")
+
+
 def _finish(code: Code, expr: tree.Builtin) -> None:
     winners, drawn, reason = expr.arguments
     arguments = values.seats(code, winners), values.value(code, drawn), values.kept(code, reason)
@@ -204,6 +220,7 @@ VERBS: dict[str, Callable[[Code, tree.Builtin], None]] = {
     "shuffle": _shuffle,
     "reveal": _reveal,
     "do": lambda code, expr: effects.do(code, expr.arguments[0]),
+    "reset limits": _reset_limits,
     "finish": _finish,
     "refuse": _refuse,
 }

@@ -47,12 +47,17 @@ def _must_choose(statement: tree.Stmt) -> bool:
     return isinstance(statement, tree.Question) and not statement.optional and not several
 
 
+def _may_refuse(node: tree.Expr | tree.Stmt) -> bool:
+    cancels = isinstance(node, tree.Jump) and node.where == "cancel"
+    return cancels or isinstance(node, tree.Require | tree.Once)
+
+
 def _reach(unit: Unit, body: list[tree.Stmt], own: set[Local]) -> tuple[bool, bool]:
     """Whether the look-ahead can fail in these statements, and whether it can go on past them."""
     fails = False
     for statement in body:
         if _is_passive(statement, own):
-            fails |= any(isinstance(node, tree.Require | tree.Once) for node in walk(statement))
+            fails |= any(map(_may_refuse, walk(statement)))
             continue
         goes_on = False
         if isinstance(statement, tree.If) and changes_nothing(statement.condition):
@@ -78,13 +83,13 @@ def can_fail(unit: Unit, body: list[tree.Stmt]) -> bool:
 
 def routine_can_fail(unit: Unit, routine: Routine) -> bool:
     def work_out() -> bool:
-        instead = [r.rule.body for r in routine.reactions if r.timing == "instead"]
+        instead = [reaction.rule.body for reaction in routine.timed("instead")]
         return any(can_fail(unit, body) for body in (routine.body, *instead))
 
     return unit.may_fail(routine, work_out)
 
 
-def possible(code: Code, body: list[tree.Stmt]) -> ir.Expr:
+def possible(code: Code, body: list[tree.Stmt], *, cancel_fails: bool = False) -> ir.Expr:
     if not can_fail(code.unit, body):
         return ONE
 
@@ -92,7 +97,10 @@ def possible(code: Code, body: list[tree.Stmt]) -> ir.Expr:
         able, held, code.held = code.flag(), code.held, 0
         with code.block() as no:
             with code.block() as yes:
-                exits = replace(code.frame, stop=yes, leave=yes, cancel=yes, fail=no, result=None)
+                cancel = no if cancel_fails else yes
+                exits = replace(
+                    code.frame, stop=yes, leave=yes, cancel=cancel, fail=no, result=None
+                )
                 with code.in_frame(replace(exits, looking_ahead=True)):
                     _look(code, body, set(), last=True)
             code.set(able, ONE)

@@ -8,9 +8,8 @@ from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING, Links
 from rulesdsl.compiler.lower.program import Storage
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.sizes import room, stored_cells, words_of
-from rulesdsl.language.model.symbols import Bag, Cell, Field, Lasting, Thing, Value, Variable
-from rulesdsl.language.model.tree import Once
+from rulesdsl.language.model.sizes import marks, room, stored_cells, words_of
+from rulesdsl.language.model.symbols import Bag, Cell, Field, Thing, Value, Variable
 from rulesdsl.language.model.types import Type
 
 STACK_WORDS = 16_384
@@ -29,8 +28,7 @@ class Memory:
         zone_of, above, below = (self._reserve(movable) for _ in range(3))
         bottom, top, count = (self._reserve(zones) for _ in range(3))
         self._place_variables()
-        marked: list[Once | Lasting] = [*rules.onces, *rules.lastings]
-        self.marks = {mark: self._reserve(room(mark)) for mark in marked}
+        self.marks = {mark: self._reserve(room(mark)) for mark in marks(rules)}
         knowledge = self._reserve(2 * rules.max_players * movable * secrets)
         state_end = len(self.words)
         self._reserve(STACK_WORDS + 8 * things)

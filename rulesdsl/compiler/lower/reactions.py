@@ -6,63 +6,102 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import cells, changes, messages, statements, values
+from rulesdsl.compiler.lower import cells, changes, lists, lookahead, messages, statements, values
 from rulesdsl.compiler.lower.builder import Built, Code, Frame, Unit, plus, within
-from rulesdsl.language.model import tree
 from rulesdsl.language.model.sizes import MOST_LASTING
-from rulesdsl.language.model.symbols import Kind, Lasting, Reaction
+from rulesdsl.language.model.symbols import Lasting, Reaction, Routine, Thing
 
 MOST_ROUNDS = 1000
 
 
+RollCall = dict[Lasting | None, ir.Expr]
+"""Where a routine noted, as it began, the runs of each `until`; and under None, who was active."""
+
+
 @contextmanager
-def _owners(code: Code, reaction: Reaction) -> Iterator[None]:
-    """Runs its block for each thing whose reaction this is, with `this` set."""
-    owner, this = reaction.owner, reaction.rule.this
-    if owner is None or this is None:
-        yield
-        return
-    things = code.rules.things_of(owner) if isinstance(owner, Kind) else owner.things
+def _each_active(code: Code, things: list[Thing]) -> Iterator[ir.Expr]:
+    """`things` follow each other, and are all players or none."""
     first = things[0].index if things else 0
-    if reaction.this_slot is not None:
-        thing = code.values[this] = code.local(code.parameters[reaction.this_slot])
+    if len(things) == 1:
+        with code.when(cells.is_active(code, const(THING + first), things)):
+            yield const(THING + first)
+        return
+    are_players = things and things[0].kind is code.rules.player
+    count = values.player_count(code) if are_players else const(len(things))
+    with code.counting(const(first), plus(count, first), len(things)) as index:
+        thing = code.local(plus(index, THING))
+        code.present.add(thing)
+        with code.when(cells.is_active(code, thing, things)):
+            yield thing
+
+
+def call_the_roll(code: Code, routine: Routine) -> RollCall:
+    roll: RollCall = {}
+    if routine.roll_call:
+        runs = groupby(
+            enumerate(routine.roll_call),
+            lambda pair: (pair[1].index - pair[0], pair[1].kind is code.rules.player),
+        )
+        with lists.building(code, short=True) as (roll[None], append):
+            for _, run in runs:
+                with _each_active(code, [thing for _, thing in run]) as active:
+                    append(active)
+    for lasting in dict.fromkeys(r.lasting for r in routine.reactions if r.settled and r.lasting):
+        runs_now = const(code.memory.marks[lasting])
+        words = code.local(plus(binary("*", load(runs_now), const(len(lasting.captured))), 1))
+        roll[lasting] = code.allocate(words)
+        code.add(ir.Copy(roll[lasting], runs_now, words))
+    return roll
+
+
+@contextmanager
+def _owners(code: Code, reaction: Reaction, roll: RollCall) -> Iterator[ir.Expr]:
+    """Runs its block for each thing whose reaction this is, with `this` set. Gives which it is."""
+    this, things = reaction.rule.this, reaction.things(code.rules)
+    if reaction.owner is None or this is None:
+        yield ZERO
+        return
+    first = things[0].index if things else 0
+    with ExitStack() as around:
+        thing: ir.Expr
+        if reaction.this_slot is not None:
+            thing = code.local(code.parameters[reaction.this_slot])
+        elif reaction.settled and None in roll:
+            present = roll[None]
+            index = around.enter_context(code.counting(ZERO, load(present), None))
+            thing = code.local(load(plus(present, index), 1))
+        else:
+            thing = code.values[this] = around.enter_context(_each_active(code, things))
+            yield plus(thing, -THING - first)
+            return
+        code.values[this] = thing
         code.present.add(thing)
         with code.when(within(thing, THING + first, THING + first + len(things))):
-            yield
-    elif len(things) == 1:
-        code.values[this] = const(THING + first)
-        with code.when(cells.is_active(code, code.values[this], things)):
-            yield
-    else:
-        count = values.player_count(code) if owner is code.rules.player else const(len(things))
-        with code.counting(const(first), plus(count, first), len(things)) as index:
-            thing = code.values[this] = code.local(plus(index, THING))
-            code.present.add(thing)
-            with code.when(cells.is_active(code, thing, things)):
-                yield
+            yield plus(thing, -THING - first)
 
 
-def _row(code: Code, lasting: Lasting, index: ir.Expr) -> ir.Expr:
-    start = code.memory.marks[lasting] + 1
+def _row(code: Code, lasting: Lasting, index: ir.Expr, runs: ir.Expr | None = None) -> ir.Expr:
+    start = plus(runs or const(code.memory.marks[lasting]), 1)
     return code.keep(plus(binary("*", index, const(len(lasting.captured))), start))
 
 
 @contextmanager
-def _runs(code: Code, lasting: Lasting) -> Iterator[ir.Expr]:
-    """Runs its block for each run of an `until` that is in force, with its values set."""
+def _runs(code: Code, lasting: Lasting, noted: ir.Expr | None = None) -> Iterator[ir.Expr]:
+    """Runs its block for each run of an `until`, with its values set. Gives which it is."""
     code.unit.reads.add(lasting)
-    count = load(const(code.memory.marks[lasting]))
+    count = load(noted or const(code.memory.marks[lasting]))
     outer = {local: code.values[local] for local in lasting.captured if local in code.values}
     with code.counting(ZERO, count, None) as index, code.when(binary("<", index, count)):
-        row = _row(code, lasting, index)
+        row = _row(code, lasting, index, noted)
         for offset, local in enumerate(lasting.captured):
             code.values[local] = code.local(load(row, offset))
-        yield row
+        yield index
     code.values.update(outer.items())
 
 
@@ -71,16 +110,29 @@ def _holds(code: Code, reaction: Reaction) -> ir.Expr:
 
 
 @contextmanager
-def applying(code: Code, reaction: Reaction) -> Iterator[None]:
-    """Runs its block each time that a reaction applies to the routine being lowered."""
+def applying(code: Code, reaction: Reaction, roll: RollCall) -> Iterator[ir.Expr | None]:
+    """Runs its block each time that a reaction applies to the routine being lowered.
+
+    For an `exclusive` one, it gives the address of the word that says that it is running.
+    """
     outer, code.span = code.span, reaction.rule.span
     code.values.update(zip(reaction.parameters, code.parameters, strict=True))
-    with (
-        code.in_frame(replace(code.frame, rule=reaction.rule.name)),
-        _runs(code, reaction.lasting) if reaction.lasting else _owners(code, reaction),
-        code.when(_holds(code, reaction)),
-    ):
-        yield
+    lasting, running = reaction.lasting, None
+    with ExitStack() as around:
+        around.enter_context(code.in_frame(replace(code.frame, rule=reaction.rule.name)))
+        which = around.enter_context(
+            _runs(code, lasting, roll.get(lasting) if reaction.settled else None)
+            if lasting
+            else _owners(code, reaction, roll)
+        )
+        if reaction.exclusive:
+            running = code.local(plus(which, code.memory.marks[reaction]))
+            around.enter_context(code.when(negation(load(running))))
+        around.enter_context(code.when(_holds(code, reaction)))
+        if reaction.guards:
+            around.enter_context(code.when(lookahead.possible(code, reaction.guards)))
+            code.span = reaction.rule.span
+        yield running
     code.span = outer
 
 
@@ -90,12 +142,12 @@ def announce(code: Code, reaction: Reaction) -> None:
         messages.trace(code, [f"{reaction.rule.name} …"])
 
 
-def react(code: Code, reaction: Reaction, frame: Frame) -> None:
+def react(code: Code, reaction: Reaction, frame: Frame, roll: RollCall) -> None:
     if reaction.expires:
         _expire(code, reaction)
         return
     with (
-        applying(code, reaction),
+        applying(code, reaction, roll),
         code.block() as end,
         code.in_frame(replace(frame, rule=reaction.rule.name, stop=end, fail=end)),
     ):
@@ -121,7 +173,8 @@ def _expire(code: Code, reaction: Reaction) -> None:
     assert lasting
     code.values.update(zip(reaction.parameters, code.parameters, strict=True))
     kept = code.local(ZERO)
-    with _runs(code, lasting) as row, code.when(negation(_holds(code, reaction))):
+    with _runs(code, lasting) as index, code.when(negation(_holds(code, reaction))):
+        row = _row(code, lasting, index)
         code.add(ir.Copy(_row(code, lasting, kept), row, const(len(lasting.captured))))
         code.set(kept, plus(kept, 1))
     code.store(code.memory.marks[lasting], kept)
@@ -132,16 +185,7 @@ def _finder(unit: Unit, watcher: Reaction) -> Built:
     """Gives the first thing for which a `whenever` holds (1 if it belongs to none), or 0."""
 
     def make(code: Code) -> None:
-        with applying(code, watcher), ExitStack() as guards:
-            # The `require` and `once per` lines that it starts with are part of its condition.
-            for statement in watcher.rule.body:
-                if isinstance(statement, tree.Require):
-                    guards.enter_context(code.when(values.value(code, statement.condition)))
-                elif isinstance(statement, tree.Once):
-                    used = load(statements.once_mark(code, statement))
-                    guards.enter_context(code.when(negation(used)))
-                else:
-                    break
+        with applying(code, watcher, {}):
             this = watcher.rule.this
             code.add(ir.Return(code.values[this] if this else ONE))
 

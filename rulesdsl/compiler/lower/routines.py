@@ -9,7 +9,7 @@ from functools import partial
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, const
 from rulesdsl.compiler.lower import bags, changes, lookahead, reactions, statements, values
-from rulesdsl.compiler.lower.builder import Built, Code, Exit, Frame, Unit
+from rulesdsl.compiler.lower.builder import Built, Code, Frame, Unit
 from rulesdsl.compiler.lower.required_slots import needed_slots
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.sizes import room
@@ -53,16 +53,15 @@ def can_call(code: Code, expr: tree.Call) -> ir.Expr:
     return code.call(built, [values.value(code, argument) for argument in expr.arguments])
 
 
-def _timed(routine: Routine, timing: str) -> list[Reaction]:
-    return [reaction for reaction in routine.reactions if reaction.timing == timing]
-
-
 def _look_ahead(routine: Routine, code: Code) -> None:
     code.named(routine.name)
     code.values.update(zip(routine.parameters, code.parameters, strict=True))
-    for reaction in _timed(routine, "instead"):
-        with reactions.applying(code, reaction):
-            code.add(ir.Return(lookahead.possible(code, reaction.rule.body)))
+    for reaction in routine.timed("instead"):
+        with reactions.applying(code, reaction, {}) as running:
+            _note(code, running, ONE)
+            able = code.keep(lookahead.possible(code, reaction.rule.body, cancel_fails=True))
+            _note(code, running, ZERO)
+            code.add(ir.Return(able))
     code.add(ir.Return(lookahead.possible(code, routine.body)))
 
 
@@ -81,6 +80,7 @@ def _lower(routine: Routine, code: Code) -> None:
 
 def _run(routine: Routine, code: Code, result: ir.Local) -> None:
     assert routine.result is not None
+    roll = reactions.call_the_roll(code, routine)
     onces = [once for once in code.rules.onces if once.period is routine]
     for once in onces:
         code.add(
@@ -92,28 +92,43 @@ def _run(routine: Routine, code: Code, result: ir.Local) -> None:
         if slot.type.shape == "bag" and any(r.parameters[index].changed for r in routine.reactions):
             code.set(code.parameters[index], bags.copy(code, code.parameters[index], slot.type))
     with code.block() as undone:
-        for reaction in _timed(routine, "before"):
-            reactions.react(code, reaction, Frame("", cancel=undone))
+        for reaction in routine.timed("before"):
+            reactions.react(code, reaction, Frame("", cancel=undone), roll)
         with code.block() as done:
             in_verb = routine.sort != "query"
             frame = Frame(routine.name, stop=done, fail=undone, result=result, in_verb=in_verb)
-            for reaction in _timed(routine, "instead"):
-                _replace(code, reaction, frame, done)
+            for reaction in routine.timed("instead"):
+                _replace(code, reaction, frame, roll)
             with code.in_frame(frame):
                 statements.block(code, routine.body)
-        modifiers = _timed(routine, "modify")
+        modifiers = routine.timed("modify")
         if modifiers and routine.result.shape == "bag":
             code.set(result, bags.copy(code, result, routine.result))
         for reaction in modifiers:
             assert reaction.result
             code.values[reaction.result] = result
-            reactions.react(code, reaction, Frame(""))
-        for reaction in _timed(routine, "on"):
-            reactions.react(code, reaction, Frame(""))
+            reactions.react(code, reaction, Frame(""), roll)
+        for reaction in routine.timed("on"):
+            reactions.react(code, reaction, Frame(""), roll)
 
 
-def _replace(code: Code, reaction: Reaction, frame: Frame, done: Exit) -> None:
-    with reactions.applying(code, reaction), code.in_frame(replace(frame, rule=reaction.rule.name)):
-        reactions.announce(code, reaction)
-        statements.block(code, reaction.rule.body)
-        code.leave(done)
+def _note(code: Code, running: ir.Expr | None, value: ir.Expr) -> None:
+    if running:
+        code.store(running, value)
+
+
+def _replace(code: Code, reaction: Reaction, verb: Frame, roll: reactions.RollCall) -> None:
+    assert verb.stop and verb.fail
+    with reactions.applying(code, reaction, roll) as running:
+        _note(code, running, ONE)
+        with code.block() as failed:
+            with code.block() as ended:
+                rule = reaction.rule
+                frame = replace(verb, rule=rule.name, stop=ended, fail=failed, cancel=failed)
+                with code.in_frame(frame):
+                    reactions.announce(code, reaction)
+                    statements.block(code, rule.body)
+            _note(code, running, ZERO)
+            code.leave(verb.stop)
+        _note(code, running, ZERO)
+        code.leave(verb.fail)

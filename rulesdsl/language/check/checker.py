@@ -21,6 +21,7 @@ from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import blocks
 from rulesdsl.language.check.statements.scenarios import ScenarioReader
+from rulesdsl.language.check.timing import time_reactions
 from rulesdsl.language.check.wording.teaching import Teacher
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Kind, Rule, Variable
@@ -108,6 +109,7 @@ def _check(world: World, packs: list[Pack]) -> None:
     for error in schema.violations(rules, agenda.doubtful):
         world.report(error)
     if not world.diagnostics and not world.broken and not _has_broken_lines(packs):
+        time_reactions(world)
         for error in whole_game.mistakes(rules):
             world.report(error)
         world.diagnostics = world.diagnostics or [*warnings(rules), *world.differences]

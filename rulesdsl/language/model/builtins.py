@@ -302,6 +302,16 @@ _add(
     english="{0} has an effect",
     doc=("x has an effect", "Whether it has one."),
 )
+_add(
+    "reset limits",
+    "reset the limits of (things)",
+    effect="change",
+    english="reset the limits of {0}",
+    doc=(
+        "reset the limits of x",
+        "Lets the `once per` lines of a thing, or of each of a list, hold again.",
+    ),
+)
 
 # Bags
 

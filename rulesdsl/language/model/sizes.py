@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.symbols import Cell, Field, Lasting
+from rulesdsl.language.model.symbols import Cell, Field, Kind, Lasting, Reaction
 from rulesdsl.language.model.tree import Once
 from rulesdsl.language.model.types import Type
+
+Mark = Once | Lasting | Reaction
+"""What keeps a note in the state, beside variables and fields."""
 
 MOST_PLAYERS = 16
 MOST_LASTING = 64
@@ -23,13 +26,17 @@ def words_of(type: Type) -> int:
     return type.of.size if type.shape == "bag" else 1
 
 
-def room(holder: Cell | Once | Lasting) -> int:
+def room(holder: Cell | Mark) -> int:
     """The words that something takes in all."""
     match holder:
         case Once():
             return holder.this.type.of.size if holder.this else 1
         case Lasting():
             return 1 + MOST_LASTING * len(holder.captured)
+        case Reaction(owner=owner):
+            if isinstance(owner, Kind):
+                return owner.size
+            return len(owner.things) if owner else MOST_LASTING if holder.lasting else 1
         case Field():
             return words_of(holder.type) * holder.owner.size
     return words_of(holder.type)
@@ -39,3 +46,8 @@ def stored_cells(rules: Rules) -> list[Cell]:
     """The variables, settings and changeable fields."""
     fields = [f for kind in rules.kinds.values() for f in kind.fields.values() if f.changeable]
     return [*(variable for variable in rules.variables if not variable.zone), *fields]
+
+
+def marks(rules: Rules) -> list[Mark]:
+    exclusive = (r for routine in rules.routines for r in routine.reactions if r.exclusive)
+    return [*rules.onces, *rules.lastings, *exclusive]

@@ -9,6 +9,7 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.types import Type
 
 if TYPE_CHECKING:
+    from rulesdsl.language.model.rules import Rules
     from rulesdsl.language.model.tree import Expr, Stmt
 
 
@@ -215,6 +216,11 @@ class Routine(Symbol):
     body: list[Stmt] = field(default_factory=list)
     reactions: list[Reaction] = field(default_factory=list)
     """In the order in which they run."""
+    roll_call: list[Thing] = field(default_factory=list)
+    """As it starts, those of these that are active are noted, for its `settled` reactions."""
+
+    def timed(self, timing: str) -> list[Reaction]:
+        return [reaction for reaction in self.reactions if reaction.timing == timing]
 
     @property
     def parameters(self) -> list[Local]:
@@ -247,6 +253,18 @@ class Reaction:
     lasting: Lasting | None = None
     expires: bool = False
     """This is the reaction that ends its `Lasting`."""
+    guards: list[Stmt] = field(default_factory=list)
+    """The first lines of its rule, which must hold too."""
+    settled: bool = False
+    """It runs for the things, or the runs of its `until`, that there were as the routine began."""
+    exclusive: bool = False
+    """It does not apply for a thing while it is running for that thing."""
+
+    def things(self, rules: Rules) -> list[Thing]:
+        """Those whose reaction it is."""
+        if isinstance(self.owner, Kind):
+            return rules.things_of(self.owner)
+        return self.owner.things if self.owner else []
 
 
 @dataclass(eq=False)

@@ -201,14 +201,11 @@ def _to_zone(op: str) -> Build:
     return build
 
 
-@builds("remove")
-def remove(scope: Scope, span: Span, things: Expr) -> Expr:
-    return builtin(span, NOTHING, "remove", c.as_list(things) or things)
+def _on_things(op: str) -> Build:
+    def build(scope: Scope, span: Span, things: Expr, *others: Expr) -> Expr:
+        return builtin(span, NOTHING, op, c.as_list(things) or things, *others)
 
-
-@builds("reveal")
-def reveal(scope: Scope, span: Span, things: Expr, *audience: Expr) -> Expr:
-    return builtin(span, NOTHING, "reveal", c.as_list(things) or things, *audience)
+    return build
 
 
 @builds("holder")
@@ -272,6 +269,7 @@ _BUILDERS: dict[str, Build] = {
     "winners": _about_players("winners", several=True),
     "put": _to_zone("put"),
     "put under": _to_zone("put under"),
+    **{op: _on_things(op) for op in ("remove", "reveal", "reset limits")},
     "finish": _ending(None),
     "loses": _ending(_nobody),
     "drawn": _ending(_nobody, drawn=True),

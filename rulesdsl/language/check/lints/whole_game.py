@@ -11,8 +11,8 @@ from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import with_article
 from rulesdsl.language.model.purity import changes_nothing
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.sizes import capacity, room, stored_cells
-from rulesdsl.language.model.symbols import Cell, Field, Lasting, Variable
+from rulesdsl.language.model.sizes import Mark, capacity, marks, room, stored_cells
+from rulesdsl.language.model.symbols import Cell, Field, Reaction, Variable
 from rulesdsl.language.model.walk import all_rules, walk
 
 MOST_STATE = 1_000_000
@@ -89,10 +89,11 @@ def _doublings(nodes: list[tree.Expr | tree.Stmt]) -> Iterator[Mistake]:
 
 def _size(rules: Rules) -> Iterator[Mistake]:
     cells = stored_cells(rules)
-    holders: list[Cell | tree.Once | Lasting] = [*cells, *rules.onces, *rules.lastings]
+    holders: list[Cell | Mark] = [*cells, *marks(rules)]
     if sum(map(room, holders)) > MOST_STATE:
         message = f"A game's state is at most {MOST_STATE:,} numbers, and this takes the most."
-        yield mistake("limit", max(holders, key=room).span, message)
+        most = max(holders, key=room)
+        yield mistake("limit", (most.rule if isinstance(most, Reaction) else most).span, message)
     for cell in (cell for cell in cells if cell.type.shape == "list"):
         starts = [cell.start] if isinstance(cell, Variable) else []
         if isinstance(cell, Field):

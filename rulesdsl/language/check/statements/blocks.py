@@ -282,7 +282,9 @@ def _plain(span: Span, value: syn.Expr, scope: Scope) -> tree.Stmt:
             return tree.Jump(span, "stop repeating")
         case [syn.Word(text="cancel")]:
             if not scope.can_cancel:
-                raise mistake("misplaced", span, "`cancel` belongs under `before …:`.")
+                raise mistake(
+                    "misplaced", span, "`cancel` belongs under `before …:` or `instead of …:`."
+                )
             return tree.Jump(span, "cancel")
         case [syn.Word(text="once"), syn.Word(text="per"), syn.Word() as period]:
             changes_the_game(value, scope)

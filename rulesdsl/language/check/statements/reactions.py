@@ -296,7 +296,9 @@ def reaction(line: syn.Line, scope: Scope, block: Block) -> Reaction:
             raise mistake("misplaced", tail.span, "A reaction's heading cannot have `for each`.")
         match.tests.append(check(tail.value, scope.without_effects("in a heading"), FLAG))
     answers = routine if timing == "instead" else None
-    body = block(line.children, replace(scope, can_cancel=timing == "before", routine=answers))
+    body = block(
+        line.children, replace(scope, can_cancel=timing in ("before", "instead"), routine=answers)
+    )
     made = Reaction(
         timing,
         routine,
