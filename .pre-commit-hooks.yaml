@@ -4,7 +4,8 @@
   entry: rulesdsl check
   args: [.]
   language: python
-  files: '(?i)\.(rules|csv|tsv|ya?ml)$'
+  # Deleting a file can break a pack, and pre-commit matches no deleted file.
+  always_run: true
   pass_filenames: false
 
 - id: rulesdsl-fmt

@@ -6,12 +6,10 @@ import re
 from collections.abc import Mapping
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
-from rulesdsl.diagnostics.text import printable, width
+from rulesdsl.diagnostics.text import printable, width, without_commands
 
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "help": "1;32", "margin": "2"}
 _CONTEXT = 80
-# GitHub's runner obeys a line of a log that starts with `::`.
-_RUNNER_COMMAND = re.compile(r"(?m)^(\s*:)(?=:)")
 
 
 class Excerpts:
@@ -29,7 +27,7 @@ class Excerpts:
         if problem.help:
             advice = printable(problem.help, lines=True).replace("\n", "\n        ")
             lines.append(f"  {self._paint('help:', 'help')} {advice}")
-        return _RUNNER_COMMAND.sub(r"\1 ", "\n".join(lines)) + "\n"
+        return without_commands("\n".join(lines)) + "\n"
 
     def _paint(self, text: str, style: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._color else text

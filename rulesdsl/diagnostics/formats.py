@@ -10,9 +10,10 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from rulesdsl.diagnostics.codes import cause_of
 from rulesdsl.diagnostics.excerpt import Excerpts
 from rulesdsl.diagnostics.record import Diagnostic, Span
-from rulesdsl.diagnostics.text import printable
+from rulesdsl.diagnostics.text import printable, printable_json
 
 Json = dict[str, object]
 
@@ -31,7 +32,7 @@ def render(
         return "\n".join(excerpts.show(problem) for problem in diagnostics)
     if format == "github":
         return "".join(map(_github, diagnostics))
-    return json.dumps(_DOCUMENTS[format](diagnostics), indent=2) + "\n"
+    return printable_json(_DOCUMENTS[format](diagnostics)) + "\n"
 
 
 def _path(span: Span) -> str:
@@ -65,10 +66,14 @@ def _json(diagnostics: Sequence[Diagnostic]) -> object:
 
 
 def _github(problem: Diagnostic) -> str:
-    """A workflow command. Nothing in a pack can end its line, and so start another."""
+    """A workflow command. Nothing in a pack can end its line, and so start another.
+
+    GitHub shows ten annotations a step. The rest are only in the log, which has only the message.
+    """
     span = problem.span
     file = printable(_path(span)).replace("%", "%25").replace(":", "%3A").replace(",", "%2C")
-    text = "%0A".join(part.replace("%", "%25") for part in _in_full(problem))
+    text = "\n".join(_in_full(problem))
+    text = f"{printable(str(span))}: {text}".replace("%", "%25").replace("\n", "%0A")
     place = f"line={span.line},endLine={span.line},col={span.column},endColumn={span.end}"
     return f"::{problem.severity} file={file},{place},title={problem.code}::{text}\n"
 
@@ -112,10 +117,21 @@ def _sarif_result(problem: Diagnostic, codes: list[str]) -> Json:
     return result
 
 
+def _sarif_rule(code: str) -> Json:
+    cause = cause_of(code)
+    advice = f"{cause} Run `rulesdsl check` to see the line, and what to do about it."
+    return {
+        "id": code,
+        "shortDescription": _sarif_text(f"{code.replace('-', ' ').capitalize()}."),
+        "fullDescription": _sarif_text(cause),
+        "help": _sarif_text(advice),
+    }
+
+
 def _sarif(diagnostics: Sequence[Diagnostic]) -> object:
     codes = sorted({problem.code for problem in diagnostics})
     run = {
-        "tool": {"driver": {"name": "rulesdsl", "rules": [{"id": code} for code in codes]}},
+        "tool": {"driver": {"name": "rulesdsl", "rules": list(map(_sarif_rule, codes))}},
         "columnKind": "unicodeCodePoints",
         "results": [_sarif_result(problem, codes) for problem in diagnostics],
     }

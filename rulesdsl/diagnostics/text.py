@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 import unicodedata
 
@@ -9,6 +10,9 @@ import unicodedata
 _UNSAFE = re.compile(
     "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+# CI runners obey a line of a log that starts with `::`, or that has `##[` or `##vso[` anywhere.
+_LEADING_COMMAND = re.compile(r"(?m)^[^\S\n]*:(?=:)")
+_INNER_COMMAND = re.compile(r"##(?=(?:vso)?\[)")
 
 
 def printable(text: str, *, lines: bool = False) -> str:
@@ -22,7 +26,17 @@ def printable(text: str, *, lines: bool = False) -> str:
             return "\n"
         return " " if match[0] in "\t\r\n" else "\ufffd"
 
-    return _UNSAFE.sub(harmless, text)
+    return _INNER_COMMAND.sub("## ", _UNSAFE.sub(harmless, text))
+
+
+def without_commands(text: str) -> str:
+    """Whole lines, with a space in whatever a CI runner would take for a command."""
+    return _LEADING_COMMAND.sub(r"\g<0> ", _INNER_COMMAND.sub("## ", text))
+
+
+def printable_json(value: object) -> str:
+    """JSON in ASCII that has the same value, and in which a CI runner finds no command."""
+    return _INNER_COMMAND.sub(r"#\\u0023", json.dumps(value, indent=2))
 
 
 def width(text: str) -> int:

@@ -86,8 +86,8 @@ def test_github_as_the_runner_reads_it():
         "endColumn": "13",
         "title": "unknown-word",
     }
-    assert unquote(commands[0][2]).split("\n")[:2] == [ERROR.message, ERROR.help]
-    assert commands[1][::2] == ("warning", "100%25 {x} [a](b)")
+    assert unquote(commands[0][2]).split("\n")[:2] == [f"{ERROR.span}: {ERROR.message}", ERROR.help]
+    assert commands[1][::2] == ("warning", f"{WARNING.span}: " + "100%25 {x} [a](b)")
 
 
 def test_sarif():
@@ -105,6 +105,10 @@ def test_sarif():
     assert error["fixes"][0]["artifactChanges"][0]["replacements"] == [
         {"deletedRegion": region, "insertedContent": {"text": "book"}}
     ]
+    rule = run["tool"]["driver"]["rules"][error["ruleIndex"]]
+    assert rule["shortDescription"] == {"text": "Unknown word."}
+    assert rule["fullDescription"]["text"].startswith("A word or a title names nothing")
+    assert "rulesdsl check" in rule["help"]["text"]
     assert json.loads(render([], "sarif"))["runs"][0]["results"] == []
 
 

@@ -12,9 +12,8 @@ import click
 from rulesdsl.apps.cli.output import CONTENT_ERROR, show_diagnostics
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.host.files import write_atomically
+from rulesdsl.host.packs.editing import decode_for_editing, edit_file
 from rulesdsl.host.packs.find import find_pack, rule_files_under, shown
-from rulesdsl.language.packs.decode import decode, has_windows_line_ends
 from rulesdsl.language.packs.layout import is_rules
 from rulesdsl.language.syntax.format import format_source
 
@@ -26,10 +25,10 @@ def command(paths: tuple[str, ...], check: bool) -> None:
     """Lay out rule files in the standard way.
 
     PATH is a file or a folder (this one, if none is given), or - for standard input.
-    A file with syntax errors is left as it is.
+    A file that has syntax errors, or is not Unicode, is left as it is.
     """
     if paths == ("-",):
-        text = decode(sys.stdin.buffer.read(), "<stdin>")
+        text = decode_for_editing(sys.stdin.buffer.read(), "<stdin>").text
         tidy = format_source(text, "<stdin>")
         if not check:
             click.echo(tidy.encode(), nl=False)
@@ -60,14 +59,7 @@ def _files(given: str) -> Iterator[Path]:
 
 
 def _format(file: Path, check: bool) -> bool:
-    """Windows line ends stay, so that a checkout made there is not forever unformatted."""
-    before, name = file.read_bytes(), shown(file)
-    after = format_source(decode(before, name), name).encode()
-    if has_windows_line_ends(before):
-        after = after.replace(b"\n", b"\r\n")
-    if after == before:
-        return False
-    if not check:
-        write_atomically(file, after)
-    click.echo(f"{'Would format' if check else 'Formatted'} {printable(name)}")
-    return True
+    name = shown(file)
+    if changed := edit_file(file, lambda text: format_source(text, name), dry_run=check):
+        click.echo(f"{'Would format' if check else 'Formatted'} {printable(name)}")
+    return changed

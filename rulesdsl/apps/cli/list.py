@@ -9,7 +9,7 @@ import click
 
 from rulesdsl.apps.cli.options import with_option
 from rulesdsl.apps.cli.output import CONTENT_ERROR
-from rulesdsl.diagnostics.text import printable
+from rulesdsl.diagnostics.text import printable, without_commands
 from rulesdsl.host.packs.find import bundled_packs, discover
 from rulesdsl.host.packs.reading import analyse, pack_in
 from rulesdsl.host.replays import shell_command
@@ -40,7 +40,9 @@ def command(paths: tuple[str, ...], add_ons: tuple[str, ...]) -> None:
             check = shell_command("rulesdsl", "check", pack.root, *options)
             lines.append(f"It has errors: see `{check}`.")
             failed = True
-        click.echo("\n" * bool(index) + "\n  ".join(printable(line) for line in lines if line))
+        click.echo(
+            "\n" * bool(index) + without_commands("\n  ".join(map(printable, filter(None, lines))))
+        )
     if failed:
         sys.exit(CONTENT_ERROR)
 

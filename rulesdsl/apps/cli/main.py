@@ -72,10 +72,11 @@ class _Commands(click.Group):
                 setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+                stream.reconfigure(encoding=_encoding(stream), errors="backslashreplace")
         try:
             super().invoke(ctx)
-            sys.stdout.flush()
+            if not sys.stdout.closed:  # The language server closes it.
+                sys.stdout.flush()
         except (click.ClickException, click.exceptions.Exit):
             raise
         except UnknownPack as error:
@@ -95,6 +96,11 @@ class _Commands(click.Group):
             click.echo(printable(traceback.format_exc(), lines=True), err=True)
             click.echo("This is a bug in rulesdsl, not in your pack. Please report it.", err=True)
             ctx.exit(OUR_BUG)
+
+
+def _encoding(stream: io.TextIOWrapper) -> str:
+    """Windows would write its code page into a pipe or a file, whose readers expect UTF-8."""
+    return stream.encoding if stream.isatty() else "utf-8"
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

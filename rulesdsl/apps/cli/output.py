@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,7 +12,7 @@ import click
 
 from rulesdsl.diagnostics.formats import render
 from rulesdsl.diagnostics.record import Diagnostic
-from rulesdsl.diagnostics.text import printable
+from rulesdsl.diagnostics.text import printable, printable_json, without_commands
 
 CONTENT_ERROR = 1
 OUR_BUG = 3
@@ -34,16 +33,16 @@ def show_diagnostics(diagnostics: Sequence[Diagnostic], sources: Mapping[str, st
 
 def say(line: str) -> None:
     """Prints a line that may hold other people's text."""
-    click.echo(printable(line))
+    click.echo(without_commands(printable(line)))
 
 
 def tell(line: str) -> None:
     """As `say`, to standard error."""
-    click.echo(printable(line), err=True)
+    click.echo(without_commands(printable(line)), err=True)
 
 
 def print_json(value: object) -> None:
-    click.echo(json.dumps(value, indent=2))
+    click.echo(printable_json(value))
 
 
 def drop_stdout() -> None:

@@ -14,9 +14,17 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check.expressions.phrases import forms
 from rulesdsl.language.model.english import plural, plurals
 from rulesdsl.language.model.symbols import Definition, Field, Kind, Local, Routine, Symbol
-from rulesdsl.language.packs.layout import is_rules
+from rulesdsl.language.packs.layout import is_rules, is_workbook
 from rulesdsl.language.syntax.grammar import is_name
-from rulesdsl.language.syntax.lines import HOLE, TEXT, physical_lines, plain_signs, split_comment
+from rulesdsl.language.syntax.lines import (
+    HOLE,
+    TEXT,
+    LogicalLine,
+    as_typed,
+    physical_lines,
+    plain_signs,
+    split_comment,
+)
 
 Edits = dict[Span, str]
 _MOST_REPAIRS = 3
@@ -71,6 +79,12 @@ def rename(project: Project, path: Path, line: int, column: int, new: str) -> Ed
         edits |= missed
     if errors:
         raise CannotRename(f"That would make an error: {errors[0].span}: {errors[0].message}")
+    misread = {p.file for p in reading.analysis.diagnostics if p.code == "not-unicode"}
+    for file in sorted({span.file for span in edits}):
+        if file in misread:
+            raise CannotRename(f"{file} would change, and is not Unicode. Save it as UTF-8 first.")
+        if is_workbook(file):
+            raise CannotRename(f"The workbook {file} uses this name, and cannot be changed here.")
     if _meanings(after) != _meanings(reading):
         raise CannotRename(f"`{new}` already means something, so a rule would change its meaning.")
     return edits
@@ -92,9 +106,11 @@ def _words(reading: Reading, file: str, line: int) -> Iterator[Span]:
         parts = re.split(f"({HOLE})", re.sub(r"\\.", "  ", text[0]))
         return "".join(part if i % 2 else " " * len(part) for i, part in enumerate(parts))
 
-    code, _ = split_comment(plain_signs(reading.line(file, line).removeprefix("\ufeff")))
+    written = reading.line(file, line).removeprefix("\ufeff")
+    code, _ = split_comment(as_typed(written))
+    logical = LogicalLine(line, "", code, written=[written])
     for match in WORD.finditer(re.sub(TEXT, holes_only, code)):
-        yield Span(file, line, match.start() + 1, match.end() + 1)
+        yield logical.span(file, *match.span())
 
 
 def _edits(

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 import click
 
-from rulesdsl.diagnostics.text import printable, width
+from rulesdsl.diagnostics.text import printable, width, without_commands
 
 Look = Literal["plain", "strong", "faint"]
 
@@ -33,14 +33,16 @@ class Screen:
         self.has_keyboard = sys.stdin is not None and sys.stdin.isatty()
         if isinstance(sys.stdin, io.TextIOWrapper):
             with contextlib.suppress(io.UnsupportedOperation):
-                sys.stdin.reconfigure(errors="replace")
+                sys.stdin.reconfigure(
+                    encoding=None if self.has_keyboard else "utf-8", errors="replace"
+                )
 
     @property
     def width(self) -> int:
         return max(20, shutil.get_terminal_size().columns) if self.is_terminal else 100
 
     def say(self, text: str = "", look: Look = "plain") -> None:
-        text = printable(text).rstrip()
+        text = without_commands(printable(text).rstrip())
         if self.is_terminal and width(text) > self.width:
             indent = " " * min(len(text) - len(text.lstrip()) + 2, 10)
             text = textwrap.fill(text, self.width, subsequent_indent=indent)
@@ -52,7 +54,7 @@ class Screen:
 
     def verbatim(self, text: str, look: Look = "plain") -> None:
         """Without wrapping, for text that may be copied."""
-        text = printable(text, lines=True)
+        text = without_commands(printable(text, lines=True))
         if look != "plain":
             text = click.style(text, bold=look == "strong" or None, dim=look == "faint" or None)
         click.echo(text, color=self.color)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import stat
-import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,14 +53,18 @@ class _FolderReader:
         found = {*self.walk(), *filter(self.is_unsaved_member, self.overlay)}
         for path, file in sorted((self.path_of(file), file) for file in found):
             is_template = path.startswith(layout.TEMPLATES)
-            if path in (layout.LOOKS, *sheets) or layout.is_rules(path) or is_template:
+            if (
+                layout.composed(path) in (layout.LOOKS, *sheets)
+                or layout.is_rules(path)
+                or is_template
+            ):
                 self.take(path, file)
             elif path != MANIFEST:
                 self.warn_if_meant_to_load(path, file)
         return self.source
 
     def path_of(self, file: Path) -> str:
-        return unicodedata.normalize("NFC", file.relative_to(self.folder).as_posix())
+        return file.relative_to(self.folder).as_posix()
 
     def is_unsaved_member(self, file: Path) -> bool:
         if self.folder not in file.parents or os.path.lexists(file):
@@ -110,12 +113,9 @@ class _FolderReader:
                 message = "This is not an ordinary file."
                 source.report("unreadable-file", path, message, "Remove it from the pack.")
             elif source.admits(path, status.st_size):
-                source.files[path] = decode(file.read_bytes(), source.file(path))
+                source.take(path, file.read_bytes())
         except OSError as error:
             self.unreadable(path, error)
-        except RulesError as error:
-            source.refused.add(path)
-            source.problems += error.diagnostics
 
     def unreadable(self, path: str, error: OSError) -> None:
         message = f"This cannot be read: {error.strerror}."
@@ -145,7 +145,7 @@ class _FolderReader:
             if not stat.S_ISREG(file.lstat().st_mode):
                 return False
             with file.open("rb") as stream:
-                text = decode(stream.read(4096), path)
+                text = decode(stream.read(4096), path).text
         except (OSError, RulesError):
             return False
         if file.suffix.lower() in layout.YAML_ENDINGS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,12 +27,18 @@ class Document:
 
 @dataclass(frozen=True)
 class Cell:
-    """`text` is what the stretch from `start` to `end` means, once quoting is undone."""
+    """`text` is what the stretch from `start` to `end` means, once quoting is undone.
+
+    Its accents are composed.
+    """
 
     text: str
     document: Document
     start: int
     end: int
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", unicodedata.normalize("NFC", self.text))
 
     @property
     def span(self) -> Span:
@@ -44,19 +51,20 @@ class Cell:
             return self.span
         line_start = self._line_starts[min(inner.line, len(self._line_starts)) - 1]
         first, final = (min(line_start + at - 1, last) for at in (inner.column, inner.end - 1))
-        return self.document.span(self._offsets[first], self._offsets[final] + 1)
+        return self.document.span(self._offsets[first][0], self._offsets[final][1])
 
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
     @cached_property
-    def _offsets(self) -> list[int]:
+    def _offsets(self) -> list[tuple[int, int]]:
         """Quoting only adds signs, so each letter is the next of its like in the file."""
-        offsets, at = [], self.start
+        offsets, at, text = [], self.start, self.document.text
         for letter in self.text:
-            near = min(at + 200, self.end)
-            found = -1 if letter.isspace() else self.document.text.find(letter, at, near)
-            offsets.append(at if found < 0 else found)
-            at = max(at, found + 1)
+            forms = () if letter.isspace() else (letter, unicodedata.normalize("NFD", letter))
+            found = ((text.find(form, at, min(at + 200, self.end)), len(form)) for form in forms)
+            start, length = min((place for place in found if place[0] >= 0), default=(at, 0))
+            offsets.append((start, start + max(1, length)))
+            at = start + length
         return offsets

@@ -1,74 +1,65 @@
-"""Turns a file's bytes into text, however an editor or a spreadsheet saved it."""
+"""Turns a file's bytes into text."""
 
 from __future__ import annotations
 
-import codecs
 import re
-import unicodedata
+from typing import NamedTuple
+
+import chardet
 
 from rulesdsl.diagnostics.record import Diagnostic, RulesError, Span
+from rulesdsl.language.syntax.lines import physical_lines
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# A few accents cannot tell one code page from another, so there is one, and it is named.
+_CODE_PAGE = "Windows-1252"
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
-# Western text has accents here and there. Whole words of high bytes are some other code page,
-# and a valid UTF-8 sequence among invalid ones is a file pasted together from two encodings.
-# A Mac's own encoding has its small accented letters where Windows has capitals and rare signs.
-_NOT_WESTERN = re.compile(
-    rb"[\xc0-\xff]{4}|[\xc2\xc3][\xa0-\xbf]|\xe2\x80[\x80-\xbf]|[a-z][\x87-\x8a\x8c\x8e\x98\x9f]"
-)
+_SAVE_AGAIN = "Save it as plain text in UTF-8; a sheet, as CSV UTF-8."
 
 
-def decode(data: bytes, file: str) -> str:
-    """The text of a file, tidied. Raises `RulesError` rather than guess at what is unclear."""
+class Decoded(NamedTuple):
+    """`doubt` is the warning for a file that is not Unicode. Such a file must not be rewritten."""
+
+    text: str
+    has_windows_line_ends: bool
+    doubt: Diagnostic | None
+
+
+def decode(data: bytes, file: str) -> Decoded:
+    """Raises `RulesError` for what is no text."""
     if data.startswith(_DOCUMENTS):
         raise _unreadable("This is a word processor's or spreadsheet's own format.", file)
-    encoding = _encoding_of(data)
+    found = chardet.detect(data, include_encodings=[*_UNICODE, _CODE_PAGE], max_bytes=len(data) + 1)
+    encoding = found["encoding"] or "utf-8"
     try:
-        text = data.decode(encoding)
+        written = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
+        line = len(physical_lines(data[: error.start].decode(encoding, "replace")))
         raise _unreadable("This line has letters in an unknown encoding.", file, line) from None
-    if "\0" in text:
+    if "\0" in written:
         raise _unreadable("This is not a text file.", file)
-    return tidy(text)
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:400]
-    if head[1::2].count(0) * 4 > len(head):
-        return "utf-16-le"
-    if head[::2].count(0) * 4 > len(head):
-        return "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return "utf-8" if _NOT_WESTERN.search(data) else "cp1252"
-    return "utf-8"
-
-
-def has_windows_line_ends(data: bytes) -> bool:
-    return "\r\n" in data.decode(_encoding_of(data), "replace")
+    text = tidy(written)
+    doubt = None if encoding.lower() in _UNICODE else _doubt(text, file)
+    return Decoded(text, "\r\n" in written, doubt)
 
 
 def tidy(text: str) -> str:
-    """Text as it is on every system: no byte order mark, `\\n` line ends, accents composed."""
+    """Text as it is on every system, with `\\n` line ends. Each letter keeps its column."""
     text = text.lstrip("\ufeff").removesuffix("\x1a")
     if "\r" in text:
         text = re.sub(r"\r\r\n|\r\n?", "\n", text)
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", re.sub("[\ud800-\udfff]", "\ufffd", text))
-    return text
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def _doubt(text: str, file: str) -> Diagnostic | None:
+    """It points at the first letter that another code page would read differently."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if letter := re.search("[^\0-\x7f]", line):
+            message = f"This file is not Unicode. It was read as {_CODE_PAGE}, which may be wrong."
+            span = Span(file, number, letter.start() + 1, letter.end() + 1)
+            return Diagnostic("not-unicode", message, span, _SAVE_AGAIN, "warning")
+    return None
 
 
 def _unreadable(message: str, file: str, line: int = 1) -> RulesError:
-    advice = "Save it as plain text in UTF-8; a sheet, as CSV UTF-8."
-    return RulesError([Diagnostic("unreadable-file", message, Span(file, line, 1, 2), advice)])
+    return RulesError([Diagnostic("unreadable-file", message, Span(file, line, 1, 2), _SAVE_AGAIN)])

@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import unicodedata
+
 from rulesdsl.diagnostics.record import Span
 
 MANIFEST = "pack.yaml"
 LOOKS = "looks.yaml"
 TEMPLATES = "templates/"
 YAML_ENDINGS = (".yaml", ".yml")
-SHEET_ENDINGS = (".csv", ".tsv", *YAML_ENDINGS)
+WORKBOOK_ENDINGS = (".xlsx", ".ods")
+SHEET_ENDINGS = (".csv", ".tsv", *WORKBOOK_ENDINGS, *YAML_ENDINGS)
 
 
 def is_rules(path: str) -> bool:
     return path.lower().endswith(".rules") and not path.startswith(TEMPLATES)
+
+
+def is_workbook(path: str) -> bool:
+    return path.lower().endswith(WORKBOOK_ENDINGS)
+
+
+def composed(path: str) -> str:
+    """What a path is matched and sorted by: some systems store an accent apart from its letter."""
+    return unicodedata.normalize("NFC", path)
 
 
 def is_stray(name: str) -> bool:

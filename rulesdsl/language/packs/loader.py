@@ -47,8 +47,16 @@ def parse_packs(gathered: Gathered, parse: Parse = parse) -> tuple[list[Pack], l
             source.root,
             tuple(other.name for other in ordered if other.name in gathered.needs[source.name]),
             dict(sorted(source.files.items())),
-            [line for _, in_file in sorted(lines[source.name].items()) for line in in_file],
+            [
+                line
+                for _, in_file in sorted(lines[source.name].items(), key=_by_path)
+                for line in in_file
+            ],
         )
         for source in ordered
     ]
     return packs, problems
+
+
+def _by_path(file: tuple[str, list[Line]]) -> str:
+    return layout.composed(file[0])

@@ -38,7 +38,7 @@ def read_sheets(
     tables = [
         (source, sheet, _rows(source, sheet, problems))
         for source in sources
-        for sheet in source.manifest.sheets
+        for sheet in (replace(s, path=source.path_of(s.path)) for s in source.manifest.sheets)
     ]
     if not tables:
         return []

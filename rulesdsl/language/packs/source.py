@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.language.packs import layout, limits
-from rulesdsl.language.packs.decode import tidy
+from rulesdsl.language.packs.decode import decode, tidy
 from rulesdsl.language.packs.layout import MANIFEST, start_of
 from rulesdsl.language.packs.manifest import Manifest, read_manifest
 
@@ -52,6 +52,22 @@ class Source:
             self.report("too-big", path, message, "Move a part of it into an add-on.")
         self.refused.add(path)
         return False
+
+    def take(self, path: str, data: bytes) -> None:
+        """Adds a file as it is stored. The manifest must have been read before any workbook."""
+        try:
+            text, _, doubt = decode(data, self.file(path))
+        except RulesError as error:
+            self.refused.add(path)
+            self.problems += error.diagnostics
+        else:
+            self.files[path] = text
+            self.problems += [doubt] if doubt else []
+
+    def path_of(self, name: str) -> str:
+        """The path of the file that a text of the pack names."""
+        stored = (path for path in (*self.files, *self.refused) if layout.composed(path) == name)
+        return name if name in self.files else next(stored, name)
 
     def read_manifest(self) -> None:
         file = self.file(MANIFEST)

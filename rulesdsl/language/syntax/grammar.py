@@ -241,7 +241,8 @@ def parse_line(logical: LogicalLine, file: str) -> n.Line:
         raise mistakes.too_much(logical.span(file, start, start + 1), what)
     with _BUILDER_IN_USE:
         builder = _BUILDER
-        builder.file, builder.logical, builder.one_line = file, logical, "\n" not in text
+        builder.file, builder.logical = file, logical
+        builder.one_line = "\n" not in text and not logical.written
         builder.colons, builder.nesting = [], 0
         line: n.Line = builder.run(text, "line", 0)
         colons, nesting = builder.colons, builder.nesting

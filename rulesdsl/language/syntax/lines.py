@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rulesdsl.diagnostics.record import Span
 
@@ -17,18 +18,23 @@ _STRAIGHT = str.maketrans(dict.fromkeys("\u201c\u201d\u201e", '"'))
 _PLAIN = str.maketrans(
     dict.fromkeys("\u00a0\u2007\u202f", " ") | dict.fromkeys("\u2018\u2019", "'")
 )
+_LONGEST_CLUSTER = 32
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 _GOES_ON = re.compile(r"(?:,|(?<![\w'.])(?:and|or))$")
 
 
 @dataclass(slots=True)
 class LogicalLine:
-    """`text` is the code of the lines from `number` on, with its indentation and line breaks."""
+    """`text` is the code of the lines from `number` on, with its indentation and line breaks.
+
+    Its accents are composed. `written` has the same lines as they are in the file, if they differ.
+    """
 
     number: int
     indent: str
     text: str
     doc: str = ""
+    written: Sequence[str] = ()
 
     def span(self, file: str, start: int, end: int) -> Span:
         """The place of `text[start:end]`, cut off at the end of the line where it starts."""
@@ -36,10 +42,32 @@ class LogicalLine:
         line_end = self.text.find("\n", start, end)
         end = max(start + 1, end if line_end < 0 else line_end)
         line = self.number + self.text.count("\n", 0, start)
-        return Span(file, line, start - line_start + 1, end - line_start + 1)
+        start, end = start - line_start, end - line_start
+        if self.written:
+            start, end = (
+                _index_as_written(self.written[line - self.number], i) for i in (start, end)
+            )
+        return Span(file, line, start + 1, end + 1)
 
     def whole(self, file: str) -> Span:
         return self.span(file, len(self.indent), len(self.text))
+
+
+def _index_as_written(line: str, index: int) -> int:
+    """Where in `line` the letter stands that has this index once accents are composed."""
+    starts = _letter_starts(line)
+    return starts[index] if index < len(starts) else len(line) + index - len(starts)
+
+
+@lru_cache(maxsize=4)
+def _letter_starts(line: str) -> list[int]:
+    starts: list[int] = []
+    cluster = ""
+    for index, sign in enumerate(line):
+        composed = unicodedata.normalize("NFC", cluster + sign)
+        starts += [index] * (len(composed) - len(cluster))
+        cluster = composed[-_LONGEST_CLUSTER:]
+    return starts
 
 
 def physical_lines(text: str) -> list[str]:
@@ -90,7 +118,8 @@ def open_brackets(masked: str) -> int:
 
 
 def logical_lines(text: str) -> Iterator[LogicalLine]:
-    lines = [split_comment(as_typed(line)) for line in physical_lines(text)]
+    written = physical_lines(text)
+    lines = [split_comment(as_typed(line)) for line in written]
     doc: list[str] = []
     index = 0
     while index < len(lines):
@@ -99,7 +128,11 @@ def logical_lines(text: str) -> Iterator[LogicalLine]:
             last = _last_of_logical_line(lines, index)
             if last > index:
                 code = "\n".join(part for part, _ in lines[index : last + 1])
-            yield LogicalLine(index + 1, indent_of(code), code, "\n".join(doc).strip())
+            logical = LogicalLine(index + 1, indent_of(code), code, "\n".join(doc).strip())
+            own = written[index : last + 1]
+            if not all(unicodedata.is_normalized("NFC", line) for line in own):
+                logical.written = own
+            yield logical
             doc, index = [], last
         elif comment.startswith("##") and not comment.startswith("###"):
             doc.append(comment[2:].removeprefix(" "))

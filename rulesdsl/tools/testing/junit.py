@@ -14,12 +14,13 @@ def junit(packs: Mapping[str, Sequence[Case]]) -> bytes:
     root = ElementTree.Element("testsuites", _totals([c for each in packs.values() for c in each]))
     for pack, cases in packs.items():
         suite = ElementTree.SubElement(root, "testsuite", _totals(cases), name=_clean(pack))
+        seen: set[tuple[str, str]] = set()
         for case in cases:
             element = ElementTree.SubElement(
                 suite,
                 "testcase",
                 classname=_clean(f"{pack}.{case.group}"),
-                name=_clean(case.name),
+                name=_unique(case, seen),
                 file=_clean(case.span.path),
                 line=str(case.span.line),
                 time=f"{case.seconds:.3f}",
@@ -33,6 +34,16 @@ def junit(packs: Mapping[str, Sequence[Case]]) -> bytes:
                 failure.text = "\n".join(map(_clean, lines))
     ElementTree.indent(root)
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True)) + b"\n"
+
+
+def _unique(case: Case, seen: set[tuple[str, str]]) -> str:
+    """GitLab keeps only the first test of each name."""
+    name, number = _clean(case.name), 1
+    while (case.group, name) in seen:
+        number += 1
+        name = f"{_clean(case.name)} ({number})"
+    seen.add((case.group, name))
+    return name
 
 
 def _totals(cases: Sequence[Case]) -> dict[str, str]:

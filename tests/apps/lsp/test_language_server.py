@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import sys
+import unicodedata
 
 import pytest
 import pytest_lsp
@@ -239,6 +240,22 @@ async def test_rename_in_a_game(client, folder, needle, old):
     changes = await game.rename(needle, "spot")
     game.close()
     assert edited(GAME, changes[game.uri]) == GAME.replace(old, "spot")
+
+
+async def test_rename_in_an_unopened_file_with_decomposed_accents(client, folder):
+    text = unicodedata.normalize(
+        "NFD", 'beast Éé:\n  lair: Gate\n  on setup: say "ééé {this.lair}"\n'
+    )
+    other = folder / "keep" / unicodedata.normalize("NFD", "bête.rules")
+    other.write_text(text, "utf-8")
+    game = Document(client, folder / "keep/game.rules")
+    await game.open(GAME)
+    changes = await game.rename("  ^lair:", "den")
+    assert edited(text, changes[other.as_uri()]) == text.replace("lair", "den")
+    other.write_bytes("beast Éé:\n  lair: Gate\n".encode("cp1252"))
+    with pytest.raises(JsonRpcException, match="not Unicode"):
+        await game.rename("  ^lair:", "den")
+    game.close()
 
 
 @pytest.mark.parametrize(

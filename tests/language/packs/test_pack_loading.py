@@ -87,7 +87,7 @@ def test_discovery(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "NFD"]
+    "encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "NFD"]
 )
 def test_encodings(tmp_path, encoding):
     text = RULES.replace("\n", "\r\n")
@@ -101,9 +101,7 @@ def test_encodings(tmp_path, encoding):
     [
         b"{\\rtf1 card}",
         b"card\0\0 x of many",
-        "card Медуза".encode("cp1251"),
-        b"\xc3\xa9 \xe9",
-        "card Café".encode("mac-roman"),
+        b"card \x81",
     ],
 )
 def test_what_cannot_be_read_for_sure_is_refused(tmp_path, data):
@@ -140,7 +138,7 @@ def test_a_file_that_was_meant_to_load_gets_a_warning(tmp_path, name):
         ("requires:\n  base: soon", 3, "not a range"),
         ("requires:\n  base: >=1", 3, "in quotes"),
         ("sheets:\n  ../x.csv: card", 3, "outside this pack"),
-        ("sheets:\n  x.xlsx: card", 3, "Save it as CSV"),
+        ("sheets:\n  x.numbers: card", 3, "Save it as CSV"),
         ("sheets:\n  x.csv: card", 3, "no file `x.csv`"),
         ("requires:\n  - base 1.0", 3, "give each pack a line"),
     ],
