@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import sys
-import threading
+
+from rulesdsl import locks
 
 
 class _DeepRecursion:
@@ -15,7 +16,7 @@ class _DeepRecursion:
     LIMIT = 60_000
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = locks.Lock()
         self._users = 0
         self._usual = 0
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import threading
-
+from rulesdsl import locks
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.kernel.bots import UNDECIDED
 from rulesdsl.runtime.bot_driver import BotName, call_until, seat_bots
 from rulesdsl.runtime.errors import IllegalMove
 from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.machines.choice import Executor
 from rulesdsl.runtime.machines.machine import Machine
 from rulesdsl.runtime.questions import Move
 from rulesdsl.runtime.seeds import game_seed, normal_seed, seed_words
-from rulesdsl.runtime.simulation.batches import Executor, best_executor, new_machine
 from rulesdsl.runtime.state import State
 
 
@@ -29,7 +28,7 @@ class Bot:
         self._executor = executor
         self._calls = 0
         self._table: tuple[Game, Machine] | None = None
-        self._lock = threading.Lock()
+        self._lock = locks.Lock()
 
     @property
     def name(self) -> str:
@@ -55,7 +54,7 @@ class Bot:
 
     def _machine(self, game: Game) -> Machine:
         if self._table is None or self._table[0] is not game:
-            self._table = game, new_machine(game, self._executor or best_executor())
+            self._table = game, game.machine(self._executor)
         return self._table[1]
 
     def __repr__(self) -> str:

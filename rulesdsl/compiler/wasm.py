@@ -1,21 +1,26 @@
-"""Writes a linked module as binary WebAssembly, with no imports.
+"""Writes a linked module as binary WebAssembly.
 
 The memory is exported as `MEMORY`. A fault leaves 1, its site and its value in the three words that
-follow the module's own, and then traps.
+follow the module's own, and then traps. Only a module with a mailbox imports anything: `IMPORT`, a
+function with no arguments and no result.
 """
 
 from __future__ import annotations
 
 import functools
 import struct
+from dataclasses import dataclass
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ADDRESS_MASK, HIGHEST, LOWEST, ONE, ZERO, wrap
+from rulesdsl.compiler.ir.listen import HOST
 from rulesdsl.compiler.ir.walk import reachable
 from rulesdsl.recursion import deep_recursion
 
 MEMORY = "<memory>"
+IMPORT = ("host", "hear")
 FAULT_WORDS = 3
+MOST_LOCALS = 50_000
 
 _PAGE_WORDS = 16384
 _SHORT_COPY = 12
@@ -78,9 +83,31 @@ def _vector(items: list[bytes]) -> bytes:
     return _unsigned(len(items)) + b"".join(items)
 
 
+class TooLarge(Exception):
+    """A function is more than WebAssembly allows."""
+
+
+@dataclass(frozen=True)
+class Binary:
+    """WebAssembly, and what a machine must know of it. `arities` is by exported function."""
+
+    code: bytes
+    size: int
+    too_deep_site: int | None
+    arities: dict[str, int]
+
+
+def assemble(module: ir.Module) -> Binary:
+    if any(function.locals >= MOST_LOCALS for function in module.functions.values()):
+        raise TooLarge
+    arities = {name: module.functions[name].parameters for name in module.exports}
+    return Binary(encode(module), module.size, module.too_deep_site, arities)
+
+
 def encode(module: ir.Module) -> bytes:
     functions = reachable(module.functions, module.exports, preludes=False)
-    numbers = {name: number for number, name in enumerate(functions)}
+    imports = [HOST] if functions.pop(HOST, None) else []
+    numbers = {name: number for number, name in enumerate([*imports, *functions])}
     arities = sorted({f.parameters for f in functions.values()})
     pages = _unsigned(-(-(module.size + FAULT_WORDS) // _PAGE_WORDS))
     exports = [
@@ -90,8 +117,11 @@ def encode(module: ir.Module) -> bytes:
     with deep_recursion:
         bodies = [_Body(f, numbers, module.size).encode() for f in functions.values()]
     data = struct.pack(f"<{len(module.memory)}i", *module.memory)
+    types = [b"\x60" + _vector([_I32] * arity) + _vector([_I32]) for arity in arities]
+    imported = b"".join(_sized(name.encode()) for name in IMPORT)
     sections = {
-        1: [b"\x60" + _vector([_I32] * arity) + _vector([_I32]) for arity in arities],
+        1: [*types, b"\x60\x00\x00"],
+        2: [imported + b"\x00" + _unsigned(len(types)) for _ in imports],
         3: [_unsigned(arities.index(f.parameters)) for f in functions.values()],
         5: [b"\x01" + pages + pages],
         7: [*exports, _sized(MEMORY.encode()) + b"\x02\x00"],
@@ -146,7 +176,8 @@ class _Body:
                 for argument in s.arguments:
                     self.value(argument)
                 code += _CALL + _unsigned(self.numbers[s.function])
-                code += _DROP if s.result is None else _SET + _unsigned(s.result)
+                if s.function != HOST:
+                    code += _DROP if s.result is None else _SET + _unsigned(s.result)
             elif type(s) is ir.Return:
                 self.value(s.value)
                 code += _RETURN

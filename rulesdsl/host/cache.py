@@ -1,4 +1,4 @@
-"""Keeps compiled programs in the user's cache folder.
+"""Keeps compiled programs and their WebAssembly in the user's cache folder.
 
 An entry is named by a hash of the packs' texts and of this package's own source. Whatever is wrong
 with one, or with the folder, the program is simply compiled again.
@@ -19,20 +19,25 @@ import pickle
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import platformdirs
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.kernel.layout import Channel
 from rulesdsl.compiler.lower.program import Program
+from rulesdsl.compiler.wasm import Binary
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.host.files import write_atomically
 from rulesdsl.recursion import deep_recursion
 from rulesdsl.resources import bundled
+from rulesdsl.runtime.hosting import Host
 from rulesdsl.runtime.saves import PackSource
 
 MOST_ENTRIES = 40
+"""Of each sort."""
+
+T = TypeVar("T")
 
 _STAGES = ("diagnostics", "language", "compiler", "runtime")
 _DATA_MODULES = (
@@ -40,6 +45,7 @@ _DATA_MODULES = (
     "rulesdsl.compiler.ir.nodes",
     "rulesdsl.compiler.kernel.layout",
     "rulesdsl.compiler.lower.program",
+    "rulesdsl.compiler.wasm",
     "rulesdsl.diagnostics.record",
 )
 
@@ -48,8 +54,29 @@ def cache_folder() -> Path:
     return Path(os.environ.get("RULESDSL_CACHE") or platformdirs.user_cache_dir("rulesdsl", False))
 
 
-def fetch(sources: Sequence[PackSource]) -> Program | None:
-    key = _key(sources)
+class Disk(Host):
+    """WebAssembly is kept as such, and not as machine code: so an entry stays in its sandbox."""
+
+    def fetch_program(self, sources: Sequence[PackSource]) -> Program | None:
+        return _fetch(f"{_key(sources)}.program", Program)
+
+    def keep_program(self, sources: Sequence[PackSource], program: Program) -> None:
+        _store(f"{_key(sources)}.program", program)
+
+    def fetch_binary(self, sources: Sequence[PackSource], name: str) -> Binary | None:
+        return _fetch(f"{_key(sources)}.{name}", Binary)
+
+    def keep_binary(self, sources: Sequence[PackSource], name: str, binary: Binary) -> None:
+        _store(f"{_key(sources)}.{name}", binary)
+
+    def write(self, path: str | os.PathLike[str], content: bytes) -> None:
+        write_atomically(path, content)
+
+
+DISK = Disk()
+
+
+def _fetch(key: str, expected: type[T]) -> T | None:
     was_collecting = gc.isenabled()
     gc.disable()  # Collecting while so many objects are made would take most of the time.
     try:
@@ -57,31 +84,31 @@ def fetch(sources: Sequence[PackSource]) -> Program | None:
         seal, body = entry[:32], entry[32:]
         if seal != _seal(key, body):
             return None
-        program = _DataUnpickler(io.BytesIO(body)).load()
+        found = _DataUnpickler(io.BytesIO(body)).load()
     except Exception:
         return None
     finally:
         if was_collecting:
             gc.enable()
-    return program if isinstance(program, Program) else None
+    return found if isinstance(found, expected) else None
 
 
-def store(sources: Sequence[PackSource], program: Program) -> None:
-    key, stream = _key(sources), io.BytesIO()
+def _store(key: str, record: Program | Binary) -> None:
+    stream = io.BytesIO()
     with contextlib.suppress(OSError, RuntimeError):
         path = _path(key)
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         with deep_recursion:
-            _Pickler(stream, pickle.HIGHEST_PROTOCOL).dump(program)
+            _Pickler(stream, pickle.HIGHEST_PROTOCOL).dump(record)
         body = stream.getvalue()
         write_atomically(path, _seal(key, body) + body)
-        entries = sorted(path.parent.glob("*.program"), key=lambda entry: entry.stat().st_mtime)
-        for old in entries[:-MOST_ENTRIES]:
+        alike = path.parent.glob(f"*{path.suffix}")
+        for old in sorted(alike, key=lambda entry: entry.stat().st_mtime)[:-MOST_ENTRIES]:
             old.unlink()
 
 
 def _path(key: str) -> Path:
-    return cache_folder() / "programs" / f"{key}.program"
+    return cache_folder() / "programs" / key
 
 
 def _seal(key: str, body: bytes) -> bytes:

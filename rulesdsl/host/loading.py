@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rulesdsl.host import cache
+from rulesdsl.host.cache import DISK
 from rulesdsl.host.packs.reading import gather
-from rulesdsl.runtime import saves
-from rulesdsl.runtime.errors import IllegalMove, ScriptError, SettingsError
+from rulesdsl.runtime import building, saves
+from rulesdsl.runtime.building import sources_of as sources_of
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.saves import PackSource
 from rulesdsl.runtime.state import State
@@ -28,8 +28,8 @@ def load(pack: str | os.PathLike[str], *add_ons: str | os.PathLike[str]) -> Game
     gathered = gather([name if isinstance(name, str) else Path(name) for name in (pack, *add_ons)])
     sources = [PackSource(source.name, source.root, source.files) for source in gathered.sources]
     is_whole = all(problem.severity != "error" for problem in gathered.problems)
-    if is_whole and (program := cache.fetch(sources)):
-        return Game(program, sources)
+    if is_whole and (program := DISK.fetch_program(sources)):
+        return Game(program, sources, DISK)
     from rulesdsl.language.check.load import analyse_gathered
 
     return game_of(analyse_gathered(gathered))
@@ -37,27 +37,12 @@ def load(pack: str | os.PathLike[str], *add_ons: str | os.PathLike[str]) -> Game
 
 def load_sources(sources: Sequence[PackSource]) -> Game:
     """As `load`, from a `Game.sources`. It reads no pack from the disk."""
-    if program := cache.fetch(sources):
-        return Game(program, list(sources))
-    from rulesdsl.language.check.load import analyse_sources
-
-    return game_of(analyse_sources([(pack.root, pack.files) for pack in sources]))
-
-
-def sources_of(analysis: Analysis) -> list[PackSource]:
-    return [PackSource(pack.name, pack.root, pack.files) for pack in analysis.packs]
+    return building.game_from(sources, DISK)
 
 
 def game_of(analysis: Analysis) -> Game:
     """Compiles packs that have been checked, unless the cache has them."""
-    rules, sources = analysis.checked(), sources_of(analysis)
-    program = cache.fetch(sources)
-    if program is None:
-        from rulesdsl.compiler.lower.compiler import compile_rules
-
-        program = compile_rules(rules)
-        cache.store(sources, program)
-    return Game(program, sources)
+    return building.game_of(analysis, DISK)
 
 
 def restore(text: str | bytes, *, file: str = "saved game") -> State:
@@ -79,25 +64,4 @@ def replay(
     if not isinstance(game, Game | None):
         raise TypeError(f"`game` is what `rulesdsl.load` gives, not {type(game).__name__}.")
     save = saves.decode(text, file)
-    game = game or load_sources(save.packs)
-    opening = save.opening
-    try:
-        state = game.new(
-            opening.players,
-            opening.seed,
-            opening.settings,
-            script=opening.script,
-            checked=opening.checked,
-            trace=trace,
-        )
-    except (SettingsError, ScriptError) as error:
-        raise saves.bad_save(file, f"This saved game cannot be set up. {error}") from None
-    state.notes = save.notes
-    yield state
-    for number, step in enumerate(save.steps, 1):
-        try:
-            state.redo(step)
-        except (IllegalMove, ScriptError, SettingsError) as error:
-            message = f"Step {number} of this saved game does not fit the rules. {error}"
-            raise saves.bad_save(file, message) from None
-        yield state
+    yield from building.replay_save(save, game or load_sources(save.packs), file, trace=trace)

@@ -6,10 +6,16 @@ import copy
 from array import array
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rulesdsl.compiler.lower.program import Program
+from rulesdsl.compiler.wasm import TooLarge
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
+from rulesdsl.runtime.builds import Builds
+from rulesdsl.runtime.hosting import NO_HOST, Host
+from rulesdsl.runtime.machines.choice import Executor, best_executor
+from rulesdsl.runtime.machines.interpreter import Interpreter
+from rulesdsl.runtime.machines.machine import Machine
 from rulesdsl.runtime.names import Names
 from rulesdsl.runtime.runner import Runner
 from rulesdsl.runtime.saves import Opening, PackSource
@@ -17,9 +23,6 @@ from rulesdsl.runtime.script import read_script
 from rulesdsl.runtime.seeds import normal_seed
 from rulesdsl.runtime.settings import Setting, Settings, count_players
 from rulesdsl.runtime.state import State
-
-if TYPE_CHECKING:
-    from rulesdsl.runtime.machines.wasmtime import WasmProgram
 
 
 class Game:
@@ -29,9 +32,11 @@ class Game:
     texts, required packs first.
     """
 
-    def __init__(self, program: Program, sources: list[PackSource]) -> None:
+    def __init__(self, program: Program, sources: list[PackSource], host: Host = NO_HOST) -> None:
         self.program = program
         self.sources = sources
+        self.host = host
+        self.builds = Builds(program.module, sources, host)
         self.names = Names(program.rules)
         self.title = program.rules.title
         self.min_players = program.rules.min_players
@@ -97,19 +102,18 @@ class Game:
 
     @cached_property
     def runner(self) -> Runner:
-        return Runner(self.program, self.names, self.files)
+        return Runner(self.program, self.names, self.files, builds=self.builds)
 
     @cached_property
     def tracer(self) -> Runner:
-        return Runner(self.program, self.names, self.files, trace=True)
+        return Runner(self.program, self.names, self.files, builds=self.builds, trace=True)
 
-    @cached_property
-    def native(self) -> WasmProgram:
-        """The program as machine code. Needs wasmtime."""
-        from rulesdsl.runtime.machines.wasmtime import TooLarge, WasmProgram
-
+    def machine(self, executor: Executor | None = None) -> Machine:
+        """A machine of the caller's own, with no listeners. By default the fastest there is."""
+        if (executor or best_executor()) == "python":
+            return Interpreter(self.program.module)
         try:
-            return WasmProgram(self.program.module)
+            return self.builds.fast.machine()
         except TooLarge:
             message = "A rule of this game, with its reactions, is too long for WebAssembly."
             problem = Diagnostic("limit", message, self.program.rules.span, "Split it into verbs.")
@@ -120,9 +124,9 @@ class Game:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the packs' text, and not the machines that run it."""
-        from rulesdsl.host.loading import load_sources
+        from rulesdsl.runtime.building import game_from
 
-        return load_sources, (self.sources,)
+        return game_from, (self.sources, self.host)
 
     def __repr__(self) -> str:
         return f"<Game {self.title}>"

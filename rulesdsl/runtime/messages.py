@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower.program import Blank, Program
-from rulesdsl.language.model.symbols import Thing
+from rulesdsl.compiler.lower.program import Blank
+from rulesdsl.language.model.rules import Zone
+from rulesdsl.language.model.symbols import Bag, Thing
 from rulesdsl.language.model.types import Type
 from rulesdsl.language.model.words import amount
-from rulesdsl.runtime.machines.machine import Machine
-from rulesdsl.runtime.names import Names, title_of
+from rulesdsl.runtime.inspector import Decoded, Inspector
+from rulesdsl.runtime.names import title_of
 
 UNKNOWN = "?"
 MOST_TOLD = 10_000_000
@@ -81,57 +81,29 @@ def renamed(phrase: Phrase, becomes: Mapping[Thing, Thing]) -> Phrase:
     return tuple(pieces)
 
 
-class Reader:
-    """Reads typed values from a machine's memory."""
-
-    def __init__(self, program: Program, names: Names, machine: Machine) -> None:
-        self.program = program
-        self.names = names
-        self.machine = machine
-
-    def items(self, address: int) -> Sequence[int]:
-        return self.machine.read(address + 1, self.machine.get(address)) if address else ()
-
-    def counts(self, bag: Type, address: int) -> list[tuple[Thing, int]]:
-        """What a bag has any of."""
-        things = self.program.rules.things_of(bag.of.family)
-        counts = self.machine.read(address, len(things)) if address else [0] * len(things)
-        return [(thing, count) for thing, count in zip(things, counts, strict=True) if count]
-
-    def contents(self, zone: int) -> list[Thing]:
-        """From the bottom to the top."""
-        links, things = self.program.links, []
-        word = self.machine.get(links.bottom + zone)
-        while word:
-            things.append(self.names.thing(word))
-            word = self.machine.get(links.above + word - THING)
-        return things
-
-    def zone_of(self, thing: Thing) -> int:
-        links = self.program.links
-        return self.machine.get(links.zone_of + thing.index) if thing.index <= links.movable else 0
+class Reader(Inspector):
+    """Also puts what it reads into words."""
 
     def value(self, type: Type, word: int, separator: str = ", ") -> Phrase:
-        match type.shape:
-            case "number":
-                return (str(word),)
-            case "flag":
-                return ("yes" if word else "no",)
-            case "text":
-                return (self.program.texts[word],)
-            case "thing" if word:
-                return (self.names.thing(word),)
-            case "zone" if word:
-                return (self.names.zone_title(word),)
-            case "bag":
-                counts = self.counts(type, word)
-                return (", ".join(amount(n, t) for t, n in counts) or "nothing",)
-            case "list" if items := self.items(word):
-                if separator == ", " and type.element.shape == "bag":
+        return self._phrase(self.decode(type, word), separator)
+
+    def _phrase(self, value: Decoded, separator: str = ", ") -> Phrase:
+        match value:
+            case Thing() | str():
+                return (value,)
+            case bool():
+                return ("yes" if value else "no",)
+            case int():
+                return (str(value),)
+            case Zone():
+                return (self.names.zone_title(value.number),)
+            case Bag():
+                return (", ".join(amount(n, t) for t, n in value.counts) or "nothing",)
+            case tuple() if value:
+                if separator == ", " and isinstance(value[0], Bag):
                     separator = " or "
-                pieces = [p for item in items for p in (separator, *self.value(type.element, item))]
-                return tuple(pieces[1:])
-            case "list" if separator != ", ":
+                return tuple([p for item in value for p in (separator, *self._phrase(item))][1:])
+            case tuple() if separator != ", ":
                 return ()
         return ("none",)
 

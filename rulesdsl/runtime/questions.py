@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rulesdsl.compiler.kernel.layout import ASK_SEAT, SKIP, THING
 from rulesdsl.compiler.lower.program import Site
@@ -18,11 +18,18 @@ from rulesdsl.runtime.names import did_you_mean, numbered
 _LAST_BRACKETS = re.compile(r"(?<=\S)\s*\((?:[^()]|\([^()]*\))*\)\Z")
 
 
+class _Offered:
+    """Holds a move's question beside its fields, until its text is read."""
+
+    __slots__ = ("_unread", "__dict__", "__weakref__")
+    _unread: Question | None
+
+
 @dataclass(frozen=True)
-class Move:
+class Move(_Offered):
     """A legal move. `id` is unique among them, and is what a save holds; `label` is for people.
 
-    `index` is its place in `legal_moves()`.
+    `index` is its place in `legal_moves()`. The id and the label are worked out when first read.
     """
 
     id: str
@@ -31,6 +38,31 @@ class Move:
 
     def __str__(self) -> str:
         return self.label
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Move, (self.id, self.label, self.index)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name == "_unread":
+                return None
+            if name not in ("id", "label"):
+                raise AttributeError(f"'Move' object has no attribute {name!r}")
+            return vars(self)[name]
+
+        @property
+        def __dict__(self):
+            fields = _fields_of(self)
+            if question := self._unread:
+                worded = question.moves[fields["index"]]
+                fields.update(id=worded.id, label=worded.label, index=fields.pop("index"))
+                _set_unread(self, None)
+            return fields
+
+
+_fields_of = vars(_Offered)["__dict__"].__get__
+_set_unread = vars(_Offered)["_unread"].__set__
 
 
 @dataclass(frozen=True)
@@ -44,7 +76,11 @@ class Option:
 
 @dataclass(frozen=True)
 class Question:
-    """`prompt_text` and `moves` are as the asked seat sees them."""
+    """`prompt_text` and `moves` are as the asked seat sees them.
+
+    One made by `unworded` works out all but its seat and its site when first read. So give no field
+    a default, which would be found instead.
+    """
 
     seat: int
     site: Site
@@ -52,6 +88,33 @@ class Question:
     options: tuple[Option, ...]
     prompt_text: str
     moves: tuple[Move, ...]
+
+    @classmethod
+    def unworded(cls, seat: int, site: Site, word: Callable[[], Question | None]) -> Question:
+        question = object.__new__(cls)
+        vars(question).update(seat=seat, site=site, _word=word)
+        return question
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name):
+            if name not in self.__dataclass_fields__:
+                raise AttributeError(f"'Question' object has no attribute {name!r}")
+            vars(self).update(vars(self._word()))
+            return vars(self)[name]
+
+    def unread_moves(self, count: int) -> list[Move]:
+        """The moves, at no cost in text until one of them is read."""
+        moves = []
+        for index in range(count):
+            moves.append(move := object.__new__(Move))
+            _fields_of(move)["index"] = index
+            _set_unread(move, self)
+        return moves
+
+    def is_unread(self, move: object) -> bool:
+        """Whether this is one of `unread_moves`, and still so."""
+        return type(move) is Move and move._unread is self
 
     def find(self, move: Any) -> Move:
         """The legal move that is given as itself, by its id, or by its label."""

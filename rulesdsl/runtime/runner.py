@@ -1,23 +1,26 @@
-"""Takes a game from one position to the next on the interpreter, and notes what its rules say."""
+"""Takes a game from one position to the next, and notes what its rules say."""
 
 from __future__ import annotations
 
 import functools
-import threading
 from array import array
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
+from rulesdsl import locks
 from rulesdsl.compiler.ir.suspend import Mode
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.kernel.layout import STATE, Channel
-from rulesdsl.compiler.lower.program import Program
+from rulesdsl.compiler.lower.program import WHOLE_GAME, Program
 from rulesdsl.language.model.symbols import Thing
+from rulesdsl.runtime.builds import PRESERVED, Builds
 from rulesdsl.runtime.errors import RuleFault, SettingsError
 from rulesdsl.runtime.log import SECRET_MOVE, Entry, Sort, tell
 from rulesdsl.runtime.machines.interpreter import Interpreter, Listener
-from rulesdsl.runtime.machines.machine import Trap
+from rulesdsl.runtime.machines.machine import Machine, Trap
+from rulesdsl.runtime.machines.mailbox import Mailbox
 from rulesdsl.runtime.messages import MOST_TOLD, Phrase, Reader, mentions, render, size
 from rulesdsl.runtime.names import Names, word_of
 from rulesdsl.runtime.questions import Move, Question, read_question
@@ -27,6 +30,9 @@ from rulesdsl.runtime.seeds import seed_words
 LINE_SIZE = 200
 STEP_SIZE = 20
 """What a line, and a step in working out its holes, count toward `MOST_TOLD`."""
+WARM_UP = 60
+QUIET_USE = 10
+"""A runner compiles after so many uses, of which a move that nobody reads counts for ten."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,10 @@ class Position:
 
 
 class Runner:
-    """One interpreter, which serves any number of positions in turn.
+    """One machine, which serves any number of positions in turn.
+
+    It is the interpreter at first, which starts at once. With `builds`, it is WebAssembly once the
+    runner has been used enough to pay for compiling.
 
     The steps return the new position, and add what was said to `log`: also when they fault.
     With `trace`, each change is added too. `lines` collects the sites of the statements that ran.
@@ -55,6 +64,7 @@ class Runner:
         names: Names,
         sources: Mapping[str, str],
         *,
+        builds: Builds | None = None,
         trace: bool = False,
         lines: set[int] | None = None,
     ) -> None:
@@ -73,14 +83,17 @@ class Runner:
             listeners[Channel.TRACE] = self._on_trace
         if lines is not None:
             listeners[Channel.LINE] = lambda site, _: lines.add(site)
-        preserved = (layout.SP, layout.FUEL, layout.WORK, layout.DEPTH)
-        self.machine = Interpreter(program.module, listeners, preserved)
+        interpreter = Interpreter(program.module, listeners, PRESERVED)
+        self.machine: Machine = interpreter
+        self._listeners, self._drawn, self._builds = listeners, interpreter.drawn, builds
+        self._mailbox: Mailbox | None = None
+        self._uses = self._users = 0
         self.reader = Reader(program, names, self.machine)
         self.shown: list[Phrase] = []
         """What the last step emitted on `Channel.SHOWN`."""
         self.unfilled: set[int] = set()
         """The sites of texts with a hole that faulted."""
-        self._lock = threading.RLock()
+        self._lock = locks.RLock()
         self._log: list[Entry] = []
         self._script = Script()
         self._moves = self._told = self._traced = 0
@@ -88,26 +101,36 @@ class Runner:
         self._labels: list[Phrase] = []
 
     @contextmanager
-    def at(self, position: Position, log: list[Entry] | None = None) -> Iterator[Interpreter]:
+    def at(self, position: Position, log: list[Entry] | None = None) -> Iterator[Machine]:
         """Has the machine to itself, with the position in it. A trap leaves as a `RuleFault`."""
         with self._lock:
+            if mailbox := self._mailbox or self._warm_up(1):
+                mailbox.open()
             self.machine.write(STATE, position.image)
             self.machine.set(layout.WORK, self.program.links.stack_limit)
             self.machine.set(layout.FUEL, layout.STEPS_A_MOVE)
             self.machine.set(layout.TRACKING, 0)
-            self._told = self._traced = self.machine.drawn[layout.FUEL] = 0
+            self._told = self._traced = self._drawn[layout.FUEL] = self.reader.spent = 0
             self._log = [] if log is None else log
             self._script, self._moves = position.script, position.moves
             self._prompt, self._labels, self.shown = (), [], []
+            self._users += 1
             try:
                 yield self.machine
             except Trap as trap:
                 raise self._fault(trap) from None
+            finally:
+                self._users -= 1
+
+    def compile(self) -> None:
+        """Changes to WebAssembly now, if it can, for a caller that will make many moves."""
+        with self._lock:
+            self._warm_up(WARM_UP)
 
     @contextmanager
     def as_known_to(
         self, position: Position, seat: int, log: list[Entry] | None = None
-    ) -> Iterator[Interpreter]:
+    ) -> Iterator[Machine]:
         """As `at`, for drawing: what the seat cannot know is dealt again, and `whenever` waits."""
         with self.at(position, log) as machine:
             machine.call("resample", seat, 0, 0)
@@ -128,15 +151,19 @@ class Runner:
 
     def knowers(self, thing: Thing) -> int:
         """The seats that know a thing, as bits. Asking costs the running rule nothing."""
-        links = self.program.links
-        if not links.has_secrets or thing.index > links.movable:
-            return -1
-        fuel = self.machine.get(layout.FUEL)
-        self.machine.set(layout.FUEL, layout.STEPS_A_MOVE)
-        seats = self.machine.call("knowers", word_of(thing))
-        self.machine.drawn[layout.FUEL] += layout.STEPS_A_MOVE - self.machine.get(layout.FUEL)
-        self.machine.set(layout.FUEL, fuel)
-        return seats
+        return self.reader.knowers(thing)
+
+    def start_quietly(self, blank: Position, seed: int, checked: bool) -> Position | None:
+        """As `answer_quietly`, for the start of a whole game."""
+        calls = ("seed_generator", *seed_words(seed)), ("begin", WHOLE_GAME)
+        return self._run_quietly(blank, calls, 0, checked)
+
+    def answer_quietly(self, position: Position, index: int, checked: bool) -> Position | None:
+        """Makes a move with no text at all. The new question is worded when it is read.
+
+        None if the move must be made by `play`: it faults, has a script, or nothing is compiled.
+        """
+        return self._run_quietly(position, (("answer", index),), position.moves + 1, checked)
 
     def start(self, blank: Position, seed: int, entry: int, log: list[Entry]) -> Position:
         with self.at(blank, log) as machine:
@@ -186,9 +213,50 @@ class Runner:
         with self.at(position) as machine:
             machine.call("check_invariants")
 
+    def _warm_up(self, uses: int) -> Mailbox | None:
+        self._uses += uses
+        if self._builds and self._uses >= WARM_UP and not self._users:
+            compiled, self._builds = self._builds.telling, None
+            if compiled:
+                address = self.program.module.size
+                self._mailbox = Mailbox(compiled, address, self._listeners, self._drawn)
+                self.machine = self.reader.machine = self._mailbox.machine
+        return self._mailbox
+
+    def _run_quietly(
+        self, position: Position, calls: Sequence[tuple[Any, ...]], moves: int, checked: bool
+    ) -> Position | None:
+        script = position.script
+        if script.rolls or script.picks or any(script.shuffles.values()):
+            return None
+        with self._lock:
+            mailbox = self._mailbox or self._warm_up(QUIET_USE if moves else 0)
+            if mailbox is None or moves >= layout.MOST_DECISIONS:
+                return None
+            machine = self.machine
+            mailbox.close()
+            machine.write(STATE, position.image)
+            try:
+                for call in calls:
+                    machine.call(*call)
+                image = self.image()
+                seat = image[layout.ASK_SEAT - STATE]
+                if checked and seat >= 0:
+                    machine.call("check_invariants")
+            except Trap:
+                return None
+        if seat < 0:
+            return Position(image, script, None, moves)
+        site = self.program.sites[image[layout.ASK_SITE - STATE]]
+        question = Question.unworded(seat, site, functools.partial(self._word, image))
+        return Position(image, script, question, moves)
+
+    def _word(self, image: array[int]) -> Question | None:
+        return self.ask_again(Position(image, Script()), []).question
+
     def _onlookers(self, thing: Thing) -> int:
         zone = self.reader.zone_of(thing) if self.program.links.has_secrets else 0
-        return self.machine.call("viewers", zone) if zone else self.knowers(thing)
+        return self.reader.viewers(zone) if zone else self.knowers(thing)
 
     def _move_entry(
         self, question: Question, label: Phrase, knowers: Callable[[Thing], int]
@@ -225,7 +293,7 @@ class Runner:
             self.unfilled.add(site)
         phrase = self.reader.fill(place.template, arguments)
         self._told += LINE_SIZE + size(phrase)
-        if self._told + STEP_SIZE * self.machine.drawn[layout.FUEL] > MOST_TOLD:
+        if self._told + STEP_SIZE * (self._drawn[layout.FUEL] + self.reader.spent) > MOST_TOLD:
             cause = "The rules say too much without a player's decision."
             raise RuleFault(place.span, place.rule, cause, sources=self.sources)
         return phrase

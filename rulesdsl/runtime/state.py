@@ -7,12 +7,12 @@ import os
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, cast
 
+from rulesdsl import locks
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.lower.program import WHOLE_GAME
-from rulesdsl.host.files import write_atomically
 from rulesdsl.language.model.english import counted
 from rulesdsl.runtime import hidden, saves
 from rulesdsl.runtime.arguments import whole_number
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 
 SNAPSHOTS = 64
 """How many moves can be undone without playing the game again from its start."""
+_CATCHING_UP = locks.RLock()
+"""Reading a log may change a state's records, and several threads may read one state."""
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,17 @@ class State:
         self._runner = runner = game.tracer if trace else game.runner
         self._steps: list[Step] = []
         self._log: list[Entry] = []
-        self._snapshots: deque[tuple[Position, int, int]] = deque(maxlen=SNAPSHOTS)
+        self._told: Position | None = None
+        """Where the steps and the log have come to. None until the start has been told."""
+        self._untold: list[int] = []
+        """The index of each move since then. They are played again when their text is wanted."""
+        self._snapshots: deque[Position] = deque(maxlen=SNAPSHOTS)
         script, _ = read_script(opening.script, game.names)
-        blank = Position(game.blank_image(opening.players, opening.settings), script)
-        self._advance(None, lambda log: runner.start(blank, opening.seed, WHOLE_GAME, log))
+        self._blank = Position(game.blank_image(opening.players, opening.settings), script)
+        if position := runner.start_quietly(self._blank, opening.seed, opening.checked):
+            self.position = position
+        else:
+            self._advance(None, self._start)
 
     @property
     def players(self) -> int:
@@ -98,6 +107,7 @@ class State:
     @property
     def history(self) -> list[str]:
         """The ids of the moves so far, secret ones too."""
+        self._catch_up()
         return [step for step in self._steps if isinstance(step, str)]
 
     @property
@@ -116,43 +126,59 @@ class State:
     def legal_moves(self) -> list[Move]:
         """In the order of the rules. There is at least one until the game is over."""
         question = self.position.question
-        return list(question.moves) if question else []
+        return question.unread_moves(self.position.word(layout.ASK_COUNT)) if question else []
 
     def apply(self, move: Move | str) -> None:
         """Makes a move, given as itself or by its id, and runs on to the next decision.
 
         Raises `IllegalMove`, or `RuleFault` if a rule goes wrong.
         """
-        before = self.position
-        if before.question is None:
+        before, question = self.position, self.position.question
+        if question is None:
             raise IllegalMove("The game is over.")
-        found = before.question.find(move)
-        snapshot = before, len(self._steps), len(self._log)
-        self._advance(found.id, lambda log: self._runner.play(before, found, log))
-        self._snapshots.append(snapshot)
+        is_unread = question.is_unread(move)
+        index = (cast(Move, move) if is_unread else question.find(move)).index
+        # Whoever read this question will read the next, and gets its text with the move.
+        if (is_unread or len(self._untold) > 1) and (
+            after := self._runner.answer_quietly(before, index, self._opening.checked)
+        ):
+            self.position = after
+            self._untold.append(index)
+        else:
+            self._catch_up()
+            told, found = self.position, question.moves[index]
+            self._advance(found.id, lambda log: self._runner.play(told, found, log))
+        self._snapshots.append(before)
 
     @property
     def can_undo(self) -> bool:
         """Whether a move has been made since the start, or since `resample`."""
-        return self._last_move() is not None
+        return bool(self._untold) or self._last_move() is not None
 
     def undo(self) -> None:
         """Takes back the last move. Chance then runs as it did, so players may learn by it."""
+        if self._untold and self._snapshots:
+            self.position = self._snapshots.pop()
+            self._untold.pop()
+            return
+        self._catch_up()
         steps = self._last_move()
         if steps is None:
             raise IllegalMove("There is no move to take back.")
         if self._snapshots:
-            self.position, _, entries = self._snapshots.pop()
-            del self._steps[steps:], self._log[entries:]
+            self.position = self._told = self._snapshots.pop()
+            del self._steps[steps:], self._log[_first_from(self._log, self.position.moves + 1) :]
         else:
             earlier = _replayed(self.game, self._opening, self._steps[:steps], self._is_traced)
             vars(self).update(vars(earlier), notes=self.notes)
 
     def clone(self) -> State:
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        twin.notes = copy.deepcopy(self.notes)
-        twin._steps, twin._log = list(self._steps), list(self._log)
+        with _CATCHING_UP:
+            vars(twin).update(vars(self))
+            twin._steps, twin._log = list(self._steps), list(self._log)
+            twin._untold = list(self._untold)
+        twin.notes = copy.deepcopy(self.notes) if self.notes else {}
         twin._snapshots = self._snapshots.copy()
         return twin
 
@@ -163,6 +189,7 @@ class State:
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
+        self._catch_up()
         course = self.game, self._opening, self._steps, self._is_traced
         return _replayed, course, {"notes": self.notes}
 
@@ -207,10 +234,12 @@ class State:
         state was made with `trace`.
         """
         seat = None if seat is None else self._seat(seat)
+        self._catch_up()
         entries = self._log
         if trace and not self._is_traced:
-            entries = _replayed(self.game, self._opening, self._steps, trace=True)._log
-        entries = entries[bisect_left(entries, since, key=lambda entry: entry.moves) :]
+            again = _replayed(self.game, self._opening, self._steps, trace=True)
+            return again.log(seat, trace=True, since=since)
+        entries = entries[_first_from(entries, since) :]
         lines = (entry.line(seat) for entry in entries if trace or entry.kind != "trace")
         return [line for line in lines if line]
 
@@ -219,6 +248,7 @@ class State:
 
         It depends only on the seed and on what the seat knows. Its log is the seat's.
         """
+        self._catch_up()
         twin = self.clone()
         twin._resample(self._seat(seat), normal_seed(seed))
         return twin
@@ -226,8 +256,8 @@ class State:
     def script(self, script: Mapping[str, Any]) -> None:
         """Dictates more of the chance to come, after what is already scripted. See `Game.new`."""
         more, plain = read_script(script, self.game.names)
-        now = self.position
-        self.position = Position(now.image, now.script.then(more), now.question, now.moves)
+        self._catch_up()
+        self.position = self._told = replace(self.position, script=self.position.script.then(more))
         self._steps.append({"script": plain})
 
     def identify(self, zone: str, depth: int, title: str) -> None:
@@ -235,6 +265,7 @@ class State:
 
         The thing that was thought to be there changes places with it. Raises `ScriptError`.
         """
+        self._catch_up()
         names, before = self.game.names, self.position
         below = whole_number(depth)
         if below is None:
@@ -245,11 +276,12 @@ class State:
 
     def save(self) -> str:
         """JSON text for `restore`. It holds the packs, and every secret of the game."""
+        self._catch_up()
         return self._save(self._steps)
 
     def write_save(self, path: str | os.PathLike[str]) -> None:
         """Saves to a file. If that fails, with `OSError`, an older file there is unharmed."""
-        write_atomically(path, self.save().encode())
+        self.game.host.write(path, self.save().encode())
 
     def redo(self, step: Step) -> None:
         """Takes a step as a save holds it."""
@@ -267,6 +299,26 @@ class State:
             case _:
                 raise ScriptError("This is not a step of a game.")
 
+    def _start(self, log: list[Entry]) -> Position:
+        return self._runner.start(self._blank, self._opening.seed, WHOLE_GAME, log)
+
+    def _catch_up(self) -> None:
+        """Works out the ids and the log of the moves that were made quietly."""
+        if self._told and not self._untold:
+            return
+        with _CATCHING_UP:
+            said: list[Entry] = []
+            position, ids = self._told or self._start(said), []
+            for index in self._untold:
+                assert position.question is not None
+                move = position.question.moves[index]
+                position = self._runner.play(position, move, said)
+                ids.append(move.id)
+            self._steps += ids
+            self._log += said
+            self.position = self._told = position
+            self._untold = []
+
     def _advance(self, step: Step | None, run: Callable[[list[Entry]], Position]) -> None:
         said: list[Entry] = []
         steps = [] if step is None else [step]
@@ -283,12 +335,13 @@ class State:
             fault.save = self._save(self._steps + steps)
             fault.log = [line for entry in said if (line := entry.line(None))]
             raise
-        self.position = position
+        self.position = self._told = position
         self._steps += steps
         self._log += said
 
     def _resample(self, seat: int, seed: int) -> None:
-        self.position = hidden.resample(self._runner, self.position, seat, seed)
+        self._catch_up()
+        self.position = self._told = hidden.resample(self._runner, self.position, seat, seed)
         self._steps.append({"resample": [seat, str(seed)]})
         self._log = [known for entry in self._log if (known := entry.as_known_to(seat))]
         self._snapshots.clear()
@@ -310,6 +363,10 @@ class State:
         if seat is None or not 0 <= seat < self.players:
             raise ValueError(f"There is no seat {given!r}: they are 0 to {self.players - 1}.")
         return seat
+
+
+def _first_from(entries: list[Entry], moves: int) -> int:
+    return bisect_left(entries, moves, key=lambda entry: entry.moves)
 
 
 def _replayed(game: Game, opening: Opening, steps: list[Step], trace: bool) -> State:

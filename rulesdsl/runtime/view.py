@@ -8,8 +8,8 @@ from typing import Any
 
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.language.model.rules import Zone
-from rulesdsl.language.model.symbols import Definition, Field, Kind, Symbol, Thing
-from rulesdsl.language.model.types import Type
+from rulesdsl.language.model.symbols import Bag, Cell, Definition, Field, Kind, Symbol, Thing
+from rulesdsl.runtime.inspector import Decoded
 from rulesdsl.runtime.messages import back_of
 from rulesdsl.runtime.names import numbered, title_of, word_of
 from rulesdsl.runtime.questions import Question
@@ -40,7 +40,7 @@ class Viewer:
             and not (variable.setting or variable.zone)
             and self._applies(variable)
         ]
-        values = (self._stored(v.type, self.program.storage[v].address) for v in shown)
+        values = map(self._stored, shown)
         return dict(zip(numbered(v.name for v in shown), values, strict=True))
 
     def things(self) -> list[Json]:
@@ -80,31 +80,24 @@ class Viewer:
             told |= {"zone": self.names.zone_ids[zone], "index": self.contents(zone).index(thing)}
         return told
 
-    def value(self, type: Type, word: int) -> Any:
-        reader = self.runner.reader
-        match type.shape:
-            case "number":
-                return word
-            case "flag":
-                return bool(word)
-            case "text":
-                return self.program.texts[word]
-            case "thing" if word:
-                return self.mention(self.names.thing(word))
-            case "zone" if word:
-                return self.names.zone_ids[word]
-            case "list":
-                return [self.value(type.element, item) for item in reader.items(word)]
-            case "bag":
+    def plain(self, value: Decoded) -> Any:
+        match value:
+            case Thing():
+                return self.mention(value)
+            case Zone():
+                return self.names.zone_ids[value.number]
+            case Bag():
                 bag: dict[str, int] = {}
-                for thing, count in reader.counts(type, word):
+                for thing, count in value.counts:
                     name = self.names.thing_ids[thing]
                     bag[name] = bag.get(name, 0) + count
                 return bag
-        return None
+            case tuple():
+                return list(map(self.plain, value))
+        return value
 
-    def _stored(self, type: Type, address: int) -> Any:
-        return self.value(type, address if type.is_collection else self.machine.get(address))
+    def _stored(self, cell: Cell, thing: Thing | None = None) -> Any:
+        return self.plain(self.runner.reader.stored(cell, thing))
 
     def _face(self, thing: Thing) -> Json:
         if not self.knows(thing):
@@ -115,11 +108,7 @@ class Viewer:
     def _thing(self, thing: Thing) -> Json:
         if not self.knows(thing):
             return self._face(thing)
-        variables = {}
-        for field in self.fields(thing.kind):
-            storage = self.program.storage[field]
-            address = storage.address + (thing.index - field.owner.first) * storage.words
-            variables[field.name] = self._stored(field.type, address)
+        variables = {field.name: self._stored(field, thing) for field in self.fields(thing.kind)}
         return self._face(thing) | {"variables": variables}
 
     def _fields(self, kind: Kind) -> list[Field]:
@@ -142,8 +131,7 @@ class Viewer:
         return self.seat is None or bool(self.runner.knowers(thing) >> self.seat & 1)
 
     def _is_active(self, thing: Thing) -> bool:
-        self.machine.set(layout.FUEL, layout.STEPS_A_MOVE)
-        return self.knows(thing) and bool(self.machine.call("is_active", word_of(thing)))
+        return self.knows(thing) and self.runner.reader.is_active(thing)
 
     def _applies(self, symbol: Symbol) -> bool:
         """Whether a symbol belongs to the whole game, or to a thing that is seen to be active."""

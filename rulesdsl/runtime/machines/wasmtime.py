@@ -7,19 +7,18 @@ import ctypes
 import functools
 import weakref
 from array import array
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
 from typing import TYPE_CHECKING
 
 from rulesdsl.compiler.ir.build import wrap
 from rulesdsl.compiler.ir.link import for_speed
 from rulesdsl.compiler.ir.nodes import Module
-from rulesdsl.compiler.wasm import MEMORY, encode
+from rulesdsl.compiler.wasm import MEMORY, Binary, assemble
 from rulesdsl.runtime.machines.machine import MachineError, Trap
 
 if TYPE_CHECKING:
     import wasmtime
 
-MOST_LOCALS = 50_000
 _handles: weakref.WeakSet[wasmtime.Engine | wasmtime.Module | wasmtime.Store] = weakref.WeakSet()
 
 
@@ -53,35 +52,36 @@ def _engine() -> wasmtime.Engine:
     return engine
 
 
-class TooLarge(Exception):
-    """A function is more than WebAssembly allows."""
-
-
 class WasmProgram:
     """A module compiled to machine code. Any number of machines can share one."""
 
-    def __init__(self, module: Module) -> None:
+    def __init__(self, module: Module | Binary) -> None:
         import wasmtime
 
-        module = for_speed(module)
-        if any(function.locals >= MOST_LOCALS for function in module.functions.values()):
-            raise TooLarge
-        self.size, self.too_deep_site = module.size, module.too_deep_site
-        self.arities = {name: module.functions[name].parameters for name in module.exports}
-        self.native = wasmtime.Module(_engine(), encode(module))
+        binary = module if isinstance(module, Binary) else assemble(for_speed(module))
+        self.size, self.too_deep_site = binary.size, binary.too_deep_site
+        self.arities = binary.arities
+        self.native = wasmtime.Module(_engine(), binary.code)
         _handles.add(self.native)
+
+    def machine(self, hear: Callable[[], None] | None = None) -> WasmMachine:
+        return WasmMachine(self, hear)
 
 
 class WasmMachine:
-    """One instance, with its own memory. It tells no listener anything."""
+    """One instance, with its own memory. `hear` is the import of a module with a mailbox."""
 
-    def __init__(self, module: Module | WasmProgram) -> None:
+    def __init__(
+        self, module: Module | WasmProgram, hear: Callable[[], None] | None = None
+    ) -> None:
         import wasmtime
 
         self.program = module if isinstance(module, WasmProgram) else WasmProgram(module)
         self._store = wasmtime.Store(_engine())
         _handles.add(self._store)
-        exports = wasmtime.Instance(self._store, self.program.native, []).exports(self._store)
+        self._import = _Import(self._store, hear) if hear else None
+        imports = [self._import.function] if self._import and self.program.native.imports else []
+        exports = wasmtime.Instance(self._store, self.program.native, imports).exports(self._store)
         memory = exports[MEMORY]
         assert isinstance(memory, wasmtime.Memory)
         # The memory cannot grow, so it never moves.
@@ -104,6 +104,8 @@ class WasmMachine:
         try:
             return entry.call(arguments)
         except MachineError as error:
+            if self._import and self._import.raised:
+                raise self._import.raised.pop() from None
             if self._words[flag]:
                 raise Trap(self._words[flag + 1], self._words[flag + 2]) from None
             if self.program.too_deep_site is not None and "call stack exhausted" in str(error):
@@ -132,6 +134,45 @@ class WasmMachine:
     def _check(self, address: int, count: int) -> None:
         if address < 0 or count < 0 or address + count > self.program.size:
             raise MachineError(f"memory access out of bounds: {count} words at {address}")
+
+
+class _Import:
+    """A Python function for the code to call, through wasmtime's C interface for speed.
+
+    An exception that reached C would leave it an undefined result. Ctrl-C raises one on entering a
+    function, before any `try`: so what C calls is a generator that waits inside its `try`.
+    """
+
+    def __init__(self, store: wasmtime.Store, hear: Callable[[], None]) -> None:
+        import wasmtime
+        from wasmtime import _bindings as c
+
+        self.raised: list[BaseException] = []
+        calls = self._calls(hear, self.raised)
+        next(calls)
+        self._callback = ctypes.CFUNCTYPE(ctypes.c_size_t, ctypes.c_void_p)(calls.send)
+        signature, function = wasmtime.FuncType([], []), c.wasmtime_func_t()
+        c.wasmtime_func_new_unchecked(
+            store._context(),
+            signature.ptr(),
+            ctypes.cast(self._callback, c.wasmtime_func_unchecked_callback_t),
+            None,
+            ctypes.cast(None, ctypes.CFUNCTYPE(None, ctypes.c_void_p)),
+            ctypes.byref(function),
+        )
+        self.function = wasmtime.Func._from_raw(function)
+
+    @staticmethod
+    def _calls(hear: Callable[[], None], raised: list[BaseException]) -> Generator[int, None, None]:
+        while True:
+            try:
+                while True:
+                    yield 0
+                    hear()
+            except GeneratorExit:
+                return
+            except BaseException as error:
+                raised[:] = [error]
 
 
 class _Entry:

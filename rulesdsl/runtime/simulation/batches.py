@@ -10,21 +10,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, Literal
+from typing import Any
 
 from rulesdsl.compiler.kernel import layout, memory, playout
 from rulesdsl.compiler.lower.program import WHOLE_GAME
 from rulesdsl.runtime.bot_driver import bots_by_seat, call_until, seat_bots
 from rulesdsl.runtime.errors import RuleFault
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.machines import wasmtime
-from rulesdsl.runtime.machines.interpreter import Interpreter
+from rulesdsl.runtime.machines.choice import Executor as Executor
+from rulesdsl.runtime.machines.choice import best_executor as best_executor
 from rulesdsl.runtime.machines.machine import Machine, MachineError, Trap
 from rulesdsl.runtime.seeds import game_seed, seed_words
 from rulesdsl.runtime.simulation.tally import KEPT_FAILURES, Failure, Tally
 from rulesdsl.runtime.state import State
-
-Executor = Literal["wasm", "python"]
 
 BATCH_SECONDS = 0.05
 """About how long a call into the executor lasts, and so how long Ctrl-C and progress wait."""
@@ -48,17 +46,8 @@ class Plan:
     bots: tuple[str, ...] = ("random",)
 
 
-def best_executor() -> Executor:
-    return "wasm" if wasmtime.available() else "python"
-
-
 def new_machine(game: Game, executor: Executor) -> Machine:
-    """A machine of the caller's own, with no listeners."""
-    return (
-        wasmtime.WasmMachine(game.native)
-        if executor == "wasm"
-        else Interpreter(game.program.module)
-    )
+    return game.machine(executor)
 
 
 class Simulator:
@@ -188,7 +177,7 @@ class Simulator:
             machine.call("decide", index)
 
     def replay(self, number: int, choices: Sequence[int]) -> State:
-        """A game of the plan after these moves, on the interpreter. May raise `RuleFault`."""
+        """A game of the plan after these moves. May raise `RuleFault`."""
         plan, seed = self.plan, game_seed(self.plan.seed, number)
         state = self.game.new(plan.players, seed, plan.settings, checked=plan.checked)
         for index in choices:
@@ -196,7 +185,7 @@ class Simulator:
         return state
 
     def explain(self, failure: Failure) -> RuleFault:
-        """Plays a failed game again on the interpreter, for its line, its cause and its save."""
+        """Plays a failed game again, for its line, its cause and its save."""
         is_stall = failure.site is None
         limit = min(STALL_REPLAY, failure.decisions) if is_stall else failure.decisions
         choices = self.choices(failure.number, limit)

@@ -1,0 +1,50 @@
+"""A game's two builds as WebAssembly. Each is made when it is first needed, and then kept."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from rulesdsl.compiler.ir.link import for_speed
+from rulesdsl.compiler.ir.listen import with_mailbox
+from rulesdsl.compiler.ir.nodes import Module
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.wasm import TooLarge, assemble
+from rulesdsl.runtime.hosting import Host
+from rulesdsl.runtime.machines.choice import Compiled, best_executor, compile_binary
+from rulesdsl.runtime.saves import PackSource
+
+PRESERVED = (layout.SP, layout.FUEL, layout.WORK, layout.DEPTH)
+"""The words that working out a text must leave as they were."""
+_FOR_BOTS = ("play_bot_games", "play_games", "play_out", "think")
+
+
+class Builds:
+    def __init__(self, module: Module, sources: Sequence[PackSource], host: Host) -> None:
+        self._module, self._sources, self._host = module, sources, host
+
+    @cached_property
+    def fast(self) -> Compiled:
+        """For bots and simulations: it says nothing. Raises `TooLarge`."""
+        return self._build("fast", for_speed)
+
+    @cached_property
+    def telling(self) -> Compiled | None:
+        """For `State`: it has a mailbox, and no bots. None where the interpreter must serve."""
+        try:
+            return self._build("telling", _for_telling) if best_executor() == "wasm" else None
+        except TooLarge:
+            return None
+
+    def _build(self, name: str, prepare: Callable[[Module], Module]) -> Compiled:
+        binary = self._host.fetch_binary(self._sources, name)
+        if binary is None:
+            binary = assemble(prepare(self._module))
+            self._host.keep_binary(self._sources, name, binary)
+        return compile_binary(binary)
+
+
+def _for_telling(module: Module) -> Module:
+    exports = [name for name in module.exports if name not in _FOR_BOTS]
+    return with_mailbox(replace(module, exports=exports), PRESERVED)
