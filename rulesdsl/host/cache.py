@@ -21,14 +21,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-import platformdirs
-
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.kernel.layout import Channel
 from rulesdsl.compiler.lower.program import Program
 from rulesdsl.compiler.wasm import Binary
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.host.files import write_atomically
+from rulesdsl.host.folders import cache_folder
 from rulesdsl.recursion import deep_recursion
 from rulesdsl.resources import bundled
 from rulesdsl.runtime.hosting import Host
@@ -48,10 +47,6 @@ _DATA_MODULES = (
     "rulesdsl.compiler.wasm",
     "rulesdsl.diagnostics.record",
 )
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("RULESDSL_CACHE") or platformdirs.user_cache_dir("rulesdsl", False))
 
 
 class Disk(Host):

@@ -12,7 +12,6 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils import wrappers
 
-from rulesdsl.apps.terminal.drawing import draw_table
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.loading import load
 from rulesdsl.rl.encoding import MOVE_WIDTH, Encoder
@@ -21,6 +20,7 @@ from rulesdsl.runtime.errors import IllegalMove
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.settings import count_players
 from rulesdsl.runtime.state import State
+from rulesdsl.tools.table.plain import draw_table
 
 _LARGEST = float(2**48)
 """Copies add up their variables, so a number can pass 32 bits."""

@@ -20,7 +20,7 @@ def wins_with_two_fives(game):
 
 
 def entry():
-    (path,) = cache.cache_folder().glob("programs/*")
+    (path,) = cache.cache_folder().glob("programs/*.program")
     return path
 
 
@@ -38,9 +38,9 @@ def test_an_edit_is_noticed(pack, tmp_path):
 
 def test_another_version_of_ours_does_not_use_the_entry(pack, monkeypatch):
     sources = rulesdsl.load(pack).sources
-    assert cache.fetch(sources)
+    assert cache.DISK.fetch_program(sources)
     monkeypatch.setattr(cache, "_fingerprint", lambda: b"newer")
-    assert cache.fetch(sources) is None
+    assert cache.DISK.fetch_program(sources) is None
 
 
 @pytest.mark.parametrize(
@@ -49,8 +49,8 @@ def test_another_version_of_ours_does_not_use_the_entry(pack, monkeypatch):
 def test_a_damaged_entry_is_rebuilt(pack, damage):
     sources = rulesdsl.load(pack).sources
     entry().write_bytes(damage(entry().read_bytes()))
-    assert cache.fetch(sources) is None
-    assert wins_with_two_fives(rulesdsl.load(pack)) and cache.fetch(sources)
+    assert cache.DISK.fetch_program(sources) is None
+    assert wins_with_two_fives(rulesdsl.load(pack)) and cache.DISK.fetch_program(sources)
 
 
 def test_an_entry_can_run_no_code(pack, tmp_path):
@@ -60,10 +60,18 @@ def test_an_entry_can_run_no_code(pack, tmp_path):
 
     rulesdsl.load(pack)
     body = pickle.dumps(Trick())
-    entry().write_bytes(cache._seal(entry().stem, body) + body)
+    entry().write_bytes(cache._seal(entry().name, body) + body)
     assert wins_with_two_fives(rulesdsl.load(pack)) and not (tmp_path / "ran").exists()
 
 
 def test_a_cache_that_cannot_be_written_is_no_error(pack, tmp_path):
     (tmp_path / "cache").write_text("A file is in the way.")
     assert wins_with_two_fives(rulesdsl.load(pack))
+
+
+def test_webassembly_is_kept_too(pack, monkeypatch):
+    first = rulesdsl.load(pack).builds
+    assert first.fast and first.telling
+    monkeypatch.setattr("rulesdsl.runtime.builds.assemble", None)
+    second = rulesdsl.load(pack).builds
+    assert second.fast and second.telling

@@ -170,7 +170,7 @@ def test_a_pack_cannot_bring_its_own_cache(tmp_path, monkeypatch):
     sources, forged = rulesdsl.load(".").sources, rulesdsl.load(other).program
     for place in (".", ".cache", ".cache/rulesdsl", ".rulesdsl", "cache"):
         monkeypatch.setenv("RULESDSL_CACHE", place)
-        cache.store(sources, forged)
+        cache.DISK.keep_program(sources, forged)
     assert rulesdsl.load(".").title == "Noisy!"
     monkeypatch.delenv("RULESDSL_CACHE")
     monkeypatch.setattr("platformdirs.user_cache_dir", lambda *_: str(tmp_path / "own"))
@@ -194,8 +194,8 @@ def test_runs_in_parallel_share_one_cache(tmp_path, monkeypatch):
     games = [rulesdsl.load(write(tmp_path / mark, RULES.replace("@", mark))) for mark in "ab"]
 
     def use(game):
-        cache.store(game.sources, game.program)
-        found = cache.fetch(game.sources)
+        cache.DISK.keep_program(game.sources, game.program)
+        found = cache.DISK.fetch_program(game.sources)
         return found is None or found.rules.title == game.title
 
     with ThreadPoolExecutor(4) as pool:

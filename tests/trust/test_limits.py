@@ -7,6 +7,7 @@ import pytest
 from oversized import CASES, Case, game, lines
 
 import rulesdsl
+from rulesdsl.compiler import wasm
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.lower import reactions
 from rulesdsl.language.check import environment
@@ -20,7 +21,6 @@ from rulesdsl.language.syntax import limits as syntax
 from rulesdsl.recursion import deep_recursion
 from rulesdsl.runtime import messages as told
 from rulesdsl.runtime import runner
-from rulesdsl.runtime.machines import wasmtime
 from rulesdsl.runtime.machines.machine import Trap
 from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
 
@@ -120,7 +120,7 @@ def test_the_interpreters_own_stack_running_out_is_a_rule_fault(tmp_path, monkey
 
 
 def test_a_rule_that_is_too_long_for_webassembly(tmp_path, monkeypatch):
-    monkeypatch.setattr(wasmtime, "MOST_LOCALS", 5)
+    monkeypatch.setattr(wasm, "MOST_LOCALS", 5)
     with pytest.raises(rulesdsl.RulesError, match="too long for WebAssembly"):
         new_machine(load(game(), tmp_path), "wasm")
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from rulesdsl.apps.terminal.drawing import draw_table, outcome, player, traced
+from rulesdsl.apps.terminal.drawing import outcome, player, traced
 from rulesdsl.apps.terminal.screen import Screen
 from rulesdsl.runtime.errors import RuleFault
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.log import LogLine
 from rulesdsl.runtime.state import State
+from rulesdsl.tools.table.plain import draw_table
 
 
 class Replay:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rulesdsl.apps.terminal import secrecy
 from rulesdsl.apps.terminal.answers import Command, Menu, Unclear, command_in, help_lines
-from rulesdsl.apps.terminal.drawing import draw_table, draw_view, outcome, player, traced
+from rulesdsl.apps.terminal.drawing import outcome, player, traced
 from rulesdsl.apps.terminal.saving import Keeper
 from rulesdsl.apps.terminal.screen import Screen
 from rulesdsl.diagnostics.formats import render
@@ -18,6 +18,7 @@ from rulesdsl.runtime.names import folded
 from rulesdsl.runtime.questions import Move
 from rulesdsl.runtime.state import State
 from rulesdsl.runtime.undo_fairness import may_have_learned
+from rulesdsl.tools.table.plain import draw_table, draw_view
 
 Chooser = Callable[[State], Move]
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -12,6 +11,7 @@ from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.kernel.layout import SKIP, THING
 from rulesdsl.language.model.symbols import Variable
 from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.inspector import Inspector
 from rulesdsl.runtime.machines.machine import Trap
 from rulesdsl.runtime.names import word_of
 from rulesdsl.runtime.simulation.batches import Simulator
@@ -81,6 +81,7 @@ class Watcher:
         self.simulator = simulator
         self.machine = simulator.machine
         self.program = game.program
+        self.inspector = Inspector(game.program, game.names, self.machine)
         self.seats = range(simulator.plan.players)
         self.tracks = tracks_of(game)
         clock = clock_of(game)
@@ -150,16 +151,10 @@ class Watcher:
 
     def _ask(self, query: str, argument: int) -> int:
         """The answer of one of the program's queries, or 0 if it faults. The state is kept."""
-        machine = self.machine
-        header = machine.read(layout.STATE, layout.HEADER_END - layout.STATE)
-        machine.set(layout.FUEL, layout.STEPS_A_MOVE)
-        machine.set(layout.WORK, self.program.links.stack_limit)
-        machine.set(layout.MODE, 0)
-        answer = 0
-        with contextlib.suppress(Trap):
-            answer = machine.call(query, argument)
-        machine.write(layout.STATE, header)
-        return answer
+        try:
+            return self.inspector.ask(query, argument)
+        except Trap:
+            return 0
 
     def _active(self) -> list[int]:
         return [self.model[t.index] for t in self.owners if self._ask("is_active", word_of(t))]

@@ -149,7 +149,7 @@ class _Queue:
         """Once, here, for helpers that are forked."""
         if self._executor == "wasm":
             for game in self._parcels:
-                _ = game.native
+                _ = game.builds.fast
 
     def take(self, seconds: float, room: int) -> tuple[Run, Job]:
         index, run, given = self._turns.popleft()

@@ -8,6 +8,7 @@ from typing import Any
 
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.language.check.looks.paths import Link, Path
+from rulesdsl.language.model.rules import Zone
 from rulesdsl.language.model.symbols import (
     Bag,
     Cell,
@@ -18,10 +19,10 @@ from rulesdsl.language.model.symbols import (
     Thing,
     Variable,
 )
-from rulesdsl.language.model.types import Type
 from rulesdsl.language.model.values import things_in
+from rulesdsl.runtime.inspector import Decoded
 from rulesdsl.runtime.machines.machine import Trap
-from rulesdsl.runtime.names import title_of, word_of
+from rulesdsl.runtime.names import title_of
 from rulesdsl.runtime.runner import Position, Runner
 from rulesdsl.runtime.view import Viewer
 
@@ -87,9 +88,9 @@ class Values:
             case Definition():
                 return next(iter(link.things), None)
             case Variable():
-                return self._stored(link, 0)
+                return self._stored(link, None)
             case Routine() if not link.parameters:
-                return self._evaluated(link, link.result, 0)
+                return self._evaluated(link, None)
         if subject is None or link == "this":
             return subject
         if not self.viewer.knows(subject):
@@ -100,55 +101,33 @@ class Values:
             case "description":
                 return subject.definition.description
             case Routine() if subject.kind.is_a(link.parameters[0].type.of):
-                return self._evaluated(link, link.result, word_of(subject))
+                return self._evaluated(link, subject)
             case Field() if subject.kind.is_a(link.owner):
                 return self._field(link, subject)
         return None
 
     def _field(self, field: Field, thing: Thing) -> Any:
         if field.zone or field.changeable:
-            return self._stored(field, thing.index - field.owner.first)
+            return self._stored(field, thing)
         if field.automatic and field.name == "active":
             return self.viewer.is_active(thing)
         if field in thing.formulas:
-            return self._evaluated(field, field.type, word_of(thing))
+            return self._evaluated(field, thing)
         return thing.values.get(field)
 
-    def _stored(self, cell: Cell, offset: int) -> Any:
-        if cell.zone:
-            return tuple(self.viewer.contents(cell.zone.first + offset))
-        storage = self.program.storage.get(cell)
-        if storage is None:
-            return None
-        address = storage.address + offset * storage.words
-        word = address if cell.type.is_collection else self.machine.get(address)
-        return self._decoded(cell.type, word)
+    def _stored(self, cell: Cell, thing: Thing | None) -> Any:
+        return self._opened(self.runner.reader.stored(cell, thing))
 
-    def _evaluated(self, source: Field | Routine, type: Type | None, argument: int) -> Any:
-        if type is None or source not in self.program.entries:
-            return None
-        held = {word: self.machine.get(word) for word in (layout.SP, layout.DEPTH, layout.WORK)}
-        self.machine.set(layout.FUEL, layout.STEPS_A_MOVE // 100)
+    def _evaluated(self, source: Field | Routine, thing: Thing | None) -> Any:
         try:
-            word = self.machine.call("evaluate", self.program.entries[source], argument)
-            return self._decoded(type, word)
+            return self._opened(
+                self.runner.reader.evaluate(source, thing, layout.STEPS_A_MOVE // 100)
+            )
         except Trap:
             return None
-        finally:
-            for address, word in held.items():
-                self.machine.set(address, word)
 
-    def _decoded(self, type: Type, word: int) -> Any:
-        reader = self.runner.reader
-        match type.shape:
-            case "number" | "flag" | "text":
-                return self.viewer.value(type, word)
-            case "thing" if word:
-                return self.runner.names.thing(word)
-            case "zone" if word:
-                return tuple(self.viewer.contents(word))
-            case "list":
-                return tuple(self._decoded(type.element, item) for item in reader.items(word))
-            case "bag":
-                return Bag(tuple(reader.counts(type, word)))
-        return None
+    def _opened(self, value: Decoded) -> Any:
+        """A zone stands for the things in it."""
+        if isinstance(value, Zone):
+            return tuple(self.viewer.contents(value.number))
+        return tuple(map(self._opened, value)) if isinstance(value, tuple) else value

@@ -11,10 +11,7 @@ from rulesdsl.compiler.kernel.layout import Channel
 from rulesdsl.language.model.symbols import Definition, Rule
 from rulesdsl.recursion import deep_recursion
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.machines.interpreter import Interpreter
-from rulesdsl.runtime.machines.machine import Machine
-from rulesdsl.runtime.machines.wasmtime import WasmMachine
-from rulesdsl.runtime.simulation.batches import best_executor
+from rulesdsl.runtime.machines.choice import machine_for
 
 
 @dataclass(frozen=True)
@@ -43,8 +40,7 @@ class Coverage:
         with deep_recursion:
             marking = {n: replace(f, body=self._mark(f.body)) for n, f in module.functions.items()}
         module = replace(module, functions=marking, size=module.size + len(self.program.sites))
-        is_fast = best_executor() == "wasm"
-        self.machine: Machine = WasmMachine(module) if is_fast else Interpreter(module)
+        self.machine = machine_for(module)
 
     def gaps(self, root: str) -> Gaps:
         """Those in the pack whose folder is `root`."""
