@@ -8,9 +8,13 @@ from contextlib import contextmanager
 
 import httpx
 
-from rulesdsl.apps.server.library import Library
+from rulesdsl.apps.server.packs import DiskPacks
 from rulesdsl.apps.server.server import Server, listen
-from rulesdsl.apps.server.sessions import Hall
+from rulesdsl.apps.server.sessions import Sessions
+from rulesdsl.apps.server.store import FolderStore
+from rulesdsl.bots import make_bot
+from rulesdsl.tools.table.hall import Hall
+from rulesdsl.tools.table.library import Library
 
 RULES = """\
 game "Tokens":
@@ -115,9 +119,11 @@ class Seat:
 
 
 @contextmanager
-def serving(folder, *packs, author=False, seed=1):
-    hall = Hall(Library([str(pack) for pack in packs]), folder / "tables", author=author, seed=seed)
-    server, listener = Server(hall), listen("127.0.0.1", 0)
+def serving(folder, *packs, author=False, seed=1, proxied=()):
+    on_disk, store = DiskPacks([str(pack) for pack in packs]), FolderStore(folder / "tables")
+    hall = Hall(Library(on_disk), store, make_bot, author=author, seed=seed)
+    sessions = Sessions(hall, on_disk)
+    server, listener = Server(sessions, proxied=proxied), listen("127.0.0.1", 0)
     thread = threading.Thread(target=server.run, args=([listener],))
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
     thread.start()
@@ -125,10 +131,10 @@ def serving(folder, *packs, author=False, seed=1):
         while not server.started and thread.is_alive():
             time.sleep(0.01)
         with Client(url) as client:
-            client.hall = hall
+            client.hall, client.folder = hall, store.folder
             yield client
     finally:
-        hall.closing = server.should_exit = True
+        sessions.closing = server.should_exit = True
         thread.join()
 
 

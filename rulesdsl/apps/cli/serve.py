@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 import platformdirs
 
-from rulesdsl.apps.cli.options import seed_option, with_option
+from rulesdsl.apps.cli.options import seed_option, set_option, with_option
 from rulesdsl.apps.cli.output import needs_extra
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.packs.find import bundled_packs
@@ -19,6 +19,7 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 @click.command("serve")
 @click.argument("pack", required=False)
 @with_option
+@set_option
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -39,7 +40,7 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
     "names",
     metavar="NAME",
     multiple=True,
-    help="Answer to this name too, beside localhost and addresses. May be repeated.",
+    help="Answer to this name too, also behind a proxy. May be repeated.",
 )
 @click.option(
     "--tables",
@@ -56,6 +57,7 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 def command(
     pack: str | None,
     add_ons: tuple[str, ...],
+    settings: dict[str, str],
     port: int,
     host: str,
     names: tuple[str, ...],
@@ -65,20 +67,26 @@ def command(
 ) -> None:
     """Play PACK, or any bundled pack, in the browser."""
     with needs_extra("web"):
-        from rulesdsl.apps.server.library import Library
+        from rulesdsl.apps.server.packs import DiskPacks
         from rulesdsl.apps.server.server import Server, listen
-        from rulesdsl.apps.server.sessions import Hall
+        from rulesdsl.apps.server.sessions import Sessions
+        from rulesdsl.apps.server.store import FolderStore
+    from rulesdsl.bots import make_bot
+    from rulesdsl.tools.table.hall import Hall
+    from rulesdsl.tools.table.library import Library
 
     if add_ons and pack is None:
         raise click.UsageError("`--with` needs a PACK to add to.")
     packs = [pack, *add_ons] if pack else []
     if author is None:
         author = any(given not in bundled_packs() for given in packs)
-    library = Library(packs)
+    on_disk = DiskPacks(packs)
+    library = Library(on_disk, settings)
     if pack and not author:
-        library.stage(next(iter(library.folders)))
-    folder = tables or platformdirs.user_data_path("rulesdsl", False) / "tables"
-    hall = Hall(library, folder.resolve(), author=author, seed=seed)
+        library.stage(on_disk.names()[0])
+    library.check_settings()
+    folder = (tables or platformdirs.user_data_path("rulesdsl", False) / "tables").resolve()
+    hall = Hall(library, FolderStore(folder), make_bot, author=author, seed=seed)
     try:
         listener = listen(host, port)
     except (OSError, UnicodeError, TypeError) as error:
@@ -88,12 +96,12 @@ def command(
                 f"Cannot listen on {host}, port {port}: {cause}. Try another --port or --host."
             )
         ) from None
-    known = [*names, host]
+    known = [host]
     if host in EVERY_ADDRESS:
         host = socket.gethostname()
         known += [host, f"{host}.local"]
     address = f"[{host}]" if ":" in host else host
     click.echo(f"The table is at http://{address}:{listener.getsockname()[1]}/")
     following = " Saving a file of the pack reloads it." if author else ""
-    click.echo(f"Games are kept in {hall.folder}.{following} Ctrl-C stops.", err=True)
-    Server(hall, known).run([listener])
+    click.echo(f"Games are kept in {folder}.{following} Ctrl-C stops.", err=True)
+    Server(Sessions(hall, on_disk), known, names).run([listener])

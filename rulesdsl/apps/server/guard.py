@@ -11,7 +11,9 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+    ),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
@@ -19,11 +21,15 @@ HEADERS = {
 
 
 class Guard:
-    """A Host must be `localhost`, one of `names`, or an address, which no other site can claim."""
+    """A Host must be `localhost`, one of `names`, or an address, which no other site can claim.
 
-    def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
+    A page must come from that Host, or from one of the `proxied` names: a proxy may hide it.
+    """
+
+    def __init__(self, app: ASGIApp, names: Collection[str], proxied: Collection[str] = ()) -> None:
         self.app = app
-        self.names = {"localhost", *(name.lower() for name in names)}
+        self.proxied = set(map(_name_in, proxied)) - {""}
+        self.names = {"localhost", *map(_name_in, names), *self.proxied} - {""}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def guarded(message: Message) -> None:
@@ -36,13 +42,23 @@ class Guard:
         await app(scope, receive, guarded)
 
     def _objection(self, headers: Headers) -> str | None:
-        host = headers.get("host", "")
+        host, origin = headers.get("host", ""), headers.get("origin")
         try:
-            name = urlsplit(f"//{host}").hostname or ""
-            if name not in self.names:
+            if (name := _name_in(host)) not in self.names:
                 ipaddress.ip_address(name)
         except ValueError:
             return "This table does not answer to that name. See `rulesdsl serve --allow-host`."
-        if headers.get("origin") not in (None, f"http://{host}", f"https://{host}"):
-            return "This table answers only its own pages."
-        return None
+        if origin in (None, f"http://{host}", f"https://{host}") or (
+            origin and _name_in(origin) in self.proxied
+        ):
+            return None
+        return "This table answers only its own pages. Behind a proxy, serve with `--allow-host`."
+
+
+def _name_in(address: str) -> str:
+    """Without any scheme, port and path, and spelled as a browser sends it."""
+    try:
+        name = urlsplit(address if "//" in address else f"//{address}").hostname or ""
+        return name.encode("idna").decode()
+    except ValueError:
+        return ""

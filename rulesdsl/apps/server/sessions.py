@@ -1,200 +1,181 @@
-"""All of a server's tables: it opens them, runs their bots, and wakes those who wait for news."""
+"""Shares a hall among requests: one at a time at each table, bots in threads, waiting for news."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
 import logging
-import re
-import secrets
 import time
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
 
-from rulesdsl.apps.server import author
-from rulesdsl.apps.server.library import Library, Marks
-from rulesdsl.apps.server.refusal import Refusal
-from rulesdsl.apps.server.seating import Seating
-from rulesdsl.apps.server.table import NOTES, Course, Snapshot, Table, in_words
-from rulesdsl.apps.server.updates import stamp
-from rulesdsl.bots import make_bot
-from rulesdsl.diagnostics.record import RulesError
-from rulesdsl.host.loading import replay
-from rulesdsl.host.packs.find import UnknownPack
-from rulesdsl.language.model.types import LARGEST
-from rulesdsl.runtime import saves
-from rulesdsl.runtime.state import State
+from rulesdsl.apps.server.packs import DiskPacks
+from rulesdsl.tools.table import calls
+from rulesdsl.tools.table.faces import Json
+from rulesdsl.tools.table.hall import Hall
+from rulesdsl.tools.table.refusal import Refusal
+from rulesdsl.tools.table.updates import stamp
 
 IDLE_SECONDS = 600
 """A table that nobody has asked about for so long stays only on disk."""
+WAIT_SECONDS = 25
 GATHER_SECONDS = 0.1
 WATCH_SECONDS = 0.3
+RETRY_SECONDS = 5
 THINKING_AT_ONCE = 2
+WAITING_A_BROWSER = 2
+"""A browser opens six connections to a server at most, so its tabs take turns to wait."""
 
 _log = logging.getLogger(__name__)
 
 
-class Hall:
-    """A pass is a table's name, a dot and a key. `seed` is for games that must repeat."""
+@dataclass
+class _Session:
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    news: asyncio.Event = field(default_factory=asyncio.Event)
+    asked: float = 0
+    bots: asyncio.Task[None] | None = None
 
-    def __init__(
-        self, library: Library, folder: Path, *, author: bool = False, seed: int | None = None
-    ) -> None:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.library = library
-        self.folder = folder
-        self.author = author
-        self.seed = seed
+    def wake(self) -> None:
+        self.news.set()
+        self.news = asyncio.Event()
+
+
+class Sessions:
+    def __init__(self, hall: Hall, packs: DiskPacks) -> None:
+        self.hall = hall
         self.closing = False
-        self._tables: dict[str, Table] = {}
-        self._asked: dict[str, float] = {}
-        self._news: dict[str, asyncio.Event] = {}
-        self._bots: dict[str, asyncio.Task[None]] = {}
-        self._followed: dict[str, Marks] = {}
+        self._packs = packs
+        self._sessions: dict[str, _Session] = {}
+        self._waiting: dict[str, list[Callable[[], None]]] = {}
         self._thinking = asyncio.Semaphore(THINKING_AT_ONCE)
 
-    async def start(self, pack: str, roles: list[str], settings: dict[str, Any]) -> str:
-        def course() -> Course:
-            stage = self.library.stage(pack, afresh=self.author)
-            seed = secrets.randbelow(LARGEST) if self.seed is None and self.author else self.seed
-            state = stage.game.new(len(roles), seed, settings)
-            return Course(stage, state, (state.position,))
-
-        return await self._seat(course, roles, pack)
-
-    async def resume(self, save: bytes, roles: list[str]) -> str:
-        def course() -> Course:
-            found = self._replayed(save)
-            found.state.notes.pop(NOTES, None)
-            if found.state.players != len(roles):
-                raise Refusal(f"This saved game has {found.state.players} seats.")
-            return found
-
-        return await self._seat(course, roles, None)
-
-    async def find(self, given: str) -> tuple[Table, str]:
-        """The table that a pass or an invitation is for, and the key in it, not yet checked."""
-        name, _, key = given.partition(".")
-        if not re.fullmatch("[0-9a-f]{16}", name):
-            raise Refusal("This link does not lead to a table.", 404)
-        if name not in self._tables:
-            self._tables.setdefault(name, await asyncio.to_thread(self._reopened, name))
-        self._asked[name] = time.monotonic()
-        table = self._tables[name]
-        self._wake_bots(table)
-        return table, key
-
-    def changed(self, table: Table) -> None:
-        if news := self._news.pop(table.name, None):
-            news.set()
-        self._wake_bots(table)
-
-    async def wait(self, table: Table, seen: str, seconds: float) -> None:
-        """For news; then a moment longer, so that quick bots' moves make one update."""
-        await self._until(table, lambda: stamp(table.now) != seen, seconds)
-        await self._until(table, lambda: not table.now.bot_to_move, GATHER_SECONDS)
-
-    async def _until(self, table: Table, holds: Callable[[], bool], seconds: float) -> None:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while not (holds() or self.closing):
-                    await self._news.setdefault(table.name, asyncio.Event()).wait()
-
-    async def advise(self, state: State, bot: str) -> str:
-        seed = None if self.seed is None else self.seed + state.position.moves
-        async with self._thinking:
-            return await asyncio.to_thread(lambda: make_bot(bot, seed=seed).choose(state).id)
+    async def answer(self, call: str, body: Json) -> tuple[int, Json]:
+        """A `look` that finds no news waits a while for some."""
+        name = str(body.get("pass", "")).partition(".")[0][:20]
+        status, answer = await self._ask(name, call, body)
+        if call == "look" and not answer:
+            await self._wait(name, body["stamp"], str(body.get("browser", ""))[:40])
+            return await self._ask(name, call, body)
+        return status, answer
 
     async def tend(self) -> None:
         """Runs as long as the server: reloads edited packs, and puts idle tables away."""
         while not self.closing:
             await asyncio.sleep(WATCH_SECONDS)
-            for name, table in list(self._tables.items()):
-                if time.monotonic() - self._asked[name] > IDLE_SECONDS and name not in self._bots:
-                    for index in (self._tables, self._asked, self._news, self._followed):
-                        index.pop(name, None)
-                elif self.author and await asyncio.to_thread(self._follow, table):
-                    self.changed(table)
-        for news in self._news.values():
-            news.set()
+            is_edited = self.hall.author and await asyncio.to_thread(self._reload)
+            for name in list(self.hall.tables):
+                self._session(name)
+            for name, session in list(self._sessions.items()):
+                if is_edited:
+                    async with session.lock:
+                        await asyncio.to_thread(self._refresh, name)
+                    self._changed(name)
+                is_idle = time.monotonic() - session.asked > IDLE_SECONDS and not session.bots
+                if (is_idle or name not in self.hall.tables) and not session.lock.locked():
+                    await self._put_away(name)
+        for session in self._sessions.values():
+            session.wake()
 
-    def _follow(self, table: Table) -> bool:
-        pack = table.now.pack
-        if pack is None or pack not in self.library.folders:
-            return False
-        before = stamp(table.now)
+    async def close(self) -> None:
+        for name in list(self._sessions):
+            await self._put_away(name)
+
+    def _session(self, name: str) -> _Session:
+        return self._sessions.setdefault(name, _Session(asked=time.monotonic()))
+
+    async def _ask(self, name: str, call: str, body: Json) -> tuple[int, Json]:
+        if not name:
+            return await asyncio.to_thread(calls.answer, self.hall, call, body)
+        session = self._session(name)
+        session.asked = time.monotonic()
+        async with session.lock:
+            answer = await asyncio.to_thread(calls.answer, self.hall, call, body)
+        self._changed(name)
+        return answer
+
+    def _changed(self, name: str) -> None:
+        session, table = self._session(name), self.hall.tables.get(name)
+        session.wake()
+        if table and table.bot_to_move and not session.bots:
+            session.bots = asyncio.create_task(self._run_bots(name, session))
+
+    async def _wait(self, name: str, seen: str, browser: str) -> None:
+        """For news; then a moment longer, so that quick bots' moves make one update."""
+        session, tables = self._session(name), self.hall.tables
+
+        async def until(holds: Callable[[], bool], seconds: float) -> None:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(seconds):
+                    while name in tables and not (self.closing or is_pushed_out() or holds()):
+                        await session.news.wait()
+
+        with self._turn_to_wait(browser, session) as is_pushed_out:
+            await until(lambda: stamp(tables[name]) != seen, WAIT_SECONDS)
+            await until(lambda: not session.bots, GATHER_SECONDS)
+
+    @contextlib.contextmanager
+    def _turn_to_wait(self, browser: str, session: _Session) -> Iterator[Callable[[], bool]]:
+        """Gives a test of whether newer requests of the browser have taken this one's turn."""
+        turn = partial(session.wake)
+        waiting = self._waiting.setdefault(browser, []) if browser else []
+        waiting.append(turn)
+        if len(waiting) > WAITING_A_BROWSER:
+            waiting.pop(0)()
         try:
-            marks = self.library.marks(pack)
-            if self._followed.get(table.name) != marks:
-                self._followed[table.name] = marks
-                author.follow(table, self.library.stage(pack, afresh=True))
-        except RulesError as error:
-            table.report(in_words(error))
-        except (UnknownPack, Refusal, OSError) as error:
-            table.report(str(error))
-        except Exception:
-            _log.exception("Reloading a pack failed.")
-            table.report("Reloading the pack ran into a bug of rulesdsl. The server has details.")
-        return stamp(table.now) != before
-
-    async def _seat(self, course: Callable[[], Course], roles: list[str], pack: str | None) -> str:
-        seating, name = Seating.of(roles), secrets.token_hex(8)
-        table = Table(
-            name, self._file(name), Snapshot(await asyncio.to_thread(course), seating, pack)
-        )
-        await asyncio.to_thread(table.commit, table.now)
-        self._tables[name], self._asked[name] = table, time.monotonic()
-        return f"{name}.{seating.host}"
-
-    def _file(self, name: str) -> Path:
-        return self.folder / f"{name}.json"
-
-    def _replayed(self, save: bytes) -> Course:
-        stage = self.library.stage_of(saves.decode(save, "saved game").packs)
-        course, problem = Course.along(stage, replay(save, game=stage.game))
-        if problem:
-            raise problem
-        return course
-
-    def _reopened(self, name: str) -> Table:
-        try:
-            course = self._replayed(self._file(name).read_bytes())
-        except FileNotFoundError:
-            raise Refusal("This table is no longer on the server.", 404) from None
-        if not (notes := course.state.notes.pop(NOTES, None)):
-            raise Refusal("This table's file has been replaced. Load it as a saved game.", 404)
-        seating = Seating(notes["roles"], notes["keys"], notes["invitations"])
-        return Table(
-            name, self._file(name), Snapshot(course, seating, notes["pack"], notes["version"])
-        )
-
-    def _wake_bots(self, table: Table) -> None:
-        if table.now.bot_to_move and table.name not in self._bots:
-            self._bots[table.name] = asyncio.create_task(self._run_bots(table))
-
-    async def _run_bots(self, table: Table) -> None:
-        """After a failure it waits for the next request, and tries again."""
-        try:
-            while not self.closing and (bot := (now := table.now).bot_to_move):
-                state = now.course.state
-                assert state.to_move is not None
-                move = await self.advise(state.clone(), bot)
-                try:
-                    await asyncio.to_thread(table.play, [state.to_move], now.version, move)
-                except Refusal:
-                    if table.now.version == now.version:
-                        raise
-                self.changed(table)
-        except Exception as error:
-            if isinstance(error, RulesError):
-                table.report(in_words(error))
-            elif isinstance(error, Refusal) and error.status != 409:
-                table.report(str(error))
-            else:
-                _log.exception("A bot failed.")
-                table.report("A bot ran into a bug of rulesdsl. The server has details.")
-            self.changed(table)
-            await asyncio.sleep(5)
+            yield lambda: turn not in waiting
         finally:
-            del self._bots[table.name]
+            if turn in waiting:
+                waiting.remove(turn)
+            if not waiting and self._waiting.get(browser) is waiting:
+                del self._waiting[browser]
+
+    async def _run_bots(self, name: str, session: _Session) -> None:
+        """After a failure it rests, and the next request starts it again."""
+        try:
+            while not self.closing:
+                async with session.lock:
+                    table = self.hall.tables.get(name)
+                    if not (table and (turn := self.hall.bot_turn(table))):
+                        return
+                try:
+                    async with self._thinking:
+                        await asyncio.to_thread(turn.think)
+                    async with session.lock:
+                        if self.hall.tables.get(name) is table:
+                            await asyncio.to_thread(turn.finish)
+                except Exception:
+                    _log.exception("A bot failed.")
+                    table.fault = "A bot ran into a bug of rulesdsl. The server has details."
+                session.wake()
+                if table.fault and table.record.version == turn.version:
+                    await asyncio.sleep(RETRY_SECONDS)
+                    return
+        finally:
+            session.bots = None
+            session.wake()
+
+    def _reload(self) -> bool:
+        for name in (edited := self._packs.edited()):
+            try:
+                self.hall.library.edited(name)
+            except Exception:
+                _log.exception("Reloading a pack failed.")
+        return bool(edited)
+
+    def _refresh(self, name: str) -> None:
+        try:
+            with contextlib.suppress(Refusal):  # The table's next request is told of it.
+                self.hall.find(name)
+        except Exception:
+            _log.exception("Following an edit failed.")
+
+    async def _put_away(self, name: str) -> None:
+        session = self._sessions[name]
+        async with session.lock:
+            with contextlib.suppress(Refusal):  # Its journal still has the moves.
+                await asyncio.to_thread(self.hall.put_away, name)
+        session.wake()
+        if not session.lock.locked() and name not in self.hall.tables:
+            self._sessions.pop(name, None)

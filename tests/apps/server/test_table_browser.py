@@ -96,7 +96,7 @@ def expect_moves(page, count):
 
 def kept_game(client, page):
     table = page.url.split("/")[-1].split(".")[0]
-    return rulesdsl.restore((client.hall.folder / f"{table}.json").read_text())
+    return rulesdsl.restore((client.folder / f"{table}.json").read_text())
 
 
 @pytest.mark.parametrize("pack", bundled_packs())

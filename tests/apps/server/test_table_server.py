@@ -29,7 +29,7 @@ def client(tmp_path_factory):
 
 
 def on_disk(seat):
-    return rulesdsl.restore((seat.client.hall.folder / f"{seat.ticket[:16]}.json").read_text())
+    return rulesdsl.restore((seat.client.folder / f"{seat.ticket[:16]}.json").read_text())
 
 
 def values_in(parts):
@@ -51,7 +51,7 @@ def test_a_move_that_cannot_be_saved_is_not_made(client, monkeypatch):
         raise OSError(28, "No space left on device")
 
     seat = client.start("here", "here")
-    monkeypatch.setattr("rulesdsl.runtime.state.write_atomically", full_disk)
+    monkeypatch.setattr("rulesdsl.host.files._replace", full_disk)
     assert "No space left" in seat.move("Work", 507)["error"]
     assert seat.call("look")["made"] == 0
 

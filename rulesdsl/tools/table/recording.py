@@ -1,76 +1,33 @@
-"""Author mode: a game follows its pack's files, and can become a scenario."""
+"""Writes a game down as a scenario."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from rulesdsl.apps.server.refusal import Refusal
-from rulesdsl.apps.server.table import Course, Table, in_words
 from rulesdsl.compiler.lower.program import SETUP_ONLY
-from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.host.files import write_atomically
-from rulesdsl.host.loading import replay
-from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.model.types import LARGEST
-from rulesdsl.runtime.errors import RuleFault, SettingsError
+from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.runner import Position
 from rulesdsl.runtime.script import Script
 from rulesdsl.runtime.state import State
-from rulesdsl.tools.table.renderer import Stage
+from rulesdsl.tools.table.refusal import Refusal
 
 
-def follow(table: Table, stage: Stage) -> None:
-    """Plays the table's game again under edited rules, as far as it still fits.
-
-    The moves that do not fit come back with a later edit that lets them, until a new move is made.
-    """
-    with table.lock:
-        problem = in_words(RulesError(stage.warnings, stage.game.files)) if stage.warnings else ""
-        if stage is not table.now.course.stage:
-            save = table.longest or table.now.course.state.save()
-            try:
-                course, misfit = Course.along(stage, replay(save, game=stage.game))
-            except RulesError as error:
-                table.report(in_words(error))
-                return
-            kept = len(course.positions) - 1
-            notice = f"The rules were reloaded. Every move still fits ({kept})."
-            if misfit:
-                notice = f"The rules were reloaded. The game fits up to move {kept}."
-                if table.longest is None:
-                    backup = table.file.with_name(f"{table.name}-before-edit.json")
-                    write_atomically(backup, save.encode())
-            if isinstance(misfit, RuleFault):
-                problem = in_words(misfit)
-            table.change(course, rewritten=True, notice=notice)
-            table.longest = save if misfit else None
-        table.now = replace(table.now, problem=problem)
-
-
-def write_scenario(state: State, folders: list[Path], name: str) -> Path:
-    """Adds a file to the first pack's `scenarios` folder, unless it would not pass `check`."""
+def scenario(state: State, name: str) -> tuple[str, str]:
+    """A name for its file, and its text."""
     name = " ".join(printable(name).split())
     stem = re.sub(r"\W+", "-", name.lower()).strip("-")[:60]
     if not stem:
         raise Refusal("Give the scenario a name.")
     if state.seed > LARGEST:
         raise Refusal("Only a game that was started in author mode can become a scenario.")
-    file = folders[0] / "scenarios" / f"{stem}.rules"
-    if file.exists() or file.is_symlink() or file.parent.is_symlink():
-        raise Refusal(f"There is already a file scenarios/{file.name}. Pick another name.", 409)
-    text = "\n".join(_scenario(state, name)) + "\n"
-    analyse(folders, {file: text}).checked()
-    file.parent.mkdir(exist_ok=True)
-    write_atomically(file, text.encode())
-    return file
+    return stem, "\n".join(_lines(state, name)) + "\n"
 
 
-def _scenario(state: State, name: str) -> Iterator[str]:
+def _lines(state: State, name: str) -> Iterator[str]:
     choices = [f"    choose {_written(move)}" for move in state.history]
     in_setup = _moves_in_setup(state)
     yield f"scenario {_written(name)}:"

@@ -1,12 +1,11 @@
 // Shows the lobby, or the table that the address names. A pass stays after the `#`, out of logs.
 
-import { call, recall, rememberGame } from "./api.js";
+import { call, recall, rememberGame, useTransport } from "./api.js";
 import { button, h, put } from "./dom.js";
 import { showLobby } from "./lobby.js";
 import { Play } from "./play.js";
 
-const app = document.getElementById("app");
-let play;
+let app, play;
 
 function notice(title, ...children) {
   put(app, h("main.lobby.narrow", null, h("h1", null, title), children));
@@ -39,5 +38,9 @@ async function route() {
   await play.enter();
 }
 
-addEventListener("hashchange", () => route().catch(fail));
-route().catch(fail);
+export function startTable(root, transport) {
+  app = root;
+  useTransport(transport);
+  addEventListener("hashchange", () => route().catch(fail));
+  route().catch(fail);
+}

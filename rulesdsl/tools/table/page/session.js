@@ -36,6 +36,7 @@ export class Session {
       try {
         const { stamp } = isLost ? { stamp: "?" } : await this.ask("look", { stamp: this.now.stamp, briefly: true });
         if (stamp) await this.send("look", {}, () => stamp === this.now.stamp);
+        else await sleep(300);
         if (isLost) this.onContact(null);
         isLost = false;
       } catch (error) {

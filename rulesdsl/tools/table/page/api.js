@@ -1,20 +1,15 @@
 // Talks to the server, and remembers this browser's games and preferences.
 
-/** Throws an Error with the server's words. Its `status` is missing if there was no answer. */
+let transport;
+export const useTransport = (given) => (transport = given);
+
+/** Throws an Error with the table's words. Its `status` is missing if there was no answer. */
 export async function call(name, body = {}, signal = undefined) {
-  let response, text;
-  try {
-    const headers = { "Content-Type": "application/json" };
-    const request = { method: "POST", headers, body: JSON.stringify(body), signal };
-    response = await fetch(`api/${name}`, request);
-    text = await response.text();
-  } catch {
+  const answer = await transport(name, body, signal).catch(() => {
     throw new Error("The server does not answer.");
-  }
-  const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
-  const answer = isJson ? JSON.parse(text) : { error: text };
-  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
-  return answer;
+  });
+  if (answer.status !== 200) throw Object.assign(new Error(answer.body.error), { status: answer.status });
+  return answer.body;
 }
 
 export function recall(name, fallback) {

@@ -189,7 +189,7 @@ export class Play {
     const name = (seat) => `Player ${seat + 1}`;
     const mover = now.to_move !== null && h("span.token", painted(game.seats[now.to_move].color), now.to_move + 1);
     // The cover stays until it is lifted, even if an undo gives the turn back.
-    this.isCovered = now.guarded && (this.isCovered || now.to_move !== now.seat);
+    this.isCovered = now.covered || (now.guarded && (this.isCovered || now.to_move !== now.seat));
     this.page.classList.toggle("covered", this.isCovered);
     if (this.isCovered) return this.cover(mover, name(now.to_move));
     this.draw(now.scene, now.to_move);

@@ -1,0 +1,95 @@
+"""All that a browser is told of a table. It holds only what one seat knows."""
+
+from __future__ import annotations
+
+import zlib
+
+from rulesdsl.runtime.log import LogLine
+from rulesdsl.tools.table.course import Course
+from rulesdsl.tools.table.faces import Json, seat_color
+from rulesdsl.tools.table.refusal import Refusal
+from rulesdsl.tools.table.table import Table
+
+
+def stamp(table: Table) -> str:
+    """Changes whenever there is something new to tell."""
+    rest = f"{table.problem} {list(table.seating.invitations)}".encode(errors="replace")
+    return f"{table.epoch}.{table.record.version}.{zlib.crc32(rest)}"
+
+
+def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -> Json:
+    """`known` is the `story` of the last update, of whose log the browser has so many `lines`.
+
+    A screen that players with secrets share is `covered` until it says which seat is `wanted`.
+    """
+    seating, course = table.seating, table.course
+    seats, stage, state = seating.seats_of(key), course.stage, course.state
+    if not seats:
+        raise Refusal("This link does not lead to a seat.", 404)
+    is_waiting = state.to_move in seats and not table.bot_to_move
+    is_shared = len(set(seats) & set(seating.people)) > 1 and not state.over
+    is_private = is_shared and stage.has_private_parts(state.position)
+    is_untouched = not course.moves and state.to_move == seats[0]
+    is_covered = is_private and wanted not in seats and not is_untouched
+    seat = wanted if wanted in seats and wanted is not None else seats[0]
+    if is_waiting and not is_private and state.to_move is not None:
+        seat = state.to_move
+    story, log = (f"{table.epoch}.", []) if is_covered else (f"{table.epoch}.{seat}", course.log(seat))
+    start = min(lines, len(log)) if known == story else 0
+    nothing: Json = {"scene": [], "offered": [], "prompt": "", "moves": []}
+    told = nothing if is_covered else stage.draw(state.position, seat, asking=is_waiting)
+    told |= {
+        "stamp": stamp(table),
+        "version": table.record.version,
+        "story": story,
+        "seat": None if is_covered else seat,
+        "mine": seats,
+        "to_move": state.to_move,
+        "guarded": is_private and is_waiting,
+        "covered": is_covered,
+        "made": len(course.moves),
+        "result": vars(state.result) if state.result else None,
+        "log": {"from": start, "lines": [_line(line, course) for line in log[start:]]},
+        "can_undo": table.undo_target(seats) is not None,
+        "invitations": seating.invitations if key == seating.host else {},
+        "notice": table.notice,
+        "problem": table.problem,
+    }
+    if known.partition(".")[0] != table.epoch:
+        roles = enumerate(seating.roles)
+        told["game"] = {
+            "title": stage.game.title,
+            "felt": stage.looks.felt,
+            "icons": stage.looks.icons,
+            "seats": [{"role": role, "color": seat_color(stage.looks, n)} for n, role in roles],
+        }
+    return told
+
+
+def past(course: Course, seat: int, moves: int, said: int) -> Json:
+    """The table after so many moves; or during the last of them, at its line number `said`."""
+    if not 0 <= moves < len(course.positions):
+        raise Refusal("The game has no such move.", 409)
+    position = course.positions[moves]
+    if said > 0 and moves > 0:
+        move = course.moves[moves - 1]
+        position = course.stage.midway(course.positions[moves - 1], move, seat, said) or position
+    return {"scene": course.stage.draw(position, seat)["scene"]}
+
+
+def _line(line: LogLine, course: Course) -> Json:
+    return {
+        "text": line.text,
+        "seat": line.seat,
+        "prompt": "" if line.seat is None else line.prompt or _overheard(line, course),
+        "moves": line.moves,
+        "source": [line.span.file, line.span.line],
+    }
+
+
+def _overheard(move: LogLine, course: Course) -> str:
+    """Another seat's question as it is written, since a value in it may be a secret."""
+    question = course.positions[move.moves - 1].question
+    parts = [p if isinstance(p, str) else "…" for p in question.site.template] if question else []
+    text = "".join(parts)
+    return text if (text.endswith("?") and text[0] != "…") or "…" not in parts else ""
