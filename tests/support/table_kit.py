@@ -105,9 +105,9 @@ class Seat:
         return self.act("move", status, move=move)
 
     def until(self, is_there):
-        now = self.call("look")
+        now = self.call("look", seat=0)
         while not is_there(now):
-            now = self.call("look", stamp=now["stamp"])
+            now = self.call("look", seat=0, stamp=now["stamp"])
             assert now, "nothing new came"
         return now
 

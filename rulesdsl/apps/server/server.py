@@ -22,7 +22,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, sessions: Sessions, names: Collection[str] = (), proxied: Collection[str] = ()) -> None:
+    def __init__(
+        self, sessions: Sessions, names: Collection[str] = (), proxied: Collection[str] = ()
+    ) -> None:
         app = make_app(sessions, names, proxied)
         super().__init__(
             uvicorn.Config(

@@ -49,7 +49,9 @@ class Record:
 
     @classmethod
     def read(cls, notes: dict[str, Any]) -> Record:
-        seating = Seating(notes["roles"], notes["keys"], notes["invitations"], notes.get("used", {}))
+        seating = Seating(
+            notes["roles"], notes["keys"], notes["invitations"], notes.get("used", {})
+        )
         return cls(seating, notes["pack"], notes["version"], notes.get("longest"))
 
     def notes(self) -> dict[str, Any]:

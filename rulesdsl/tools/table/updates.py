@@ -21,6 +21,7 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
     """`known` is the `story` of the last update, of whose log the browser has so many `lines`.
 
     A screen that players with secrets share is `covered` until it says which seat is `wanted`.
+    A caller that names none is taken for the first seat, but only in that seat's turn.
     """
     seating, course = table.seating, table.course
     seats, stage, state = seating.seats_of(key), course.stage, course.state
@@ -29,12 +30,14 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
     is_waiting = state.to_move in seats and not table.bot_to_move
     is_shared = len(set(seats) & set(seating.people)) > 1 and not state.over
     is_private = is_shared and stage.has_private_parts(state.position)
-    is_untouched = not course.moves and state.to_move == seats[0]
-    is_covered = is_private and wanted not in seats and not is_untouched
+    is_plain = wanted is None and state.to_move == seats[0]
+    is_covered = is_private and wanted not in seats and not is_plain
     seat = wanted if wanted in seats and wanted is not None else seats[0]
     if is_waiting and not is_private and state.to_move is not None:
         seat = state.to_move
-    story, log = (f"{table.epoch}.", []) if is_covered else (f"{table.epoch}.{seat}", course.log(seat))
+    story, log = (
+        (f"{table.epoch}.", []) if is_covered else (f"{table.epoch}.{seat}", course.log(seat))
+    )
     start = min(lines, len(log)) if known == story else 0
     nothing: Json = {"scene": [], "offered": [], "prompt": "", "moves": []}
     told = nothing if is_covered else stage.draw(state.position, seat, asking=is_waiting)

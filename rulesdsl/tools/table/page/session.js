@@ -20,7 +20,7 @@ export class Session {
     const turn = this.queue.then(async () => {
       if (unless()) return;
       const before = this.now;
-      const known = before && { seat: before.seat, story: before.story, lines: this.lines };
+      const known = !before ? { seat: -1 } : { seat: before.seat ?? -1, story: before.story, lines: this.lines };
       const now = await this.ask(name, { ...known, ...body });
       this.lines = now.log.from + now.log.lines.length;
       Object.assign(this, { now, game: now.game ?? this.game });
