@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable
 from typing import Literal, Protocol
 
@@ -23,6 +24,10 @@ class Compiled(Protocol):
 
 def _compiler() -> Callable[[Binary], Compiled] | None:
     """Whatever runs WebAssembly on this platform."""
+    if sys.platform == "emscripten":
+        from rulesdsl.runtime.machines.browser import BrowserProgram
+
+        return BrowserProgram
     from rulesdsl.runtime.machines import wasmtime
 
     return wasmtime.WasmProgram if wasmtime.available() else None
