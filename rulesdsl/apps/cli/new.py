@@ -49,7 +49,8 @@ def command(words: tuple[str, ...], into: Path | None) -> None:
 
 
 def _start_game(title: str, into: Path | None) -> None:
-    _finish(starters.new_game(title), into or Path(starters.pack_name(title, [])), [])
+    taken = bundled_packs()
+    _finish(starters.new_game(title, taken), into or Path(starters.pack_name(title, taken)), [])
 
 
 def _start_thing(pack: str, word: str, title: str, into: Path | None) -> None:
@@ -62,10 +63,12 @@ def _start_thing(pack: str, word: str, title: str, into: Path | None) -> None:
         base.checked()
         raise CannotStart(f"The pack in `{into}` does not require `{pack}`. Give --into FOLDER.")
     kind = starters.find_kind(base, word)
-    draft = starters.new_thing(base, kind, title, pack_in(base, into) if into and adding else None)
+    taken = [*bundled_packs(), *(p.name for p in base.packs)]
+    mine = pack_in(base, into) if into and adding else None
+    draft = starters.new_thing(base, kind, title, mine, taken)
     # A pack that is not bundled is found by the add-ons that lie beside it.
     parent = Path() if game.resolve() in _bundled() else Path(shown(game.resolve().parent))
-    folder = into or parent / starters.pack_name(title, [p.name for p in base.packs])
+    folder = into or parent / starters.pack_name(title, taken)
     settings = (s for s in base.checked().settings if (s.type.item or s.type).kind is kind)
     choice = next((["--set", f"{s.name}={draft.name}"] for s in settings), [])
     _finish(draft, folder, [] if draft.obstacle else choice)
@@ -75,10 +78,27 @@ def _bundled() -> list[Path]:
     return [folder.resolve() for folder in bundled_packs().values()]
 
 
+def _write(draft: Draft, folder: Path) -> list[Path]:
+    """Writes all the files or none, and never over another. Raises `OSError`."""
+    written: list[Path] = []
+    try:
+        for name, text in draft.files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("x", encoding="utf-8", newline="\n") as file:
+                written.append(path)
+                file.write(text)
+    except BaseException:
+        for path in written:
+            path.unlink(missing_ok=True)
+        raise
+    return written
+
+
 def _finish(draft: Draft, folder: Path, choice: list[str]) -> None:
     if clash := next((folder / name for name in draft.files if (folder / name).exists()), None):
         raise CannotStart(f"`{clash}` exists already. Choose another title, or give --into FOLDER.")
-    lines = [f"Wrote {path}" for path in starters.write(draft, folder)]
+    lines = [f"Wrote {path}" for path in _write(draft, folder)]
     if draft.obstacle:
         lines += ["", f"The game does not work with it yet, so it is in comments: {draft.obstacle}"]
     lines += [

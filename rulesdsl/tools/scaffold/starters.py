@@ -6,17 +6,14 @@ import contextlib
 import json
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
 from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.host.loading import game_of
-from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.language.check.load import Analysis, analyse_gathered
 from rulesdsl.language.model.english import capitalised, with_article
 from rulesdsl.language.model.symbols import Kind
@@ -28,7 +25,8 @@ from rulesdsl.language.packs.pack import Pack
 from rulesdsl.language.syntax.format import format_source
 from rulesdsl.language.syntax.grammar import is_name
 from rulesdsl.language.syntax.lines import plain_signs
-from rulesdsl.runtime.simulation.batches import best_executor, new_machine
+from rulesdsl.runtime.building import game_of
+from rulesdsl.runtime.machines.choice import best_executor
 from rulesdsl.tools.scaffold.skeleton import can_be_defined, escaped, skeleton
 from rulesdsl.tools.testing.random_games import USUAL_GAMES, random_games
 
@@ -68,16 +66,17 @@ def slug(title: str) -> str:
     return f"my-{name}" if _DEVICES.fullmatch(name) else name
 
 
-def pack_name(title: str, taken: list[str]) -> str:
+def pack_name(title: str, taken: Collection[str]) -> str:
     name = slug(title)
-    while name in taken or name in bundled_packs():
+    while name in taken:
         name = f"my-{name}"
     return name
 
 
-def new_game(title: str) -> Draft:
+def new_game(title: str, taken: Collection[str] = ()) -> Draft:
+    """`taken` are the names that the pack must not have."""
     rules = Template(_resource("game.rules.template")).substitute(title=escaped(title))
-    return Draft(_frame(pack_name(title, []), title, None) | {"game.rules": rules})
+    return Draft(_frame(pack_name(title, taken), title, None) | {"game.rules": rules})
 
 
 def open_kinds(base: Analysis) -> dict[str, Kind]:
@@ -98,7 +97,9 @@ def find_kind(base: Analysis, word: str) -> Kind:
     raise CannotStart(f"{rules.title} has no kind `{word}` that you can add to. {hint}")
 
 
-def new_thing(base: Analysis, kind: Kind, title: str, into: Pack | None) -> Draft:
+def new_thing(
+    base: Analysis, kind: Kind, title: str, into: Pack | None, taken: Collection[str] = ()
+) -> Draft:
     """One more file for the pack `into`, or else a new pack that requires the last of `base`."""
     rules = base.checked()
     for other in rules.definitions:
@@ -109,7 +110,7 @@ def new_thing(base: Analysis, kind: Kind, title: str, into: Pack | None) -> Draf
             )
     frame: dict[str, str] = {}
     if into is None:
-        name = pack_name(title, [pack.name for pack in base.packs])
+        name = pack_name(title, [*taken, *(pack.name for pack in base.packs)])
         frame = _frame(name, f"{title}, for {rules.title}", base.packs[-1])
     file, shipped = f"{slug(title)}.rules", _shipped(base, kind)
     if into and file in into.files:
@@ -133,23 +134,6 @@ def new_thing(base: Analysis, kind: Kind, title: str, into: Pack | None) -> Draf
         obstacle = " ".join(filter(None, [problem.message, problem.help]))
         return Draft(frame | {file: _set_aside(text, obstacle)}, name, obstacle)
     return Draft(frame | {file: text}, name)
-
-
-def write(draft: Draft, folder: Path) -> list[Path]:
-    """Writes all the files or none, and never over another. Raises `OSError`."""
-    written: list[Path] = []
-    try:
-        for name, text in draft.files.items():
-            path = folder / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("x", encoding="utf-8", newline="\n") as file:
-                written.append(path)
-                file.write(text)
-    except BaseException:
-        for path in written:
-            path.unlink(missing_ok=True)
-        raise
-    return written
 
 
 def _shipped(base: Analysis, kind: Kind) -> str | None:
@@ -198,7 +182,7 @@ def _with(base: Analysis, into: Pack | None, added: dict[str, str], root: str) -
 
 def _fault_in_play(analysis: Analysis) -> Diagnostic | None:
     game, executor = game_of(analysis), best_executor()
-    cases = random_games(game, new_machine(game, executor), USUAL_GAMES[executor], 0)
+    cases = random_games(game, game.machine(executor), USUAL_GAMES[executor], 0)
     return next((problem.diagnostic for case in cases for problem in case.problems), None)
 
 
