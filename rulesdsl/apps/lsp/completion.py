@@ -12,7 +12,6 @@ from rulesdsl.apps.lsp.symbols import WORD
 from rulesdsl.language.check.expressions.builtins import PHRASES, Want
 from rulesdsl.language.check.expressions.phrases import Part, forms
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.english import plural
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Cell, Definition, Kind, Local, Routine, Symbol
 from rulesdsl.language.model.types import FLAG, Type, thing_of
@@ -141,7 +140,9 @@ class _Place:
         if not self.around:
             kinds = rules.kinds.values()
             yield from _named(k for k in kinds if k.stands_alone and can_be_defined(k, rules))
-            yield from _keywords(keywords("declaration", "reaction", "urgency", "for people"))
+            yield from _keywords(
+                keywords("declaration", "change", "reaction", "urgency", "for people")
+            )
         elif isinstance(owner, Kind):
             yield from _keywords(("var", "zone", *keywords("in a kind", "reaction")))
         elif self.in_scenario and len(self.around) == 1:
@@ -291,7 +292,7 @@ class _Place:
     def _lists(self) -> Iterator[Offer]:
         """What a loop or a choice can run over."""
         yield from _named(symbol for symbol, type in self.names if _is_list(type))
-        yield from (Offer((plural(kind.name),), kind) for kind in self._kinds())
+        yield from (Offer((kind.plural,), kind) for kind in self._kinds())
         for query in self._near(self.rules.routines):
             if query.sort == "query" and query.result and _is_list(query.result):
                 yield Offer(tuple(query.pattern), query)

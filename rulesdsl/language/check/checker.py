@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 from importlib.resources import files
+from typing import TypeVar
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.diagnostics.suggest import closest
@@ -15,7 +17,7 @@ from rulesdsl.language.check.declarations.routines import Bodies
 from rulesdsl.language.check.declarations.things import Things
 from rulesdsl.language.check.environment import GivingUp, World, mistake
 from rulesdsl.language.check.expressions.constants import NotConstant
-from rulesdsl.language.check.lints import whole_game
+from rulesdsl.language.check.lints import version_1, whole_game
 from rulesdsl.language.check.lints.warnings import warnings
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
@@ -24,6 +26,7 @@ from rulesdsl.language.check.statements.scenarios import ScenarioReader
 from rulesdsl.language.check.timing import time_reactions
 from rulesdsl.language.check.wording.teaching import Teacher
 from rulesdsl.language.model.rules import Rules
+from rulesdsl.language.model.scenario import Scenario
 from rulesdsl.language.model.symbols import Kind, Rule, Variable
 from rulesdsl.language.model.values import empty, fixed_ends
 from rulesdsl.language.packs.pack import Pack
@@ -31,6 +34,7 @@ from rulesdsl.language.syntax import nodes as syn
 from rulesdsl.language.syntax.parser import parse
 from rulesdsl.recursion import deep_recursion
 
+T = TypeVar("T")
 STANDARD_FILE = "standard library"
 
 
@@ -47,13 +51,14 @@ def _standard_lines() -> list[syn.Line]:
 
 def check(packs: list[Pack]) -> tuple[Rules, list[Diagnostic]]:
     """The rules can be played only if no diagnostic is an error. Editors use them regardless."""
-    nowhere = Span(STANDARD_FILE, 1, 1, 1)
-    root = Kind("thing", nowhere, doc="Anything that is defined, and any player.")
-    player = Kind("player", nowhere, root, doc="One seat at the table.")
-    world = World(Rules(nowhere, root, player), packs)
+    world = _new_world(packs, {})
     try:
         with deep_recursion:
-            _check(world, packs)
+            agenda, removed = _declare(world, packs)
+            if removed:
+                world = _new_world(packs, removed)
+                agenda, _ = _declare(world, packs)
+            _check(world, agenda, packs)
     except GivingUp as end:
         world.diagnostics.append(end.diagnostic)
     except RecursionError:
@@ -63,10 +68,16 @@ def check(packs: list[Pack]) -> tuple[Rules, list[Diagnostic]]:
     return world.rules, sorted(dict.fromkeys(world.diagnostics), key=lambda d: d.span)
 
 
-def _check(world: World, packs: list[Pack]) -> None:
+def _new_world(packs: list[Pack], removed: dict[Span, Span]) -> World:
+    nowhere = Span(STANDARD_FILE, 1, 1, 1)
+    root = Kind("thing", nowhere, doc="Anything that is defined, and any player.")
+    player = Kind("player", nowhere, root, doc="One seat at the table.")
+    return World(Rules(nowhere, root, player), packs, removed)
+
+
+def _declare(world: World, packs: list[Pack]) -> tuple[Agenda, dict[Span, Span]]:
+    """Gives what waits to be checked, and which things are removed."""
     agenda = Agenda()
-    rules, bodies = world.rules, Bodies(agenda)
-    world.result_of = bodies.result_of
     kinds.built_in_kinds(world)
 
     lines = [Written(line, Scope(world, "")) for line in _standard_lines()]
@@ -78,7 +89,12 @@ def _check(world: World, packs: list[Pack]) -> None:
         advice = 'Declare `game "Title":`, or name the game under `requires:` in pack.yaml.'
         world.diagnostics.clear()
         raise GivingUp("no-game", span, "No pack here declares a game.", advice)
+    return agenda, declarations.removals.found(agenda)
 
+
+def _check(world: World, agenda: Agenda, packs: list[Pack]) -> None:
+    rules, bodies = world.rules, Bodies(agenda)
+    world.result_of = bodies.result_of
     things = Things(world, agenda)
     things.make()
     for task in agenda.later:
@@ -95,12 +111,11 @@ def _check(world: World, packs: list[Pack]) -> None:
         body = blocks.block(effect, replace(scope, rule=name))
         definition.effect = Rule(name, effect[0].span, scope.this, body)
     teacher = Teacher(world)
-    for task in (*agenda.last, *(partial(teacher.read, w.line, w.scope) for w in agenda.teaching)):
-        with world.reporting():
-            task()
+    for task in [*agenda.last, *(partial(teacher.read, w.line, w.scope) for w in agenda.teaching)]:
+        _unless_outdated(world, task)
     for written in agenda.scenarios:
-        with world.reporting():
-            rules.scenarios.append(ScenarioReader(written.line, written.scope, things).read())
+        if scenario := _unless_outdated(world, partial(_scenario, written, things)):
+            rules.scenarios.append(scenario)
 
     for routine in rules.routines:
         routine.reactions.sort(key=lambda reaction: reaction.order)
@@ -110,9 +125,28 @@ def _check(world: World, packs: list[Pack]) -> None:
         world.report(error)
     if not world.diagnostics and not world.broken and not _has_broken_lines(packs):
         time_reactions(world)
+        version_1.warn_of_taken_words(world)
+        version_1.settle_plurals(world)
         for error in whole_game.mistakes(rules):
             world.report(error)
         world.diagnostics = world.diagnostics or [*warnings(rules), *world.differences]
+
+
+def _scenario(written: Written, things: Things) -> Scenario:
+    return ScenarioReader(written.line, written.scope, things).read()
+
+
+def _unless_outdated(world: World, read: Callable[[], T]) -> T | None:
+    """Reads what is no rule, and passes over it if it fails for what another pack removes."""
+    reported, found = len(world.diagnostics), None
+    with world.reporting():
+        found = read()
+    if errors := world.diagnostics[reported:]:
+        pack, removers = world.pack_at(errors[0].span), map(world.pack_at, world.removed.values())
+        if not all(world.knows(pack, remover) for remover in removers):
+            del world.diagnostics[reported:]
+            return None
+    return found
 
 
 def _may_be_game(line: syn.Line) -> bool:

@@ -94,9 +94,18 @@ def key_word(pattern: Iterable[object]) -> str:
     return max(words_of(pattern), key=len, default="")
 
 
+def origin(symbol: Symbol) -> Symbol:
+    """What declared a symbol: for a thing's list of those inside it, their kind."""
+    if isinstance(symbol, Field) and symbol.automatic and symbol.type.item:
+        return symbol.type.element.of
+    return symbol
+
+
 class World:
-    def __init__(self, rules: Rules, packs: list[Pack]) -> None:
+    def __init__(self, rules: Rules, packs: list[Pack], removed: dict[Span, Span]) -> None:
         self.rules = rules
+        self.removed = removed
+        """From where a thing is defined to the line that takes it out of the game."""
         self.packs = {pack.name: pack for pack in packs}
         self._packs_by_file = {f"{p.root}/{path}": p.name for p in packs for path in p.files}
         rules.version_1 = set(self.packs)
@@ -104,7 +113,7 @@ class World:
         self.names: dict[str, list[Variable | Definition]] = defaultdict(list)
         self.plurals: dict[str, list[Definition]] = defaultdict(list)
         self.titles: dict[str, list[Thing]] = defaultdict(list)
-        self.kind_plurals: dict[str, Kind] = {}
+        self.kind_plurals: dict[str, list[Kind]] = defaultdict(list)
         self.fields: dict[str, list[Field]] = defaultdict(list)
         self.routines: dict[str, list[Routine]] = defaultdict(list)
         """By `key_word`."""
@@ -135,15 +144,54 @@ class World:
                 raise GivingUp("too-many-errors", error.diagnostic.span, message)
             self.diagnostics.append(error.diagnostic)
 
-    def kind_named(self, word: str) -> Kind | None:
-        return self.rules.kinds.get(word) or self.kind_plurals.get(word)
+    def kind_named(self, word: str, pack: str | None = None) -> Kind | None:
+        """In the singular or the plural; with `pack`, as that pack sees it."""
+        for kind in (self.rules.kinds.get(word), *reversed(self.kind_plurals.get(word, ()))):
+            if kind and (pack is None or self.sees(pack, kind)):
+                return kind
+        return None
+
+    def sees(self, pack: str, symbol: Symbol) -> bool:
+        """The standard library means the same in every game: it sees only its own names."""
+        other = origin(symbol).pack
+        if self.knows(pack, other):
+            return True
+        if self.is_version_2(pack):
+            return False
+        return not (self.is_version_2(other) and self.builds_on(other, pack))
+
+    def unseen(self, word: str, span: Span) -> Mistake | None:
+        """The mistake of using a word from a pack that is loaded, but not required."""
+        symbols = [self.kind_named(word), *self.names.get(word, ()), *self.routines.get(word, ())]
+        user, packs = self.pack_at(span), [symbol for symbol in symbols if symbol]
+        if not packs or any(self.sees(user, symbol) for symbol in packs):
+            return None
+        message = f"`{word}` is a word of `{packs[0].pack}`, which this pack does not require."
+        return mistake("unknown-word", span, message, "Name it under `requires:` in pack.yaml.")
+
+    def use(self, uses: Iterable[tuple[Span, Symbol]]) -> None:
+        """Notes what the words of a line mean."""
+        for span, symbol in uses:
+            if isinstance(symbol, Definition) and symbol.removed_at:
+                what = f"{symbol.kind.name} `{symbol.name}`"
+                message = (
+                    f"This needs the {what}, which `{self.pack_at(symbol.removed_at)}` removes."
+                )
+                advice = (
+                    "Keep it, perhaps under another title; or override or remove what needs it."
+                )
+                note = Note(symbol.removed_at, "It is removed here.")
+                raise mistake("removed", span, message, advice, [note])
+            self.references[span] = symbol
 
     def kind(self, word: str, span: Span, also: Iterable[str] = ()) -> Kind:
-        if kind := self.kind_named(word):
+        if kind := self.kind_named(word, self.pack_at(span) or None):
             self.references[span] = kind
             return kind
         if word in self.broken:
             raise Mistake
+        if error := self.unseen(word, span):
+            raise error
         kinds = [*self.rules.kinds, *also]
         message = f"There is no kind called `{word}`."
         raise unknown("unknown-kind", span, message, word, kinds, f"Known: {listing(kinds)}.")
@@ -155,7 +203,8 @@ class World:
         if len(self.rules.kinds) >= MOST_KINDS:
             raise GivingUp("limit", kind.span, f"A game has at most {MOST_KINDS:,} kinds.")
         self.rules.kinds[kind.name] = kind
-        self.kind_plurals.update(dict.fromkeys(plurals(kind.name), kind))
+        for form in {kind.plural, *plurals(kind.name)} - {kind.name}:
+            self.kind_plurals[form].append(kind)
 
     def add_field(self, field: Field) -> None:
         for other in self.fields[field.name]:
@@ -201,3 +250,10 @@ class World:
 
     def builds_on(self, pack: str, other: str) -> bool:
         return other not in self.packs or other in self.packs[pack].requires
+
+    def knows(self, pack: str, other: str) -> bool:
+        """Whether `other` is that pack, one that it requires, or the standard library."""
+        return other in ("", pack) or (bool(pack) and self.builds_on(pack, other))
+
+    def related(self, a: str, b: str) -> bool:
+        return self.knows(a, b) or self.knows(b, a)

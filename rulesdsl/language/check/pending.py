@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model.symbols import Definition, Field, Formula, Kind, Routine
 from rulesdsl.language.syntax import nodes as syn
@@ -39,5 +40,10 @@ class Agenda:
     """Texts and wording, which may name anything."""
     teaching: list[Written] = field(default_factory=list)
     scenarios: list[Written] = field(default_factory=list)
+    replacing: set[str] = field(default_factory=set)
+    """The packs that have a `replace every`, and so may define things again."""
+    renewals: list[Callable[[], None]] = field(default_factory=list)
+    renewed: dict[tuple[str, Definition], Span] = field(default_factory=dict)
+    """Where each pack has done so."""
     doubtful: set[Owner] = field(default_factory=set)
     """Those with a line that failed, and that may have been meant as a field."""

@@ -52,11 +52,17 @@ class Scope:
         return local
 
     def sees(self, symbol: Symbol) -> bool:
-        """The standard library means the same in every game: it sees only its own names."""
-        return bool(self.pack or not symbol.pack)
+        return self.world.sees(self.pack, symbol)
+
+    def kind(self, word: str | None) -> Kind | None:
+        """The kind that has exactly this name."""
+        kind = self.world.rules.kinds.get(word or "")
+        return kind if kind and self.sees(kind) else None
 
     def remoteness(self, symbol: Symbol) -> int:
         """Of two symbols with one name, the less remote is meant."""
+        if isinstance(symbol, Definition) and symbol.removed_at and symbol.home is not self.home:
+            return 2 if symbol.home is None else 4
         if symbol.home is None:
             return 1
         if symbol.home is self.home:

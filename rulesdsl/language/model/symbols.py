@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from rulesdsl.diagnostics.record import Span
+from rulesdsl.language.model.english import plural
 from rulesdsl.language.model.types import Type
 
 if TYPE_CHECKING:
@@ -57,6 +58,12 @@ class Kind(Symbol):
     """Those of exactly this kind."""
     first: int = 0
     end: int = 0
+    given_plural: str = ""
+
+    @property
+    def plural(self) -> str:
+        """As a rule writes it."""
+        return self.given_plural.replace(" ", "_") or plural(self.name)
 
     def lineage(self) -> list[Kind]:
         """This kind, its base, and so on up to `thing`."""
@@ -89,8 +96,13 @@ class Definition(Symbol):
     given: dict[Field, Formula] = field(default_factory=dict)
     effect: Rule | None = None
     things: list[Thing] = field(default_factory=list)
-    countable: bool = False
-    """Whether a rule writes it in the plural, so that amounts of it should be too."""
+    given_plural: str = ""
+    written_as: set[str] = field(default_factory=set)
+    """The plurals of its name that rules use. With any, amounts of it are in the plural too."""
+    old_plural: bool = False
+    """Amounts of it are written as in version 1."""
+    removed_at: Span | None = None
+    """The line that takes it out of the game. Only the checker ever sees such a thing."""
 
     @property
     def label(self) -> str:

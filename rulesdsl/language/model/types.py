@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from rulesdsl.language.model.english import plural, with_article
+from rulesdsl.language.model.english import with_article
 
 if TYPE_CHECKING:
     from rulesdsl.language.model.symbols import Kind
@@ -50,7 +50,7 @@ class Type:
         if self.shape == "flag":
             return "a condition (yes or no)"
         if (self.item or self).shape == "bag":
-            return f"an amount of {plural((self.item or self).of.name)}"
+            return f"an amount of {(self.item or self).of.plural}"
         name = str(self)
         return name if self.shape in ("text", "none", "nothing") else with_article(name)
 

@@ -11,6 +11,7 @@ from typing import Literal
 
 Role = Literal[
     "declaration",
+    "change",
     "reaction",
     "urgency",
     "statement",
@@ -24,8 +25,10 @@ Role = Literal[
     "type",
     "name",
 ]
-"""A `joining` word stands inside a line. A `section` is a part of a scenario. What is
-`printed` is said in a kind or a thing, unless the kind has a field of that name."""
+"""A `change` takes things out of a game. A `joining` word stands inside a line.
+
+A `section` is a part of a scenario.
+"""
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,8 @@ KEYWORDS = (
     Keyword("scenario", "declaration"),
     Keyword("extend", "declaration"),
     Keyword("override", "declaration"),
+    Keyword("remove", "change"),
+    Keyword("replace every", "change"),
     Keyword("on", "reaction", block=True),
     Keyword("before", "reaction", block=True),
     Keyword("instead of", "reaction", block=True),
@@ -97,6 +102,8 @@ KEYWORDS = (
     Keyword("title", "in a kind"),
     Keyword("back", "in a kind"),
     Keyword("grid", "in a kind"),
+    Keyword("plural", "in a kind"),
+    Keyword("plural", "in a thing"),
     Keyword("copies", "in a thing"),
     Keyword("copy for each", "in a thing"),
     Keyword("back", "in a thing"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import takewhile
 
-from rulesdsl.language.model.english import plural, spaced
+from rulesdsl.language.model.english import spaced, with_s
 
 PREPOSITIONS = frozenset(
     [
@@ -151,7 +151,7 @@ def agreeing(subject: str, verb: str, *, denied: bool = False) -> str:
     if is_plural(subject):
         return "are" if verb in ("is", "are") else base_form(verb)
     is_fixed = has_s(verb) or is_participle(verb) or verb in AUXILIARIES
-    return _THIRD_PERSONS.get(verb) or (verb if is_fixed else plural(verb))
+    return _THIRD_PERSONS.get(verb) or (verb if is_fixed else with_s(verb))
 
 
 def gerund(verb: str) -> str:

@@ -115,7 +115,7 @@ MISTAKES = {
     "cost in obstacles": ("wrong-type", "cost: 3 books", "cost: 3 goblins"),
     "cost with and": ("wrong-type", "cost: 3 books", "cost: 3 books and 1 star"),
     "cost mixing comma and or": ("ambiguous", "cost: 3 books", "cost: 1 sword, 1 book or 2 stars"),
-    "no copies": ("out-of-range", "copies: 2", "copies: 0"),
+    "no copies": ("out-of-range", "copies: 2", "copies: -1"),
     "a billion copies": ("limit", "copies: 2", "copies: 1000000000"),
     "copies that vary": ("not-constant", "copies: 2", "copies: defense"),
     "two values": ("extra-value", "  health: 8", "  health:\n    8\n    9"),

@@ -24,7 +24,7 @@ from rulesdsl.language.check.expressions.phrases import (
 )
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.english import plurals, with_article
+from rulesdsl.language.model.english import plural, plurals, with_article
 from rulesdsl.language.model.symbols import Local, Routine
 from rulesdsl.language.model.types import Type
 from rulesdsl.language.syntax import nodes as syn
@@ -161,6 +161,11 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
     ]
     if error := broken_for_each(matcher.atoms):
         return error
+    for atom in matcher.atoms:
+        if isinstance(atom, syn.Word) and atom.text not in scope.names and atom.text not in WORDS:
+            is_heading = any(atom.text in heading.pattern for heading in matcher.headings)
+            if not is_heading and (error := scope.world.unseen(atom.text, atom.span)):
+                return error
     if not strange:
         return None
     if any(word in scope.world.broken for _, word in strange):
@@ -206,13 +211,14 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
 
 
 def _prefer_singulars(word: str, near: list[str]) -> list[str]:
-    """Leaves out each plural that is no nearer than its singular."""
+    """Leaves out each plural that is no nearer than its singular, or is not the right one."""
     names = set(near)
     left_out = {
         form
         for name in near
         for form in names.intersection(plurals(name))
         if edit_distance(word, name) <= edit_distance(word, form)
+        or (form != plural(name) and plural(name) in names)
     }
     return [name for name in near if name not in left_out]
 

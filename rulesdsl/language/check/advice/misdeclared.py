@@ -90,6 +90,8 @@ def not_a_declaration(line: syn.Line, scope: Scope) -> Mistake:
         return mistake("misplaced", line.span, "This line declares nothing.", advice)
     if first.text in scope.world.broken:
         return Mistake()
+    if error := scope.world.unseen(first.text, first.span):
+        return error
     second = atoms[1] if len(atoms) > 1 and isinstance(atoms[1], syn.Word) else None
     follows = {
         "instead": ["of"],

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -18,6 +18,7 @@ from rulesdsl.language.check.advice.misdeclared import (
 )
 from rulesdsl.language.check.declarations import cells, definitions, kinds, routines
 from rulesdsl.language.check.declarations.game import declare_game
+from rulesdsl.language.check.declarations.removals import Removals, is_removal, replaces_any
 from rulesdsl.language.check.declarations.tables import formula
 from rulesdsl.language.check.environment import Mistake, World, mistake, words_of
 from rulesdsl.language.check.pending import Agenda, Written
@@ -25,7 +26,7 @@ from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import reactions
 from rulesdsl.language.check.wording.blocks import BLOCKS, declare_block, declare_reaction
 from rulesdsl.language.model.rules import Invariant
-from rulesdsl.language.model.symbols import Definition, Kind
+from rulesdsl.language.model.symbols import Kind
 from rulesdsl.language.model.types import FLAG
 from rulesdsl.language.syntax import nodes as syn
 
@@ -41,7 +42,8 @@ class Declarations:
     def __init__(self, world: World, agenda: Agenda) -> None:
         self.world, self.agenda = world, agenda
         self.game: syn.Line | None = None
-        self.changes: list[Written] = []
+        self.changes: list[tuple[syn.Line, Callable[[], None]]] = []
+        self.removals = Removals(world)
 
     @contextmanager
     def _declaring(self, line: syn.Line) -> Iterator[None]:
@@ -53,14 +55,20 @@ class Declarations:
 
     def read(self, lines: list[Written]) -> None:
         rest = self._kinds(lines)
+        self.agenda.replacing = {w.scope.pack for w in rest if replaces_any([w.line])}
         for entry in rest:
             with self._declaring(entry.line):
                 if not self.declare(entry.line, entry.scope):
                     raise not_a_declaration(entry.line, entry.scope)
+            self.changes += [(entry.line, renew) for renew in self.agenda.renewals]
+            self.agenda.renewals.clear()
         # Changes may hold more changes, which join the end of the list.
-        for entry in self.changes:
-            with self._declaring(entry.line):
-                self._change(entry.line, entry.scope)
+        for line, change in self.changes:
+            self.agenda.renewals.append(change)
+            for task in self.agenda.renewals:
+                with self._declaring(line):
+                    task()
+            self.agenda.renewals.clear()
 
     def _kinds(self, lines: list[Written]) -> list[Written]:
         """Declares the kinds, and gives the other lines."""
@@ -107,6 +115,9 @@ class Declarations:
             declare_block(line, scope, agenda)
             return True
         kind = definitions.is_definition(line, scope)
+        if not kind and is_removal(line, scope):
+            self.changes.append((line, partial(self._remove, line, scope)))
+            return True
         titled = any(isinstance(atom, syn.Text) for atom in atoms)
         if kind and (kind.name not in WORDS or titled):
             with self._declaring(line):
@@ -131,8 +142,8 @@ class Declarations:
                 case "table", [syn.Word(text="of"), syn.Word() as name]:
                     kind = self.world.kind(name.text, name.span)
                     definitions.define_table(kind, line, scope, agenda, self.declare)
-                case "extend" | "override", _ if line.colon:
-                    self.changes.append(Written(line, scope))
+                case "extend" | "override", _ if line.colon or (titled and len(atoms) == 4):
+                    self.changes.append((line, partial(self._change, line, scope)))
                 case "invariant", [syn.Text() as name]:
                     agenda.later.append(partial(self._invariant, name, line, scope))
                 case "scenario", [syn.Text()] if not inside:
@@ -153,6 +164,26 @@ class Declarations:
         title = patterns.plain_text(name, "An invariant's name")
         self.world.rules.invariants.append(Invariant(title, line.span, condition))
 
+    def _remove(self, line: syn.Line, scope: Scope) -> None:
+        assert isinstance(line.clause, syn.Plain)
+        patterns.no_tails(line)
+        atoms = patterns.leading(line.clause.value)
+        replaces = patterns.word(atoms[0]) == "replace"
+        word = atoms[1 + replaces]
+        if not replaces and patterns.word(word) in ("every", "all"):
+            advice = "Write `replace every KIND`: those that this pack does not define are removed."
+            raise mistake("bad-declaration", word.span, "`remove` takes things by name.", advice)
+        kind = self.world.kind(patterns.show([word]), word.span)
+        if replaces:
+            if not patterns.head(line):
+                raise mistake("bad-declaration", line.span, "Write a line for each kind.")
+            self.removals.replace(kind, line.span, scope)
+            return
+        for item in patterns.items_of(patterns.after(line.clause.value, 2)):
+            with self.world.reporting():
+                made = definitions.find(kind, patterns.atoms_of(item), line, scope)
+                self.removals.named[made] = item.span
+
     def _change(self, line: syn.Line, scope: Scope) -> None:
         patterns.no_tails(line)
         atoms = patterns.head(line)
@@ -168,7 +199,11 @@ class Declarations:
         kind = self.world.kind(
             second.text, second.span, ["verb", "query"] if replacing else ["kind"]
         )
-        target: Definition = definitions.find(kind, atoms[2:], line, scope)
+        title = atoms[3] if replacing and len(atoms) == 4 else None
+        names = atoms[2:3] if isinstance(title, syn.Text) else atoms[2:]
+        target = definitions.find(kind, names, line, scope)
+        if isinstance(title, syn.Text):
+            definitions.retitle(target, title, line, scope, self.agenda)
         definitions.fill(
             target, line.children, scope, self.agenda, self.declare, replacing=replacing
         )

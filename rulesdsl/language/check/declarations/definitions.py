@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from rulesdsl.diagnostics.record import Note, Span
 from rulesdsl.language.check import patterns
+from rulesdsl.language.check.advice.misdeclared import opening_of
 from rulesdsl.language.check.declarations import tables
-from rulesdsl.language.check.environment import Mistake, duplicate, listing, mistake, unknown
+from rulesdsl.language.check.declarations.kinds import given_plural
+from rulesdsl.language.check.environment import Mistake, World, duplicate, listing, mistake, unknown
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import reactions
@@ -48,25 +50,74 @@ def add_definition(
         message = f"A game has at most {MOST_THINGS:,} things."
         raise Mistake if told else mistake("limit", span, message)
     for key in {name, title or name}:
-        named = (d for d in world.names.get(key, ()) if isinstance(d, Definition))
-        for other in (*named, *(thing.definition for thing in world.titles.get(key, ()))):
-            if other.parent is parent and other.kind.family is kind.family:
-                foreign = other.pack != scope.pack
-                advice = f"To change it, write `override {kind.name} …`." if foreign else None
-                raise duplicate(f"The {kind.name} `{key}` is defined", span, other.span, advice)
+        if other := _namesake(key, kind, scope):
+            foreign = other.pack != scope.pack
+            advice = f"To change it, write `override {kind.name} …`." if foreign else None
+            raise duplicate(f"The {kind.name} `{key}` is defined", span, other.span, advice)
     made = Definition(name, span, kind, title, parent, pack=scope.pack, home=scope.home)
     made.things.append(Thing(made))
-    kind.definitions.append(made)
-    world.rules.definitions.append(made)
-    if parent:
-        parent.children.append(made)
-    if name.replace("'", "").isidentifier():
-        world.names[name].append(made)
-        for form in set(plurals(name)):
-            world.plurals[form].append(made)
-    for key in {name, title or name}:
-        world.titles[key].append(made.things[0])
+    made.old_plural = not world.is_version_2(scope.pack)
+    made.removed_at = world.removed.get(span) or (parent.removed_at if parent else None)
+    if not made.removed_at:
+        kind.definitions.append(made)
+        world.rules.definitions.append(made)
+        if parent:
+            parent.children.append(made)
+    _call(made, name, world)
+    if title and title != name:
+        world.titles[title].append(made.things[0])
     return made
+
+
+def _called(name: str, world: World) -> Iterator[Definition]:
+    return (thing.definition for thing in world.titles.get(name, ()))
+
+
+def _namesake(name: str, kind: Kind, scope: Scope) -> Definition | None:
+    """The thing that a new one of this name or title could not be told from."""
+    for other in _called(name, scope.world):
+        is_gone = other.removed_at and other.pack != scope.pack
+        if other.parent is scope.owner and other.kind.family is kind.family and not is_gone:
+            return other
+    return None
+
+
+def _call(made: Definition, name: str, world: World) -> None:
+    """Lets rules name a thing so, in quotes; and bare, if it is one word."""
+    world.titles[name].append(made.things[0])
+    if _is_word(name):
+        world.names[name].append(made)
+        for form in plurals(name):
+            world.plurals[form].append(made)
+
+
+def _is_word(name: str) -> bool:
+    return name.replace("'", "").isidentifier()
+
+
+def retitle(made: Definition, text: syn.Text, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
+    """Rules that name it by its old title still mean it."""
+    title, world = _title(text), scope.world
+    other = _namesake(title, made.kind, replace(scope, owner=made.parent))
+    if other and other is not made:
+        # Two things may exchange their titles, so this waits until all have theirs.
+        agenda.last.append(partial(_refuse_same_title, made, other, text.span))
+    _may_give("The title", text.span, agenda.properties[made].get("title"), scope, True)
+    agenda.properties[made]["title"], made.title = Written(line, scope), title
+    made.given_plural = ""
+    if other is None:
+        world.titles[title].append(made.things[0])
+
+
+def _refuse_same_title(made: Definition, other: Definition, span: Span) -> None:
+    if made.label == other.label:
+        raise duplicate(f'The title "{made.label}" is given', span, other.span)
+
+
+def _title(text: syn.Text) -> str:
+    if not (title := patterns.plain_text(text, "A title")).strip():
+        raise mistake("bad-declaration", text.span, "A title cannot be empty.")
+    return title
 
 
 def _place(kind: Kind, span: Span, scope: Scope) -> None:
@@ -112,14 +163,45 @@ def _define_one(
     declare: Declare,
 ) -> None:
     word, text = named
-    title = patterns.plain_text(text, "A title") if text else None
-    span = (word or text or line).span
-    if title is not None and not title.strip():
-        raise mistake("bad-declaration", span, "A title cannot be empty.")
+    title, span = _title(text) if text else None, (word or text or line).span
+    name = word.text if word else title or ""
     _place(kind, span, scope)
-    made = add_definition(kind, word.text if word else title or "", span, scope, title)
+    old = _namesake(name, kind, scope) or _namesake(title or name, kind, scope)
+    if old and old.kind is kind and scope.pack in agenda.replacing and _is_required(old, scope):
+        agenda.renewals.append(partial(_renew, old, named, line, scope, agenda, declare))
+        return
+    made = add_definition(kind, name, span, scope, title)
     made.doc = line.doc
     fill(made, line.children, scope, agenda, declare)
+
+
+def _is_required(made: Definition, scope: Scope) -> bool:
+    return made.pack != scope.pack and scope.world.builds_on(scope.pack, made.pack)
+
+
+def _renew(
+    made: Definition,
+    named: tuple[syn.Word | None, syn.Text | None],
+    line: syn.Line,
+    scope: Scope,
+    agenda: Agenda,
+    declare: Declare,
+) -> None:
+    """Under `replace every`, a thing that is defined again keeps its rules, but not its values."""
+    (word, text), world = named, scope.world
+    span = (word or text or line).span
+    if (first := agenda.renewed.setdefault((scope.pack, made), span)) != span:
+        raise duplicate(f"The {made.kind.name} `{made.name}` is defined", span, first)
+    world.references[span] = made
+    if word and made not in _called(word.text, world):
+        _call(made, word.text, world)
+    if text and word:
+        retitle(made, text, line, scope, agenda)
+    made.doc = line.doc or made.doc
+    agenda.values[made] = {f: given for f, given in agenda.values[made].items() if f.automatic}
+    agenda.copied_for[made].clear()
+    agenda.properties[made].pop("copies", None)
+    fill(made, line.children, scope, agenda, declare, replacing=True)
 
 
 def define_table(
@@ -156,23 +238,24 @@ def _cell_line(column: syn.Word, cell: syn.Expr, row: syn.Line) -> syn.Line:
 
 
 def find(kind: Kind, atoms: list[syn.Atom], line: syn.Line, scope: Scope) -> Definition:
-    """The thing that `extend` or `override` names."""
+    """The thing that `extend`, `override` or `remove` names."""
     named = names_in(atoms)
     if named is None or all(named):
         raise mistake("bad-declaration", line.span, "Name one thing, by its name or its title.")
     name = patterns.word(atoms[0]) or patterns.plain_text(atoms[0], "A title")
-    near = [
-        d
-        for d in scope.world.rules.definitions
-        if d.kind.is_a(kind) and (scope.owner is None or d.parent is scope.owner)
-    ]
+
+    def is_near(made: Definition) -> bool:
+        return made.kind.is_a(kind) and scope.owner in (None, made.parent) and scope.sees(made)
+
     found = sorted(
-        (d for d in near if name in (d.name, d.title)), key=lambda d: d.parent is not None
+        filter(is_near, dict.fromkeys(_called(name, scope.world))),
+        key=lambda made: (made.parent is not None, made.removed_at is not None),
     )
     if not found:
         if name in scope.world.broken:
             raise Mistake
         message = f"There is no {kind.name} `{name}` to change."
+        near = filter(is_near, scope.world.rules.definitions)
         known = [d.name if named[0] else f'"{d.label}"' for d in near]
         raise unknown("nothing-to-override", atoms[0].span, message, patterns.show(atoms), known)
     if found[1:] and found[0].parent:
@@ -196,6 +279,11 @@ def fill(
 ) -> None:
     """Sorts a thing's lines into fields, declarations and the statements of its effect."""
     scope, effect = outer.within(made), []
+    if made.removed_at:
+        for line in lines:
+            if is_definition(line, scope) or opening_of(line)[:2] == ["table", "of"]:
+                declare(line, scope)
+        return
     for line in lines:
         try:
             if isinstance(line.clause, syn.Broken):
@@ -272,12 +360,26 @@ def _field_line(
             raise unknown("misplaced", name.span, message, name.text, ["copy"])
         field = _field(made, varied, scope)
         what, table = f"`{field.name}`", agenda.copied_for[made]
+    elif name.text == "plural" and not is_field:
+        _may_give(what, name.span, agenda.properties[made].get(name.text), scope, replacing)
+        agenda.properties[made][name.text], made.given_plural = written, given_plural(line)
+        bare = made.given_plural.replace(" ", "_")
+        for form in {bare, bare.lower() if made.name.islower() else bare} - {
+            made.name,
+            *plurals(made.name),
+        }:
+            if _is_word(form):
+                scope.world.plurals[form].append(made)
+        return True
     elif name.text in ("copies", "back") or (name.text in PICTURES and not is_field):
         _may_give(what, name.span, agenda.properties[made].get(name.text), scope, replacing)
         agenda.properties[made][name.text] = written
         return True
     else:
-        field, table = _field(made, name, scope, ("copies", "back", "repeat", *PROPERTIES)), None
+        field, table = (
+            _field(made, name, scope, ("copies", "back", "plural", "repeat", *PROPERTIES)),
+            None,
+        )
     _, earlier = agenda.values[made].pop(field, (None, None))
     earlier = earlier or agenda.copied_for[made].pop(field, None)
     if table is None:
@@ -295,6 +397,8 @@ def is_definition(line: syn.Line, scope: Scope) -> Kind | None:
         return None
     atoms = patterns.leading(line.clause.value)
     kind = scope.world.rules.kinds.get(patterns.word(atoms[0]) or "") if len(atoms) > 1 else None
+    if kind and not scope.sees(kind):
+        return None
     if kind is None or not isinstance(scope.owner, Definition):
         return kind
     belongs = any(scope.owner.kind.is_a(outer) for outer in kind.inside)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import product
 
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check import patterns
@@ -14,7 +15,7 @@ from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import reactions
 from rulesdsl.language.check.wording import texts
 from rulesdsl.language.check.wording.blocks import PICTURES, declare_reaction
-from rulesdsl.language.model.english import plural
+from rulesdsl.language.model.english import with_s
 from rulesdsl.language.model.symbols import Field, Kind
 from rulesdsl.language.model.types import FLAG, NUMBER, TEXT, Type, list_of, thing_of
 from rulesdsl.language.syntax import nodes as syn
@@ -22,7 +23,7 @@ from rulesdsl.language.syntax.keywords import keywords
 
 DEEPEST_KIND = 20
 LARGEST_GRID = 50
-PROPERTIES = keywords("in a kind")
+PROPERTIES = tuple(word for word in keywords("in a kind") if word != "plural")
 DESCRIPTION = "description of"
 """The field that holds a thing's `##` comment. No author can write this name."""
 
@@ -63,8 +64,24 @@ def name_kind(line: syn.Line, scope: Scope) -> tuple[Kind, syn.Word | None]:
     if name.text in TYPE_WORDS:
         raise mistake("duplicate", name.span, f"`{name.text}` is a built-in type.")
     kind = Kind(name.text, name.span, scope.world.rules.root, pack=scope.pack, doc=line.doc)
+    for child in filter(_is_plural, line.children):
+        kind.given_plural = given_plural(child)
     scope.world.add_kind(kind)
     return kind, base
+
+
+def _is_plural(line: syn.Line) -> bool:
+    """Without quotes, it declares a field of that name."""
+    return line.source == "plural" and texts.is_quoted(line)
+
+
+def given_plural(line: syn.Line) -> str:
+    value = patterns.value_of(line)
+    word = patterns.lone_word(value)
+    text = word.text if word else patterns.plain_text(value, "A plural").strip()
+    if not text:
+        raise mistake("missing-value", value.span, "A plural cannot be empty.")
+    return text
 
 
 def set_base(kind: Kind, word: syn.Word, world: World) -> None:
@@ -112,6 +129,11 @@ def _member(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
         agenda.values[kind][field] = cells.default_of(line, scope, field.type), Written(line, scope)
         return
     match patterns.head(line):
+        case [_] if _is_plural(line):
+            if kind.given_plural != given_plural(line):
+                raise mistake(
+                    "misplaced", line.span, "A kind's plural is given once, where it is declared."
+                )
         case [syn.Word(text="zone"), _, *_]:
             cells.declare_zone(line, scope, agenda)
         case [syn.Word(text="var"), syn.Word() as name]:
@@ -180,7 +202,8 @@ def nest_kinds(world: World) -> None:
                     k for k in kind.inside[0].lineage() if all(i.is_a(k) for i in kind.inside)
                 )
                 automatic(world, kind, "parent", thing_of(shared), "The thing it is defined in.")
-        name = plural(kind.name)
-        for outer in kind.inside:
+        is_new = kind.given_plural or world.is_version_2(kind.pack)
+        names = dict.fromkeys([*[kind.plural] * bool(is_new), with_s(kind.name)])
+        for name, outer in product(names, kind.inside):
             if not any(f.owner.is_a(outer) or outer.is_a(f.owner) for f in world.fields[name]):
                 automatic(world, outer, name, list_of(thing_of(kind)), f"Its own {name}.")

@@ -18,7 +18,7 @@ from rulesdsl.language.check.expressions.templates import template
 from rulesdsl.language.check.pending import Agenda, Owner, Written
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.english import plural, spaced, with_article
+from rulesdsl.language.model.english import spaced, with_article
 from rulesdsl.language.model.rules import Zone
 from rulesdsl.language.model.symbols import (
     Cell,
@@ -184,7 +184,8 @@ class Things:
             formula = self._property(written_copies, NUMBER)
             given, span = self.fixed(formula, "The number of copies", first), formula.span
             if not isinstance(given, int) or given < 1:
-                raise mistake("out-of-range", span, "There must be at least 1 copy.")
+                advice = "To leave it out of the game, write `copies: 0`."
+                raise mistake("out-of-range", span, "There must be at least 1 copy.", advice)
             times = given
         total = times * prod(map(len, lists))
         if self.count + total - 1 > MOST_THINGS:
@@ -329,7 +330,6 @@ class Things:
             return definition.description
         if field.type.item:
             kind = field.type.element.of
-            assert field.name == plural(kind.name)
             return tuple(
                 t for d in definition.children if d.kind.is_a(kind) for t in self._expand(d)
             )

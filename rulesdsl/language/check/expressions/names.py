@@ -54,17 +54,17 @@ def word_readings(word: syn.Word, scope: Scope) -> list[Reading]:
             found.append(Reading(tree.ReadVariable(span, local.type, local), 0, ((span, local),)))
     hidden = HIDDEN if found else 0
     for holder in _own_fields(scope, span):
-        if field := holder.type.of.all_fields().get(name):
+        if (field := holder.type.of.all_fields().get(name)) and scope.sees(field):
             value = tree.ReadField(span, field.type, holder, field)
             found.append(Reading(value, FIELD + hidden, ((span, field),)))
             break
     for symbol in filter(scope.sees, world.names.get(name, ())):
         cost = GLOBAL + scope.remoteness(symbol) + hidden
         found.append(Reading(_global(symbol, span), cost, ((span, symbol),)))
-    if (kind := world.kind_named(name)) and scope.sees(kind):
+    if kind := world.kind_named(name, scope.pack):
         found.append(Reading(c.every(kind, span), HIDDEN if found else KIND, ((span, kind),)))
     for symbol in filter(scope.sees, world.plurals.get(name, ())):
-        symbol.countable = True
+        symbol.written_as.add(name)
         cost = KIND + 1 + scope.remoteness(symbol) + hidden
         found.append(Reading(constant(symbol.things[0], span), cost, ((span, symbol),)))
     return found
@@ -81,15 +81,16 @@ def text_readings(text: syn.Text, scope: Scope) -> list[Reading]:
             ((text.span, thing.definition),),
         )
         for thing in scope.world.titles.get(text.plain, ())
+        if scope.sees(thing.definition)
     ]
     return [*named, Reading(tree.Constant(text.span, TEXT, text.plain), GLOBAL + 1)]
 
 
 def fields_named(name: str, kind: Kind, scope: Scope) -> list[Field]:
     """The kind's field of that name; or else those of its more special kinds."""
-    if field := kind.all_fields().get(name):
+    if (field := kind.all_fields().get(name)) and scope.sees(field):
         return [field]
-    return [field for field in scope.world.fields.get(name, ()) if field.owner.is_a(kind)]
+    return [f for f in scope.world.fields.get(name, ()) if f.owner.is_a(kind) and scope.sees(f)]
 
 
 def _read_any(target: tree.Expr, fields: list[Field], span: Span) -> tree.Expr | None:
@@ -109,7 +110,9 @@ def _read_any(target: tree.Expr, fields: list[Field], span: Span) -> tree.Expr |
 def _own_name(target: Reading, name: syn.Word, span: Span, scope: Scope) -> Reading | None:
     """`Thing.name`, for a variable or a thing that is declared inside that thing."""
     thing = target.expr.value if isinstance(target.expr, tree.Constant) else None
-    if not isinstance(thing, Thing) or name.text in thing.kind.all_fields():
+    if not isinstance(thing, Thing):
+        return None
+    if (field := thing.kind.all_fields().get(name.text)) and scope.sees(field):
         return None
     for symbol in scope.world.names.get(name.text, ()):
         if symbol.home is thing.definition:
@@ -156,5 +159,6 @@ def field_readings(atom: syn.Field, targets: list[Reading], scope: Scope) -> lis
 def visible_names(scope: Scope) -> set[str]:
     world = scope.world
     own = (name for t in _own_fields(scope, world.rules.span) for name in t.type.of.all_fields())
-    names = (name for name, symbols in world.names.items() if symbols)
-    return {*scope.names, *own, *names, *world.rules.kinds, *world.kind_plurals, *world.plurals}
+    tables = world.names, world.plurals, world.kind_plurals
+    names = (name for table in tables for name in table if any(map(scope.sees, table[name])))
+    return {*scope.names, *own, *names, *filter(scope.kind, world.rules.kinds)}

@@ -18,7 +18,7 @@ from rulesdsl.language.check.expressions.builtins import PHRASES, BuiltinPhrase,
 from rulesdsl.language.check.expressions.convert import Reading
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.english import plural
+from rulesdsl.language.model.english import plural, singulars, with_s
 from rulesdsl.language.model.symbols import Local, Routine
 from rulesdsl.language.model.types import FLAG, NUMBER, Type, thing_of
 from rulesdsl.language.syntax import nodes as syn
@@ -42,8 +42,7 @@ def forms(word: str) -> frozenset[str]:
     """A word of a heading may be written singular or plural: `1 coin`, `2 coins`; `you win`."""
     if len(word) < 3:
         return frozenset([word])
-    singulars = (word[:-1], word[:-2], word[:-3] + "y")
-    return frozenset([word, plural(word), *(s for s in singulars if s[2:] and plural(s) == word)])
+    return frozenset([word, with_s(word), plural(word), *singulars(word)])
 
 
 def is_verb(heading: Heading) -> bool:
@@ -242,7 +241,7 @@ class Matcher:
         name = self.words[start]
         sources = self.fits(Want("list"), (start, end), False)
         if sources:
-            kind = self.scope.world.rules.kinds.get(name or "")
+            kind = self.scope.kind(name)
             item = sources[0].expr.type.element
             named = kind is not None and item.kind is not None and c.related(item.kind, kind)
             return self._attempt(3, self._filter, sources[0], start if named else None)

@@ -5,10 +5,11 @@ from __future__ import annotations
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.expressions import convert as c
 from rulesdsl.language.check.expressions.constants import builtin
-from rulesdsl.language.check.expressions.phrases import forms
 from rulesdsl.language.check.expressions.values import check, matcher
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
+from rulesdsl.language.model.english import singulars
+from rulesdsl.language.model.symbols import Symbol
 from rulesdsl.language.model.types import FLAG, NUMBER, TEXT
 from rulesdsl.language.syntax import nodes as syn
 
@@ -23,25 +24,26 @@ def template(text: syn.Text, scope: Scope) -> tree.Template:
 
 def _counted(expr: syn.Expr, scope: Scope) -> tree.Template | None:
     """`{n points}`: a number and a plural, which is written in the singular after 1."""
+    world = scope.world
     match patterns.atoms_of(expr):
         case [*atoms, syn.Word(text=word)] if atoms and word not in scope.names:
-            singulars = [form for form in forms(word) if len(form) < len(word)]
+            declared: list[Symbol] = [
+                *world.plurals.get(word, ()),
+                *world.kind_plurals.get(word, ()),
+            ]
+            known = [symbol.name for symbol in declared if scope.sees(symbol)]
+            ones = known or singulars(word)
         case _:
             return None
     whole, start = (
         matcher(patterns.phrase(a), scope).whole() for a in (patterns.atoms_of(expr), atoms)
     )
-    if not singulars or not start or start[0].expr.type != NUMBER:
+    if not ones or not start or start[0].expr.type != NUMBER:
         return None
     if any(reading.expr.type.shape != "bag" for reading in whole):
         return None
     number, span = check(patterns.phrase(atoms), scope, NUMBER), expr.span
-    known = [
-        form for form in singulars if form in scope.world.names or form in scope.world.rules.kinds
-    ]
-    one, many = (
-        tree.Constant(span, TEXT, form) for form in (max(known or singulars, key=len), word)
-    )
+    one, many = (tree.Constant(span, TEXT, form) for form in (max(ones, key=len), word))
     is_one = builtin(span, FLAG, "==", number, tree.Constant(span, NUMBER, 1))
     return [tree.Hole(number), " ", tree.Hole(tree.Conditional(span, TEXT, is_one, one, many))]
 

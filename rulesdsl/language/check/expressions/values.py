@@ -60,7 +60,7 @@ def settle(found: list[Reading], span: Span, scope: Scope) -> tree.Expr:
         message = f"This can be read in two ways: as {rival}."
         advice = "Add brackets to show what belongs together, or rename one of the two."
         raise mistake("ambiguous", span, message, advice)
-    scope.world.references.update(best.uses)
+    scope.world.use(best.uses)
     return best.expr
 
 
@@ -265,7 +265,7 @@ def named_list(expr: syn.Expr, scope: Scope, preposition: str) -> tuple[Local, t
     expr, condition = patterns.split_where(expr)
     atoms = patterns.leading(expr)
     name = atoms[0] if atoms and isinstance(atoms[0], syn.Word) else None
-    kind = name and scope.world.kind_named(name.text)
+    kind = name and scope.world.kind_named(name.text, scope.pack)
     is_query = kind and preposition == "from" and _is_list_query(expr, scope)
     if name and _names_an_item(expr, preposition) and not is_query:
         source = check_list(patterns.after(expr, 2), scope)
@@ -276,7 +276,7 @@ def named_list(expr: syn.Expr, scope: Scope, preposition: str) -> tuple[Local, t
     else:
         source = _unnamed_list(expr, scope, preposition)
         item = source.type.element
-        singular = name and scope.world.rules.kinds.get(name.text)
+        singular = name and scope.kind(name.text)
         if not (singular and item.kind and c.related(singular, item.kind)):
             name = None
     local = scope.declare("it", (name or expr).span, source.type.element)

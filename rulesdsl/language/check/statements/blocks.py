@@ -307,6 +307,7 @@ def _once(span: Span, period: syn.Word, scope: Scope) -> tree.Stmt:
         routine.pattern[2]: routine
         for routine in reversed(scope.world.rules.routines)
         if routine.sort != "query"
+        and scope.sees(routine)
         and routine.pattern[:2] == ["start", "of"]
         and routine.pattern[2:]
     }

@@ -91,9 +91,7 @@ def _binding(atoms: list[syn.Atom]) -> tuple[syn.Word, syn.Phrase | None] | None
 def _kind_as_name(atoms: list[syn.Atom], slot: Local, scope: Scope) -> tuple[syn.Word, None] | None:
     """`on hero acts` names the hero, as `on (hero) acts` does."""
     match atoms:
-        case [syn.Word() as word] if (
-            word.text in scope.world.rules.kinds and slot.type.shape == "thing"
-        ):
+        case [syn.Word() as word] if scope.kind(word.text) and slot.type.shape == "thing":
             meanings = [reading.expr for reading in word_readings(word, scope)]
             if all(map(c.is_every, meanings)) and c.related(
                 meanings[0].type.element.of, slot.type.of
@@ -111,7 +109,7 @@ def _refuse_bracketed_thing(match: _Match, atoms: list[syn.Atom], scope: Scope) 
     }
     for local, slot in zip(match.parameters, match.routine.parameters, strict=True):
         name, world = local.name, scope.world
-        if local.span not in groups or name == slot.name or name in world.rules.kinds:
+        if local.span not in groups or name == slot.name or scope.kind(name):
             continue
         for symbol in [*world.names.get(name, ()), *world.plurals.get(name, ())]:
             type = symbol.type if isinstance(symbol, Variable) else thing_of(symbol.kind)
@@ -130,11 +128,12 @@ def _bind(
     match: _Match, slot: Local, name: syn.Word, written: syn.Phrase | None, scope: Scope
 ) -> bool:
     type: Type = slot.type
-    kind = scope.world.rules.kinds.get(name.text)
+    kind = scope.kind(name.text)
     if written:
         type = parse_type(written, scope.world)
     elif kind and slot.type.shape == "thing" and c.related(kind, slot.type.of):
         type = thing_of(kind)
+        match.uses += [] if scope.world.knows(scope.pack, kind.pack) else [(name.span, kind)]
     else:
         match.cost += name.text != slot.name
     if type.shape == slot.type.shape == "thing" and c.related(type.of, slot.type.of):
@@ -207,7 +206,7 @@ def _match(heading: syn.Expr, scope: Scope, *, verbs: bool) -> _Match:
         advice = "Give a slot its type: `(name: type)`."
         raise mistake("ambiguous", heading.span, "This heading fits two rules.", advice, notes)
     _refuse_bracketed_thing(right[0], words.atoms, scope)
-    scope.world.references.update(right[0].uses)
+    scope.world.use(right[0].uses)
     return right[0]
 
 
