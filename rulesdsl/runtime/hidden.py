@@ -47,7 +47,9 @@ def deal_again(runner: Runner, position: Position, seat: int, seed: int) -> Posi
             if question.seat != seat:
                 asked = question.seat, question.site, question.prompt, question.options
                 question = pose(*asked, runner.knowers)
-        return replace(position, image=runner.image(), question=question, script=Script())
+        return replace(
+            position, image=runner.image(), question=question, script=Script(), frames=()
+        )
 
 
 def _is_same_turn(runner: Runner, before: Position, after: Position) -> bool:

@@ -107,6 +107,10 @@ class Inspector:
             return -1
         return self.ask("knowers", word_of(thing))
 
+    def observe(self, seat: int) -> Sequence[int]:
+        """By the index of a movable thing: not 0 if the seat knows it."""
+        return self.machine.read(self.ask("observe", seat), self.program.links.movable + 1)
+
     def viewers(self, zone: int) -> int:
         """The seats that see a zone, as bits."""
         return self.ask("viewers", zone)

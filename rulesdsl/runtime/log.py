@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rulesdsl.compiler.lower.program import Site
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import Thing
+from rulesdsl.runtime.causes import Change
 from rulesdsl.runtime.messages import Phrase, mentions, render
 
 Sort = Literal["say", "move", "trace"]
@@ -31,6 +32,8 @@ class LogLine:
     moves: int
     seat: int | None = None
     prompt: str = ""
+    change: Change | None = field(default=None, compare=False, repr=False)
+    """For this package's own tools: in a trace, what caused a change that the reader can see."""
 
     def __str__(self) -> str:
         if self.seat is None:
@@ -52,15 +55,24 @@ class Entry:
     texts: tuple[str | None, ...]
     seat: int | None = None
     prompt: str = ""
+    changes: tuple[Change | None, ...] = ()
+    """In a trace: as each seat knows it, and last in full."""
+
+    def with_change(self, change: Change, knowers: Callable[[Thing], int]) -> Entry:
+        def known_to(seat: int) -> Change:
+            return change.as_known(lambda thing: knowers(thing) >> seat & 1)
+
+        known = (known_to(n) if text == self.full else None for n, text in enumerate(self.texts))
+        return replace(self, changes=(*known, change))
 
     def line(self, reader: int | None) -> LogLine | None:
         text = self.full if reader is None else self.texts[reader]
         if text is None:
             return None
         prompt = self._prompt_for(reader)
-        return LogLine(
-            self.kind, text, self.site.span, self.site.rule, self.moves, self.seat, prompt
-        )
+        change = self.changes[-1 if reader is None else reader] if self.changes else None
+        site = self.site
+        return LogLine(self.kind, text, site.span, site.rule, self.moves, self.seat, prompt, change)
 
     def as_known_to(self, seat: int) -> Entry | None:
         """The entry without anything that this seat was not told."""
@@ -68,10 +80,12 @@ class Entry:
         if text is None:
             return None
         prompt = self._prompt_for(seat)
-        if prompt == self.prompt and self.texts.count(self.full) == len(self.texts):
+        changes = self.changes[seat : seat + 1] * len(self.changes)
+        is_alike = (prompt, changes) == (self.prompt, self.changes)
+        if is_alike and self.texts.count(self.full) == len(self.texts):
             return self
         texts = tuple(None if told is None else text for told in self.texts)
-        return replace(self, full=text, texts=texts, prompt=prompt)
+        return replace(self, full=text, texts=texts, prompt=prompt, changes=changes)
 
     def _prompt_for(self, reader: int | None) -> str:
         """A hole in a question may hold what only the asked seat knows."""

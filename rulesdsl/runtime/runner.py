@@ -16,6 +16,7 @@ from rulesdsl.compiler.kernel.layout import STATE, Channel
 from rulesdsl.compiler.lower.program import WHOLE_GAME, Program
 from rulesdsl.language.model.symbols import Thing
 from rulesdsl.runtime.builds import PRESERVED, Builds
+from rulesdsl.runtime.causes import Causes, Change, Frame
 from rulesdsl.runtime.errors import RuleFault, SettingsError
 from rulesdsl.runtime.log import SECRET_MOVE, Entry, Sort, tell
 from rulesdsl.runtime.machines.interpreter import Interpreter, Listener
@@ -43,6 +44,8 @@ class Position:
     script: Script
     question: Question | None = None
     moves: int = 0
+    frames: tuple[Frame, ...] = ()
+    """The lines that wait for the answer, in a traced game."""
 
     def word(self, address: int) -> int:
         return self.image[address - STATE]
@@ -79,7 +82,9 @@ class Runner:
             Channel.SHUFFLED: self._on_shuffled,
             Channel.CHANCE: self._on_chance,
         }
+        self._causes = Causes(lambda: self.reader, self._on_change)
         if trace:
+            listeners |= self._causes.listeners
             listeners[Channel.TRACE] = self._on_trace
         if lines is not None:
             listeners[Channel.LINE] = lambda site, _: lines.add(site)
@@ -99,6 +104,8 @@ class Runner:
         self._moves = self._told = self._traced = 0
         self._prompt: Phrase = ()
         self._labels: list[Phrase] = []
+        self._observed: tuple[int, Sequence[int]] | None = None
+        self._change: Change | None = None
 
     @contextmanager
     def at(self, position: Position, log: list[Entry] | None = None) -> Iterator[Machine]:
@@ -114,6 +121,7 @@ class Runner:
             self._log = [] if log is None else log
             self._script, self._moves = position.script, position.moves
             self._prompt, self._labels, self.shown = (), [], []
+            self._causes.frames[:], self._observed = position.frames, None
             self._users += 1
             try:
                 yield self.machine
@@ -129,14 +137,23 @@ class Runner:
 
     @contextmanager
     def as_known_to(
-        self, position: Position, seat: int, log: list[Entry] | None = None
+        self, position: Position, seat: int, log: list[Entry] | None = None, deal: int = 0
     ) -> Iterator[Machine]:
-        """As `at`, for drawing: what the seat cannot know is dealt again, and `whenever` waits."""
+        """As `at`, for drawing: what the seat cannot know is dealt again, and `whenever` waits.
+
+        The seat knows no more than it did, even if this deal would let it see a zone.
+        """
         with self.at(position, log) as machine:
-            machine.call("resample", seat, 0, 0)
+            self._observed = seat, self.observe(seat)
+            machine.call("resample", seat, deal, 0)
             machine.set(layout.MODE, Mode.RUNNING)
             machine.set(layout.SETTLING, 1)
             yield machine
+
+    def observe(self, seat: int) -> Sequence[int]:
+        if self._observed and self._observed[0] == seat:
+            return self._observed[1]
+        return self.reader.observe(seat)
 
     def image(self) -> array[int]:
         return self.machine.read(STATE, self.machine.get(layout.SP) - STATE)
@@ -147,11 +164,17 @@ class Runner:
         if self.machine.get(layout.ASK_SEAT) >= 0:
             knowers = functools.cache(self.knowers)
             question = read_question(self.reader, self._prompt, self._labels, knowers)
-        return Position(self.image(), self._script, question, self._moves)
+        return Position(
+            self.image(), self._script, question, self._moves, tuple(self._causes.frames)
+        )
 
     def knowers(self, thing: Thing) -> int:
         """The seats that know a thing, as bits. Asking costs the running rule nothing."""
-        return self.reader.knowers(thing)
+        seats = self.reader.knowers(thing)
+        if self._observed and thing.index <= self.program.links.movable:
+            seat, seen = self._observed
+            return seats if seen[thing.index] else seats & ~(1 << seat)
+        return seats
 
     def start_quietly(self, blank: Position, seed: int, checked: bool) -> Position | None:
         """As `answer_quietly`, for the start of a whole game."""
@@ -161,7 +184,7 @@ class Runner:
     def answer_quietly(self, position: Position, index: int, checked: bool) -> Position | None:
         """Makes a move with no text at all. The new question is worded when it is read.
 
-        None if the move must be made by `play`: it faults, has a script, or nothing is compiled.
+        None if the move must be made by `play`: it faults, is traced or scripted, or interpreted.
         """
         return self._run_quietly(position, (("answer", index),), position.moves + 1, checked)
 
@@ -227,7 +250,12 @@ class Runner:
         self, position: Position, calls: Sequence[tuple[Any, ...]], moves: int, checked: bool
     ) -> Position | None:
         script = position.script
-        if script.rolls or script.picks or any(script.shuffles.values()):
+        if (
+            Channel.TRACE in self._listeners
+            or script.rolls
+            or script.picks
+            or any(script.shuffles.values())
+        ):
             return None
         with self._lock:
             mailbox = self._mailbox or self._warm_up(QUIET_USE if moves else 0)
@@ -313,6 +341,13 @@ class Runner:
             self._traced += LINE_SIZE + size(phrase)
             cut = ("(the trace of this move stops here)",)
             self._note("trace", site, -1, phrase if self._traced <= MOST_TOLD else cut)
+            if self._change and self._traced <= MOST_TOLD:
+                self._log[-1] = self._log[-1].with_change(self._change, self.knowers)
+        self._change = None
+
+    def _on_change(self, change: Change) -> None:
+        """Its line of the trace comes next."""
+        self._change = change
 
     def _on_prompt(self, site: int, arguments: tuple[int, ...]) -> None:
         self._prompt, self._labels = self._fill(site, arguments), []

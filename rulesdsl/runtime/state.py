@@ -16,6 +16,7 @@ from rulesdsl.compiler.lower.program import WHOLE_GAME
 from rulesdsl.language.model.english import counted
 from rulesdsl.runtime import hidden, saves
 from rulesdsl.runtime.arguments import whole_number
+from rulesdsl.runtime.certainty import table_lines
 from rulesdsl.runtime.errors import IllegalMove, RuleFault, ScriptError
 from rulesdsl.runtime.log import Entry, LogLine
 from rulesdsl.runtime.questions import Move
@@ -219,12 +220,7 @@ class State:
 
     def table(self, seat: int) -> list[str]:
         """The lines of the game's `show the table to` for a seat; none if it has no such rule."""
-        seat = self._seat(seat)
-        said: list[Entry] = []
-        with self._runner.as_known_to(self.position, seat, said) as machine:
-            machine.call("show_table", seat)
-        texts = (entry.texts[seat] for entry in said if entry.kind == "say")
-        return [text for text in texts if text is not None]
+        return table_lines(self._runner, self.position, self._seat(seat))
 
     def log(self, seat: int | None, *, trace: bool = False, since: int = 0) -> list[LogLine]:
         """What the seat has been told, and the moves made, from the move numbered `since` on.

@@ -27,7 +27,7 @@ class Viewer:
         self.program = runner.program
         self.names = runner.names
         self.machine = runner.machine
-        self.knows = functools.cache(self._knows)
+        self._seen = () if seat is None else runner.observe(seat)
         self.is_active = functools.cache(self._is_active)
         self.contents = functools.cache(self._contents)
         self.fields = functools.cache(self._fields)
@@ -127,8 +127,8 @@ class Viewer:
     def _rank(self, thing: Thing) -> tuple[str, int]:
         return ("", self.names.model_of[thing].index) if self.knows(thing) else (back_of(thing), 0)
 
-    def _knows(self, thing: Thing) -> bool:
-        return self.seat is None or bool(self.runner.knowers(thing) >> self.seat & 1)
+    def knows(self, thing: Thing) -> bool:
+        return thing.index >= len(self._seen) or bool(self._seen[thing.index])
 
     def _is_active(self, thing: Thing) -> bool:
         return self.knows(thing) and self.runner.reader.is_active(thing)

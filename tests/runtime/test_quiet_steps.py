@@ -93,7 +93,7 @@ def test_faults_in_texts_and_in_rules_are_as_on_the_interpreter(tmp_path):
         with pytest.raises(rulesdsl.RuleFault) as caught:
             state.apply(state.legal_moves()[1])
         told.append((state.log(0), caught.value.cause, caught.value.save))
-    assert told[0] == told[1] and told[0][0][-1].text == "Half: ?"
+    assert told[0] == told[1] and told[0][0][-1].text == "Lower to ?"
 
 
 def test_an_error_of_a_listener_leaves_compiled_code_as_itself():

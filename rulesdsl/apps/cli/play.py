@@ -17,6 +17,7 @@ from rulesdsl.apps.terminal.session import Chooser, Session
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.loading import load, restore
+from rulesdsl.host.packs.changes import changed_since
 from rulesdsl.host.packs.find import UnknownPack, find_pack
 from rulesdsl.host.packs.folder import manifest_in
 from rulesdsl.host.replays import resume_command
@@ -64,12 +65,18 @@ def command(
     if save and is_taken(save) and not (resume and save.samefile(resume)):
         message = f"`{save}` exists. Go on with it by --resume, or choose another file."
         raise click.UsageError(printable(message))
+    keeper, screen = Keeper(resume), Screen(color=wants_color(sys.stdout))
     if resume:
         if add_ons or settings or players or seed is not None:
             raise click.UsageError("A saved game has its own packs, settings, players and seed.")
-        state = restore(resume.read_bytes(), file=str(resume))
+        state = restore(keeper.read(), file=str(resume))
         if pack:
             _refuse_another_game(pack, state)
+        for name, files in changed_since(state.game.sources, pack):
+            screen.say(
+                f"The pack {name} has changed since this game began ({files}). The game goes on "
+                "under the rules that it began with; a new game has the new ones."
+            )
     elif pack and pack.lower().endswith(".json") and os.path.isfile(pack):
         raise click.UsageError(printable(f"To go on with a saved game: {resume_command(pack)}"))
     elif pack:
@@ -81,9 +88,9 @@ def command(
         raise click.UsageError("Name a pack to play (see `rulesdsl list`), or give --resume FILE.")
     choosers = _seat_bots(state, bots)
     if save:
-        state.write_save(save)
-    screen = Screen(color=wants_color(sys.stdout))
-    session = Session(state, choosers, Keeper(save or resume), screen)
+        keeper = keeper if resume and is_taken(save) else Keeper(None)
+        keeper.move_to(save, state)
+    session = Session(state, choosers, keeper, screen)
     session.run()
     if session.had_fault:
         sys.exit(CONTENT_ERROR)

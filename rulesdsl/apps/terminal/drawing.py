@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import PurePosixPath
 
 from rulesdsl.apps.terminal.screen import Line
+from rulesdsl.diagnostics.record import Span
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.log import LogLine
 from rulesdsl.runtime.state import Result
@@ -31,15 +32,25 @@ def outcome(result: Result) -> list[Line]:
     return [Line(text, "strong") for text in lines]
 
 
-def traced(lines: Iterable[LogLine], game: Game) -> Iterator[Line]:
-    """Each line, then the rule and source line that made it."""
-    for (span, rule), group in groupby(lines, lambda line: (line.span, line.rule)):
+def traced(lines: Iterable[LogLine], game: Game, *, causes: bool = False) -> Iterator[Line]:
+    """Each line, then the rule and source line that made it; with `causes`, that led to it."""
+
+    def origin(line: LogLine) -> tuple[Span, str, str]:
+        change = line.change if causes else None
+        if change and (change.span != line.span or change.source or change.occasion):
+            return change.span, "", change.cause
+        return line.span, line.rule, ""
+
+    for (span, rule, cause), group in groupby(lines, origin):
         for text, run in groupby(str(n) if n.kind == "move" else f"  {n}" for n in group):
             count = len(list(run))
             yield Line(text + f" ({count} times)" * (count > 1))
+        if cause:
+            yield Line(f"      {cause}")
         source = (game.source_line(span.file, span.line) or "").strip()
-        place = f"      {_short(span.file, game)}:{span.line}, in {rule}"
-        yield Line(place + (source and f":  {source}"), "faint")
+        if span.file:
+            place = f"      {_short(span.file, game)}:{span.line}" + (rule and f", in {rule}")
+            yield Line(place + (source and f":  {source}"), "faint")
 
 
 def _short(file: str, game: Game) -> str:

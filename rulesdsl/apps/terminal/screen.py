@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import os
 import shutil
 import sys
 import textwrap
@@ -24,6 +25,12 @@ _MOST_ROWS = 10
 class Line(NamedTuple):
     text: str = ""
     look: Look = "plain"
+
+
+def _is_classic_console() -> bool:
+    from rich.console import detect_legacy_windows
+
+    return detect_legacy_windows()
 
 
 class Screen:
@@ -82,7 +89,10 @@ class Screen:
 
     def erase(self) -> None:
         """Also forgets keys pressed ahead, lest a second Enter show the next player's secrets."""
-        if self.is_terminal:
+        if self.is_terminal and _is_classic_console():
+            sys.stdout.flush()
+            os.system("cls")  # It ignores escape codes, and this erases its whole buffer.
+        elif self.is_terminal:
             click.echo(_ERASE_WITH_SCROLLBACK, nl=False, color=True)
         if not self.has_keyboard:
             return

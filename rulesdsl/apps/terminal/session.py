@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from rulesdsl.apps.terminal import secrecy
-from rulesdsl.apps.terminal.answers import Command, Menu, Unclear, command_in, help_lines
+from rulesdsl.apps.terminal.answers import Command, Menu, Unclear, command_in, has_words, help_lines
 from rulesdsl.apps.terminal.drawing import outcome, player, traced
 from rulesdsl.apps.terminal.saving import Keeper
 from rulesdsl.apps.terminal.screen import Screen
 from rulesdsl.diagnostics.formats import render
 from rulesdsl.host.replays import keep_replay, replay_command, resume_command
+from rulesdsl.language.model.english import spaced
 from rulesdsl.runtime.errors import RuleFault
 from rulesdsl.runtime.log import LogLine
 from rulesdsl.runtime.names import folded
@@ -77,7 +78,7 @@ class Session:
             self._leave()
 
     def _play_bot(self, seat: int) -> None:
-        self.state.apply(self.bots[seat](self.state))
+        self.state.apply(self.bots[seat](self.state).id)
         if not self.people:
             self._tell_news()
 
@@ -242,11 +243,13 @@ class Session:
     def _why(self, word: str) -> None:
         lines = secrecy.trace_for(self.state, self._viewer, self.people)
         if word:
-            lines = [line for line in lines if folded(word) in folded(line.text)][-_MOST_TRACED:]
+            changes = [n for n in lines if n.change and has_words(spaced(n.change.variable), word)]
+            lines = changes or [line for line in lines if folded(word) in folded(line.text)]
+            lines = lines[-_MOST_TRACED:]
         else:
             since = self._last_move_of(self._viewer)
             lines = [line for line in lines if line.moves >= since]
-        self.screen.show(traced(lines, self.state.game))
+        self.screen.show(traced(lines, self.state.game, causes=True))
         if not lines:
             self.screen.say("Nothing like that has happened.")
 

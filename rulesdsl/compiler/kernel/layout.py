@@ -106,6 +106,12 @@ class Channel(IntEnum):
     """A zone has been shuffled. Arguments: the zone."""
     CHANCE = 7
     """`OUTCOME` has been drawn. Arguments: the count of outcomes; the list, or 0 for a die."""
+    CALL = 8
+    """A line calls a verb. Arguments: a frame, as `lower.causes` describes it."""
+    RETURN = 9
+    """That line has ended."""
+    CHANGE = 10
+    """A variable has been set. Arguments: its holder; a number's old and new value; a frame."""
 
 
 @dataclass(frozen=True)

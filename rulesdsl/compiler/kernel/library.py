@@ -14,6 +14,7 @@ from rulesdsl.compiler.kernel import (
     greedy,
     knowledge,
     memory,
+    observe,
     playout,
     policy,
     resample,
@@ -24,7 +25,7 @@ from rulesdsl.compiler.kernel import (
 )
 from rulesdsl.compiler.kernel.layout import Links
 
-MODULES = [scratch, chance, knowledge, zones, resample, flow, playout]
+MODULES = [scratch, chance, knowledge, zones, resample, flow, playout, observe]
 MODULES += [memory, greedy, policy, cutoff, tree, search, bots]
 
 EXPORTS = [
@@ -35,6 +36,7 @@ EXPORTS = [
     "decide",
     "exchange",
     "knowers",
+    "observe",
     "play_bot_games",
     "play_games",
     "play_out",

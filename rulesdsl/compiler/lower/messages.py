@@ -52,12 +52,17 @@ def emit(
     code.body.append(ir.Emit(channel, site, arguments, prelude))
 
 
-def trace(code: Code, parts: Sequence[Piece]) -> None:
-    """A line of the trace. A value may be followed by the thing that it is a field of."""
+def spelled(parts: Sequence[Piece]) -> tuple[tuple[str | Blank, ...], list[ir.Expr]]:
+    """A template and its arguments. A value may be followed by the thing that it is a field of."""
     template = tuple(part if isinstance(part, str) else Blank(part[1]) for part in parts)
-    site = code.unit.site(Site("text", code.span, code.frame.rule, template=template))
     holes = [part for part in parts if not isinstance(part, str)]
-    arguments = [word for part in holes for word in (part[2] if len(part) == 3 else ZERO, part[0])]
+    return template, [word for p in holes for word in (p[2] if len(p) == 3 else ZERO, p[0])]
+
+
+def trace(code: Code, parts: Sequence[Piece]) -> None:
+    """A line of the trace."""
+    template, arguments = spelled(parts)
+    site = code.unit.site(Site("text", code.span, code.frame.rule, template=template))
     code.body.append(ir.Emit(Channel.TRACE, site, arguments))
 
 

@@ -26,6 +26,9 @@ from rulesdsl.language.model.types import Type
 WHOLE_GAME = 0
 SETUP_ONLY = 1
 
+FrameRole = Literal["generic", "verb", "reaction", "effect"]
+"""What a line that changes something stands in. A `generic` verb is told how much to do."""
+
 
 @dataclass(frozen=True)
 class Blank:
@@ -45,7 +48,7 @@ class Site:
     the site of their fault for having no option, and their `template` is the prompt.
     """
 
-    role: Literal["fault", "invariant", "refusal", "choice", "menu", "text", "line"]
+    role: Literal["fault", "invariant", "refusal", "choice", "menu", "text", "line"] | FrameRole
     span: Span
     rule: str
     message: str = ""

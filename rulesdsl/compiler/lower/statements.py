@@ -14,6 +14,7 @@ from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING, Channel
 from rulesdsl.compiler.lower import (
     bags,
+    causes,
     changes,
     lists,
     lookahead,
@@ -33,7 +34,8 @@ def block(code: Code, body: list[tree.Stmt]) -> None:
     for statement in body:
         outer, code.span = code.span, statement.span
         messages.line(code)
-        _statement(code, statement)
+        with causes.calling(code, statement):
+            _statement(code, statement)
         code.span = outer
 
 

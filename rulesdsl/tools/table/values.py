@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from rulesdsl.compiler.kernel import layout
@@ -20,8 +22,10 @@ from rulesdsl.language.model.symbols import (
     Variable,
 )
 from rulesdsl.language.model.values import things_in
+from rulesdsl.runtime.certainty import deals
 from rulesdsl.runtime.inspector import Decoded
 from rulesdsl.runtime.machines.machine import Trap
+from rulesdsl.runtime.messages import UNKNOWN, back_of
 from rulesdsl.runtime.names import title_of
 from rulesdsl.runtime.runner import Position, Runner
 from rulesdsl.runtime.view import Viewer
@@ -43,7 +47,10 @@ def holds(value: Any) -> bool:
 
 
 class Values:
-    """A value is as in `model.symbols.Value`. One that cannot be worked out is None."""
+    """A value is as in `model.symbols.Value`. One that cannot be worked out is None.
+
+    One that depends on what the seat does not know is `?` if it is a number or a text, else None.
+    """
 
     def __init__(self, runner: Runner, seat: int) -> None:
         self.runner = runner
@@ -119,12 +126,37 @@ class Values:
         return self._opened(self.runner.reader.stored(cell, thing))
 
     def _evaluated(self, source: Field | Routine, thing: Thing | None) -> Any:
+        value = self._work_out(source, thing)
+        if deals(self.runner)[1:]:
+            drawn = self.runner.image()
+            try:
+                for image in self._other_deals:
+                    self.machine.write(layout.STATE, image)
+                    if self._looks(self._work_out(source, thing)) != self._looks(value):
+                        return UNKNOWN if type(value) in (int, str) else None
+            finally:
+                self.machine.write(layout.STATE, drawn)
+        return self._opened(value)
+
+    def _work_out(self, source: Field | Routine, thing: Thing | None) -> Decoded:
         try:
-            return self._opened(
-                self.runner.reader.evaluate(source, thing, layout.STEPS_A_MOVE // 100)
-            )
+            return self.runner.reader.evaluate(source, thing, layout.STEPS_A_MOVE // 100)
         except Trap:
             return None
+
+    def _looks(self, value: Decoded) -> object:
+        """All that the seat could see of it."""
+        if isinstance(value, Thing) and not self.viewer.knows(value):
+            return back_of(value)
+        return tuple(map(self._looks, value)) if isinstance(value, tuple) else value
+
+    @cached_property
+    def _other_deals(self) -> list[array[int]]:
+        images = []
+        for deal in deals(self.runner)[1:]:
+            self.machine.call("resample", self.seat, deal, 0)
+            images.append(self.runner.image())
+        return images
 
     def _opened(self, value: Decoded) -> Any:
         """A zone stands for the things in it."""

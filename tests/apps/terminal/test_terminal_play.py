@@ -237,8 +237,8 @@ def test_look_suggests_a_name():
 
 
 def test_play_starts_without_the_modules_that_look_needs():
-    code = "import rulesdsl.cli.play, sys; print([m for m in sys.modules if 'authoring' in m])"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+    code = "import rulesdsl.apps.cli.play, sys; print('rulesdsl.tools.wording' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
 def test_a_save_is_not_taken_for_another_game_or_for_a_pack():
@@ -302,3 +302,40 @@ def test_replay_for_a_referee_and_for_one_seat():
 def test_bots_alone_play_to_the_end():
     result = run("play", "hearts", "--bot", "all=random")
     assert result.exit_code == 0 and "Game over." in result.output
+
+
+def test_a_stale_sitting_keeps_its_moves_apart_from_newer_ones(monkeypatch):
+    play("1")
+    answers = iter(["Walk back", "quit"])
+
+    def answer_late(self, prompt):
+        if len(saved().history) == 1:
+            newer = saved()
+            newer.apply("Roll")
+            newer.apply("Roll")
+            newer.write_save("game.json")
+        return next(answers)
+
+    monkeypatch.setattr(Screen, "ask", answer_late)
+    output = run("play", "--resume", "game.json").output
+    assert "Another program has saved other moves in game.json" in output
+    assert saved().history == ["Walk on", "Roll", "Roll"]
+    assert saved(output.split("--resume ")[-1].strip()).history == ["Walk on", "Walk back"]
+
+
+def test_a_resumed_game_says_that_its_pack_has_changed(tmp_path):
+    play("1")
+    assert "has changed" not in run("play", "--resume", "game.json").output
+    (tmp_path / "duet/game.rules").write_text(GAME.replace("Draw", "Take"), "utf-8")
+    output = run("play", "--resume", "game.json").output
+    assert "The pack duet has changed since this game began (game.rules)." in output
+    assert "Draw" in output
+
+
+def test_the_classic_windows_console_is_erased_without_escape_codes(monkeypatch, capsys):
+    commands, screen = [], Screen()
+    screen.is_terminal, screen.has_keyboard = True, False
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: True)
+    monkeypatch.setattr("os.system", commands.append)
+    screen.erase()
+    assert commands == ["cls"] and not capsys.readouterr().out
