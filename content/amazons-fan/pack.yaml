@@ -1,6 +1,6 @@
 name: amazons-fan
 version: 1.0.0
-language: 1
+language: 2
 description: More villains and heroes for Challenge of the Amazons, all our own.
 requires:
   amazons: ">=1.0"
@@ -12,10 +12,10 @@ balance:
   - wins: 40 to 70%
     players: each
     set:
-      villain: [Charon, Charybdis, Eris, Magpie, Medusa, Siren, Talos]
+      villain: [Charon, Charybdis, Chimera, Eris, Magpie, Medusa, Phobos, Shade, Siren, Talos]
       difficulty: normal
   - wins: under 5%
     bot: random
     players: each
     set:
-      villain: [Charon, Charybdis, Eris, Magpie, Medusa, Siren, Talos]
+      villain: [Charon, Charybdis, Chimera, Eris, Magpie, Medusa, Phobos, Shade, Siren, Talos]

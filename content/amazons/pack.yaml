@@ -1,6 +1,6 @@
 name: amazons
 version: 1.0.0
-language: 1
+language: 2
 description: An unofficial Challenge of the Amazons, in which heroes defend their island together.
 balance:
   - wins: 40 to 70%

@@ -72,7 +72,7 @@ def test_the_examples_of_the_manual_work(tmp_path):
 def test_add_ons_written_for_the_first_release_check_and_play(name, scenarios):
     """The fan pack, the templates' output and the manual's examples, exactly as released."""
     folder = Path(__file__).parent / "released" / name
-    result = CliRunner().invoke(main, ["test", str(folder), "--games", "2"])
+    result = CliRunner().invoke(main, ["test", str(folder), "--strict", "--games", "2"])
     assert result.exit_code == 0, result.output
     assert f"{scenarios} of {scenarios} scenarios passed" in result.output
     assert "random games passed" in result.output

@@ -9,7 +9,7 @@ from itertools import groupby
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ZERO, binary, const, load
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import values
+from rulesdsl.compiler.lower import twins, values
 from rulesdsl.compiler.lower.builder import Code, entry, plus
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Cell, Field, Formula, Thing
@@ -37,7 +37,7 @@ def address(code: Code, cell: Cell, thing: ir.Expr | None) -> tuple[ir.Expr, int
     """Where a stored cell lies, as an address and an offset."""
     place = code.memory.storage[cell]
     if thing is None or not isinstance(cell, Field):
-        return const(place.address), 0
+        return twins.meant(code, cell, lambda meant: code.memory.storage[meant].address), 0
     if cell.type.is_collection or place.address < cell.owner.first:
         row = binary("*", plus(thing, -THING - cell.owner.first), const(place.words))
         return plus(row, place.address), 0
@@ -57,7 +57,9 @@ def read(code: Code, expr: Read) -> ir.Expr:
         kind = expr.target.type.of
         return field(code, expr.field, thing, code.rules.things_of(kind))
     variable = expr.variable
-    return const(variable.zone.first) if variable.zone else stored(code, variable, None)
+    if variable.zone:
+        return twins.meant(code, variable, lambda meant: meant.zone.first if meant.zone else 0)
+    return stored(code, variable, None)
 
 
 def field(code: Code, field: Field, thing: ir.Expr, among: list[Thing]) -> ir.Expr:

@@ -8,7 +8,7 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import bags, cells, effects, lists, messages, reactions, values
+from rulesdsl.compiler.lower import bags, cells, effects, lists, messages, reactions, twins, values
 from rulesdsl.compiler.lower.builder import Code, entry, plus
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.sizes import capacity
@@ -187,6 +187,7 @@ def _finish(code: Code, expr: tree.Builtin) -> None:
     winners, drawn, reason = expr.arguments
     arguments = values.seats(code, winners), values.value(code, drawn), values.kept(code, reason)
     messages.trace(code, ["the game ends: ", (arguments[2], TEXT)])
+    twins.reset(code)
     code.kernel("finish", *arguments)
 
 

@@ -9,10 +9,10 @@ from itertools import groupby
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import lookahead, messages, statements, values
+from rulesdsl.compiler.lower import lookahead, messages, statements, twins, values
 from rulesdsl.compiler.lower.builder import Built, Code, Frame, Unit, entry
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.symbols import Kind, Rule
+from rulesdsl.language.model.symbols import Definition, Kind, Rule
 from rulesdsl.language.model.types import thing_of
 
 
@@ -23,16 +23,22 @@ def _begin(code: Code, rule: Rule) -> None:
     code.named(rule.name)
 
 
-def _effect(rule: Rule, code: Code) -> None:
+def _effect(made: Definition, rule: Rule, code: Code) -> None:
     _begin(code, rule)
     messages.trace(code, [(code.parameters[0], thing_of(code.rules.root)), " takes effect"])
-    with code.freeing(), code.block() as end, code.in_frame(Frame(rule.name, end, end)):
+    with (
+        twins.rule_of(code, made, code.parameters[0]),
+        code.freeing(),
+        code.block() as end,
+        code.in_frame(Frame(rule.name, end, end)),
+    ):
         statements.block(code, rule.body)
 
 
-def _look_ahead(rule: Rule, code: Code) -> None:
+def _look_ahead(made: Definition, rule: Rule, code: Code) -> None:
     _begin(code, rule)
-    code.add(ir.Return(lookahead.possible(code, rule.body)))
+    with twins.rule_of(code, made, code.parameters[0]):
+        code.add(ir.Return(lookahead.possible(code, rule.body)))
 
 
 def _dispatch(code: Code, kind: Kind, *, trying: bool) -> Built:
@@ -42,17 +48,18 @@ def _dispatch(code: Code, kind: Kind, *, trying: bool) -> Built:
         return rule if rule and (not trying or lookahead.can_fail(unit, rule.body)) else None
 
     def make(inner: Code) -> None:
-        def case(rule: Rule | None) -> None:
+        def case(rule: Rule | None, made: Definition) -> None:
             if rule is None:
                 inner.add(ir.Return(ONE))
                 return
-            lower = partial(_look_ahead if trying else _effect, rule)
+            lower = partial(_look_ahead if trying else _effect, made, rule)
             built = unit.function((rule, trying), 1, rule.span, lower)
             inner.add(ir.Return(inner.call(built, inner.parameters)))
 
         runs = groupby(unit.rules.things_of(kind), lambda thing: wanted(thing.definition.effect))
         cases: list[tuple[int, Callable[[], None]]]
-        cases = [(THING + next(run).index, partial(case, rule)) for rule, run in runs]
+        firsts = ((rule, next(run)) for rule, run in runs)
+        cases = [(THING + t.index, partial(case, rule, t.definition)) for rule, t in firsts]
         inner.switch(inner.parameters[0], cases)
 
     return unit.function(("effects", kind, trying), 1, code.span, make)

@@ -29,6 +29,8 @@ class Memory:
         bottom, top, count = (self._reserve(zones) for _ in range(3))
         self._place_variables()
         self.marks = {mark: self._reserve(room(mark)) for mark in marks(rules)}
+        self.side = self._reserve(rules.twins is not None)
+        """See `twins`."""
         knowledge = self._reserve(2 * rules.max_players * movable * secrets)
         state_end = len(self.words)
         self._reserve(STACK_WORDS + 8 * things)

@@ -12,10 +12,19 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import cells, changes, lists, lookahead, messages, statements, values
+from rulesdsl.compiler.lower import (
+    cells,
+    changes,
+    lists,
+    lookahead,
+    messages,
+    statements,
+    twins,
+    values,
+)
 from rulesdsl.compiler.lower.builder import Built, Code, Frame, Unit, plus, within
 from rulesdsl.language.model.sizes import MOST_LASTING
-from rulesdsl.language.model.symbols import Lasting, Reaction, Routine, Thing
+from rulesdsl.language.model.symbols import Definition, Lasting, Reaction, Routine, Thing
 
 MOST_ROUNDS = 1000
 
@@ -86,6 +95,19 @@ def _owners(code: Code, reaction: Reaction, roll: RollCall) -> Iterator[ir.Expr]
             yield plus(thing, -THING - first)
 
 
+def _switches(code: Code, reaction: Reaction) -> Iterator[ir.Expr]:
+    """Each `switched off` that bears on a reaction, worked out for its thing or one around that."""
+    owner, this = reaction.owner, reaction.rule.this
+    if owner is None or this is None:
+        return
+    holders = [(this.type.of, code.values[this])]
+    while isinstance(owner, Definition) and (owner := owner.parent):
+        holders.append((owner.kind, const(THING + owner.things[0].index)))
+    for kind, thing in holders:
+        for formula in filter(None, (each.switched_off for each in kind.lineage())):
+            yield cells.work_out(code, formula, thing, "`switched off`")
+
+
 def _row(code: Code, lasting: Lasting, index: ir.Expr, runs: ir.Expr | None = None) -> ir.Expr:
     start = plus(runs or const(code.memory.marks[lasting]), 1)
     return code.keep(plus(binary("*", index, const(len(lasting.captured))), start))
@@ -125,6 +147,9 @@ def applying(code: Code, reaction: Reaction, roll: RollCall) -> Iterator[ir.Expr
             if lasting
             else _owners(code, reaction, roll)
         )
+        for is_off in _switches(code, reaction):
+            around.enter_context(code.when(negation(is_off)))
+        around.enter_context(twins.reacting(code, reaction))
         if reaction.exclusive:
             running = code.local(plus(which, code.memory.marks[reaction]))
             around.enter_context(code.when(negation(load(running))))
@@ -231,6 +256,11 @@ def _settle(code: Code) -> None:
 def _fire(watcher: Reaction, code: Code) -> None:
     if watcher.rule.this:
         code.values[watcher.rule.this] = code.parameters[0]
-    with code.freeing(), code.block() as end, code.in_frame(Frame(watcher.rule.name, end, end)):
+    with (
+        twins.rule_of(code, watcher.owner, code.parameters[0]),
+        code.freeing(),
+        code.block() as end,
+        code.in_frame(Frame(watcher.rule.name, end, end)),
+    ):
         announce(code, watcher)
         statements.block(code, watcher.rule.body)

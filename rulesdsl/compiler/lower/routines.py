@@ -8,7 +8,7 @@ from functools import partial
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, const
-from rulesdsl.compiler.lower import bags, changes, lookahead, reactions, statements, values
+from rulesdsl.compiler.lower import bags, changes, lookahead, reactions, statements, twins, values
 from rulesdsl.compiler.lower.builder import Built, Code, Frame, Unit
 from rulesdsl.compiler.lower.required_slots import needed_slots
 from rulesdsl.language.model import tree
@@ -56,13 +56,14 @@ def can_call(code: Code, expr: tree.Call) -> ir.Expr:
 def _look_ahead(routine: Routine, code: Code) -> None:
     code.named(routine.name)
     code.values.update(zip(routine.parameters, code.parameters, strict=True))
-    for reaction in routine.timed("instead"):
-        with reactions.applying(code, reaction, {}) as running:
-            _note(code, running, ONE)
-            able = code.keep(lookahead.possible(code, reaction.rule.body, cancel_fails=True))
-            _note(code, running, ZERO)
-            code.add(ir.Return(able))
-    code.add(ir.Return(lookahead.possible(code, routine.body)))
+    with twins.running(code, routine):
+        for reaction in routine.timed("instead"):
+            with reactions.applying(code, reaction, {}) as running:
+                _note(code, running, ONE)
+                able = code.keep(lookahead.possible(code, reaction.rule.body, cancel_fails=True))
+                _note(code, running, ZERO)
+                code.add(ir.Return(able))
+        code.add(ir.Return(lookahead.possible(code, routine.body)))
 
 
 def _lower(routine: Routine, code: Code) -> None:
@@ -70,11 +71,12 @@ def _lower(routine: Routine, code: Code) -> None:
     code.named(routine.name)
     code.values.update(zip(routine.parameters, code.parameters, strict=True))
     result = code.local(const(code.memory.zeros) if routine.result.is_collection else ZERO)
-    if routine.result.is_collection:
-        _run(routine, code, result)
-    else:
-        with code.freeing():
+    with twins.running(code, routine):
+        if routine.result.is_collection:
             _run(routine, code, result)
+        else:
+            with code.freeing():
+                _run(routine, code, result)
     code.add(ir.Return(result))
 
 

@@ -18,6 +18,7 @@ from rulesdsl.language.model.symbols import (
     Variable,
 )
 from rulesdsl.language.model.tree import Expr, Once
+from rulesdsl.language.model.twins import Twins
 from rulesdsl.language.model.wording import Lesson, Phrasing
 
 
@@ -68,6 +69,7 @@ class Rules:
     """The `whenever` reactions, in order."""
     onces: list[Once] = field(default_factory=list)
     lastings: list[Lasting] = field(default_factory=list)
+    twins: Twins | None = None
     invariants: list[Invariant] = field(default_factory=list)
     phrasing: Phrasing = field(default_factory=Phrasing)
     lessons: list[Lesson] = field(default_factory=list)

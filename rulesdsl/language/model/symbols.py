@@ -51,6 +51,8 @@ class Kind(Symbol):
     defaults: dict[Field, Formula] = field(default_factory=dict)
     inside: list[Kind] = field(default_factory=list)
     stands_alone: bool = True
+    switched_off: Formula | None = None
+    """While it holds for a thing, no reaction applies that is the thing's or of one inside it."""
     grid: tuple[int, int] | None = None
     links: Field | None = None
     """The `link of` field that makes this kind a map."""
@@ -284,4 +286,5 @@ class Lasting:
     """An `until` statement. Each run of it remembers the values of `captured`."""
 
     span: Span
+    home: Definition | None = None
     captured: list[Local] = field(default_factory=list)

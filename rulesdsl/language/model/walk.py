@@ -50,6 +50,7 @@ def all_rules(rules: Rules, *, constants: bool = True) -> list[object]:
     formulas += [variable.formula for variable in rules.variables]
     formulas += [cell.zone.seen_by for cell in cells if cell.zone]
     formulas += [end for c in cells if c.bounds for end in (c.bounds.low, c.bounds.high)]
+    formulas += [kind.switched_off for kind in kinds]
     if constants:
         formulas += [formula for made in rules.definitions for formula in made.given.values()]
         formulas += [formula for kind in kinds for formula in kind.defaults.values()]

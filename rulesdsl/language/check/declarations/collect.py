@@ -20,6 +20,7 @@ from rulesdsl.language.check.declarations import cells, definitions, kinds, rout
 from rulesdsl.language.check.declarations.game import declare_game
 from rulesdsl.language.check.declarations.removals import Removals, is_removal, replaces_any
 from rulesdsl.language.check.declarations.tables import formula
+from rulesdsl.language.check.declarations.twins import declare_twins
 from rulesdsl.language.check.environment import Mistake, World, mistake, words_of
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
@@ -57,9 +58,7 @@ class Declarations:
         rest = self._kinds(lines)
         self.agenda.replacing = {w.scope.pack for w in rest if replaces_any([w.line])}
         for entry in rest:
-            with self._declaring(entry.line):
-                if not self.declare(entry.line, entry.scope):
-                    raise not_a_declaration(entry.line, entry.scope)
+            self._declare_or_report(entry.scope, entry.line)
             self.changes += [(entry.line, renew) for renew in self.agenda.renewals]
             self.agenda.renewals.clear()
         # Changes may hold more changes, which join the end of the list.
@@ -69,6 +68,11 @@ class Declarations:
                 with self._declaring(line):
                     task()
             self.agenda.renewals.clear()
+
+    def _declare_or_report(self, scope: Scope, line: syn.Line) -> None:
+        with self._declaring(line):
+            if not self.declare(line, scope):
+                raise not_a_declaration(line, scope)
 
     def _kinds(self, lines: list[Written]) -> list[Written]:
         """Declares the kinds, and gives the other lines."""
@@ -144,6 +148,8 @@ class Declarations:
                     definitions.define_table(kind, line, scope, agenda, self.declare)
                 case "extend" | "override", _ if line.colon or (titled and len(atoms) == 4):
                     self.changes.append((line, partial(self._change, line, scope)))
+                case "each", [syn.Word(text="of"), *_] if not inside:
+                    declare_twins(line, scope, agenda, partial(self._declare_or_report, scope))
                 case "invariant", [syn.Text() as name]:
                     agenda.later.append(partial(self._invariant, name, line, scope))
                 case "scenario", [syn.Text()] if not inside:

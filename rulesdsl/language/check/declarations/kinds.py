@@ -136,6 +136,10 @@ def _member(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
                 )
         case [syn.Word(text="zone"), _, *_]:
             cells.declare_zone(line, scope, agenda)
+        case [syn.Word(text="switched"), syn.Word(text="off")]:
+            _once(agenda.properties[kind].get("switched off"), syn.Word(line.span, line.source))
+            agenda.properties[kind]["switched off"] = Written(line, scope)
+            agenda.later.append(partial(_switch, kind, line, scope))
         case [syn.Word(text="var"), syn.Word() as name]:
             cells.declare_cell(name, line, "var", scope, agenda)
         case [syn.Word() as name] if name.text in PROPERTIES or (
@@ -154,6 +158,10 @@ def _member(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
             known = ["var", "zone", *reactions.WORDS]
             word = (atoms and patterns.word(atoms[0])) or ""
             raise unknown("bad-declaration", first.span, message, word, known)
+
+
+def _switch(kind: Kind, line: syn.Line, scope: Scope) -> None:
+    kind.switched_off = tables.formula(line, scope.without_effects("in `switched off`"), FLAG)
 
 
 def _once(earlier: Written | None, name: syn.Word) -> None:

@@ -43,6 +43,8 @@ class Usage:
                         self.listed.add(node.type.element.of)
                 case tree.Call():
                     self.read.add(node.routine)
+        if rules.twins:
+            self.read.update(rules.twins.others.values())
         self.tested = {
             symbol for span, symbol in rules.references if span != symbol.span
         } - self.read

@@ -315,7 +315,7 @@ def reaction(line: syn.Line, scope: Scope, block: Block) -> Reaction:
 
 def until(line: syn.Line, heading: syn.Expr, scope: Scope, block: Block) -> tree.Until:
     match = _match(heading, scope, verbs=True)
-    lasting, reactions = Lasting(line.span), []
+    lasting, reactions = Lasting(line.span, scope.home), []
     for child in line.children:
         with scope.world.reporting():
             if isinstance(child.clause, syn.Broken):
