@@ -112,6 +112,9 @@ class _FolderReader:
             elif not stat.S_ISREG((status := file.stat()).st_mode):
                 message = "This is not an ordinary file."
                 source.report("unreadable-file", path, message, "Remove it from the pack.")
+            elif layout.is_workbook(path):
+                with file.open("rb") as stream:
+                    source.take(path, stream.read(limits.MAX_WORKBOOK_BYTES + 1))
             elif source.admits(path, status.st_size):
                 source.take(path, file.read_bytes())
         except OSError as error:

@@ -108,7 +108,7 @@ class World:
         """From where a thing is defined to the line that takes it out of the game."""
         self.packs = {pack.name: pack for pack in packs}
         self._packs_by_file = {f"{p.root}/{path}": p.name for p in packs for path in p.files}
-        rules.version_1 = set(self.packs)
+        rules.version_1 = {pack.name for pack in packs if pack.language == 1}
         self.diagnostics: list[Diagnostic] = []
         self.names: dict[str, list[Variable | Definition]] = defaultdict(list)
         self.plurals: dict[str, list[Definition]] = defaultdict(list)

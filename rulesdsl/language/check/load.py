@@ -58,7 +58,7 @@ def analyse_gathered(gathered: Gathered, parse: Parse = parse) -> Analysis:
         problems = problems + read_looks(rules, sources)[1]
     order = {file: index for index, file in enumerate(sources)}
     problems = sorted(dict.fromkeys(problems), key=lambda p: (order.get(p.file, -1), p.span))
-    problems[:MAX_ERRORS] = by_cell(problems[:MAX_ERRORS], sources)
+    problems[:MAX_ERRORS] = by_cell(problems[:MAX_ERRORS], packs)
     return Analysis(packs, rules, problems)
 
 

@@ -11,6 +11,11 @@ from functools import cached_property
 from rulesdsl.diagnostics.record import Span
 
 
+def folded(text: str) -> str:
+    """What is left of a heading or a name without its letter case, spaces and separators."""
+    return re.sub(r"[\s_\-.:@*?'\"\u2018\u2019]+", "", text.casefold())
+
+
 class Document:
     """The text of a file, with the means to turn an offset into a line and a column."""
 

@@ -9,7 +9,7 @@ from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.language.packs import layout
 from rulesdsl.language.packs.gather import Gathered
 from rulesdsl.language.packs.pack import Pack
-from rulesdsl.language.packs.sheets import read_sheets
+from rulesdsl.language.packs.sheets.reading import read_sheets
 from rulesdsl.language.syntax.nodes import Line
 from rulesdsl.language.syntax.parser import parse
 
@@ -38,7 +38,8 @@ def parse_packs(gathered: Gathered, parse: Parse = parse) -> tuple[list[Pack], l
         for path in sorted(filter(layout.is_rules, source.files)):
             by_path[path], errors = parse(source.files[path], source.file(path))
             problems += errors
-    problems += read_sheets(ordered, lines)
+    grids, in_sheets = read_sheets(ordered, lines)
+    problems += in_sheets
     packs = [
         Pack(
             source.name,
@@ -52,6 +53,8 @@ def parse_packs(gathered: Gathered, parse: Parse = parse) -> tuple[list[Pack], l
                 for _, in_file in sorted(lines[source.name].items(), key=_by_path)
                 for line in in_file
             ],
+            source.manifest.language,
+            grids[source.name],
         )
         for source in ordered
     ]

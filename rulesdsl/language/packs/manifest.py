@@ -11,7 +11,7 @@ from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.language.packs import versions
 from rulesdsl.language.packs.bands import Band, read_percents
 from rulesdsl.language.packs.cells import Cell
-from rulesdsl.language.packs.layout import SHEET_ENDINGS, start_of
+from rulesdsl.language.packs.layout import SHEET_ENDINGS, is_workbook, start_of
 from rulesdsl.language.packs.yaml_tree import Node, YamlList, YamlMap, read_yaml
 
 LANGUAGE = 2
@@ -27,6 +27,8 @@ _KEYS = (
     "sheets",
     "balance",
 )
+_SHEET_KEYS = ("kind", "inside", "tab", "columns", "replace")
+_SHEET_EXAMPLE = "Under `sheets:`, write a file and the kind of its rows: `things.csv: my_kind`."
 _BAND_KEYS = ("wins", "bot", "players", "seat", "set")
 _PACK_NAME = re.compile(r"\w[\w-]{0,63}")
 
@@ -40,12 +42,19 @@ class Requirement:
 
 @dataclass(frozen=True)
 class Sheet:
-    """A file whose rows are things of `kind`, defined within the thing `inside`, if given."""
+    """A file whose rows are things of `kind`, defined within the thing `inside`, if given.
+
+    `columns` pairs headings with what their columns hold.
+    """
 
     path: str
     span: Span
     kind: Cell
     inside: Cell | None
+    tab: Cell | None = None
+    columns: tuple[tuple[Cell, Cell], ...] = ()
+    replaces: Span | None = None
+    """Where it is said that the rows take the place of the things that were there."""
 
 
 @dataclass
@@ -164,28 +173,50 @@ class _Reader:
             self.manifest.requires.append(Requirement(name.text, range_, name.span))
 
     def sheets(self, node: Node) -> None:
-        example = "Under `sheets:`, write a file and the kind of its rows: `things.csv: my_kind`."
+        if isinstance(node, YamlMap):
+            for file, value in node.pairs:
+                for entry in value.items if isinstance(value, YamlList) else [value]:
+                    self.sheet(file, entry)
+        elif not isinstance(node, Cell) or node.text:
+            self.error(node.span, "Each sheet needs its kind.", _SHEET_EXAMPLE)
+
+    def sheet(self, file: Cell, node: Node) -> None:
+        given = self.entries(node, _SHEET_KEYS) if isinstance(node, YamlMap) else {"kind": node}
+        kind, inside, tab = (self.text(given.get(key), key) for key in ("kind", "inside", "tab"))
+        path = posixpath.normpath(file.text.replace("\\", "/"))
+        if path.startswith(("/", "../")) or ":" in path:
+            advice = "Put the sheet in the pack's folder, and give its path from there."
+            self.error(file.span, f"`{file.text}` is outside this pack.", advice)
+        elif not path.lower().endswith(SHEET_ENDINGS):
+            advice = f"Save it as CSV or xlsx. A sheet ends in {', '.join(SHEET_ENDINGS)}."
+            self.error(file.span, f"`{file.text}` cannot be read as a sheet.", advice)
+        elif kind is None or not kind.text:
+            self.error(file.span, f"`{file.text}` needs its kind.", _SHEET_EXAMPLE)
+        elif tab and not is_workbook(path):
+            self.error(tab.span, f"`{file.text}` has no tabs.", "Only .xlsx and .ods files do.")
+        else:
+            columns = self.columns(given["columns"]) if "columns" in given else ()
+            replaces = self.yes_at(given.get("replace"), "replace")
+            self.manifest.sheets.append(
+                Sheet(path, file.span, kind, inside, tab, columns, replaces)
+            )
+
+    def yes_at(self, node: Node | None, key: str) -> Span | None:
+        cell = self.text(node, key)
+        if cell and cell.text.lower() in ("yes", "true"):
+            return cell.span
+        if cell and cell.text.lower() not in ("no", "false"):
+            self.error(cell.span, f"`{key}` is `yes` or `no`.", f"Write `{key}: yes`.")
+        return None
+
+    def columns(self, node: Node) -> tuple[tuple[Cell, Cell], ...]:
         if not isinstance(node, YamlMap):
-            if not isinstance(node, Cell) or node.text:
-                self.error(node.span, "Each sheet needs its kind.", example)
-            return
-        for file, value in node.pairs:
-            given = {"kind": value}
-            if isinstance(value, YamlMap):
-                given = self.entries(value, ("kind", "inside"))
-            kind = self.text(given.get("kind"), "kind")
-            inside = self.text(given.get("inside"), "inside")
-            path = posixpath.normpath(file.text.replace("\\", "/"))
-            if path.startswith(("/", "../")) or ":" in path:
-                advice = "Put the sheet in the pack's folder, and give its path from there."
-                self.error(file.span, f"`{file.text}` is outside this pack.", advice)
-            elif not path.lower().endswith(SHEET_ENDINGS):
-                advice = "Save it as CSV. A sheet ends in .csv, .tsv, .yaml or .yml."
-                self.error(file.span, f"`{file.text}` cannot be read as a sheet.", advice)
-            elif kind is None or not kind.text:
-                self.error(file.span, f"`{file.text}` needs its kind.", example)
-            else:
-                self.manifest.sheets.append(Sheet(path, file.span, kind, inside))
+            advice = "Write `columns: {Heading: field, Notes: ignore}`."
+            self.error(
+                node.span, "`columns` says what the column under each heading holds.", advice
+            )
+            return ()
+        return tuple((key, use) for key, value in node.pairs if (use := self.text(value, key.text)))
 
     def band(self, node: Node) -> None:
         example = "Write `wins: 40 to 60%`, `wins: under 5%` or `wins: over 90%`."

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from rulesdsl.language.packs.sheets.grid import Grid
 from rulesdsl.language.syntax.nodes import Line
 
 
@@ -22,3 +23,6 @@ class Pack:
     requires: tuple[str, ...]
     files: dict[str, str]
     lines: list[Line]
+    language: int
+    grids: dict[str, list[Grid]] = field(compare=False)
+    """The cells of its sheets, by path."""

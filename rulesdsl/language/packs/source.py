@@ -11,6 +11,7 @@ from rulesdsl.language.packs import layout, limits
 from rulesdsl.language.packs.decode import decode, tidy
 from rulesdsl.language.packs.layout import MANIFEST, start_of
 from rulesdsl.language.packs.manifest import Manifest, read_manifest
+from rulesdsl.language.packs.workbook import workbook_text
 
 
 @dataclass
@@ -56,6 +57,9 @@ class Source:
     def take(self, path: str, data: bytes) -> None:
         """Adds a file as it is stored. The manifest must have been read before any workbook."""
         try:
+            if layout.is_workbook(path):
+                self._take_workbook(path, data)
+                return
             text, _, doubt = decode(data, self.file(path))
         except RulesError as error:
             self.refused.add(path)
@@ -63,6 +67,12 @@ class Source:
         else:
             self.files[path] = text
             self.problems += [doubt] if doubt else []
+
+    def _take_workbook(self, path: str, data: bytes) -> None:
+        sheets = [sheet for sheet in self.manifest.sheets if sheet.path == layout.composed(path)]
+        text = tidy(workbook_text(data, self.file(path), sheets))
+        if self.admits(path, len(text)):
+            self.files[path] = text
 
     def path_of(self, name: str) -> str:
         """The path of the file that a text of the pack names."""

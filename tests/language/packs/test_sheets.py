@@ -1,7 +1,6 @@
 import pytest
 from syntax_trees import meaning, shape, under, words
 
-from rulesdsl.language.packs.csv_rows import cell_name
 from rulesdsl.language.packs.gather import gather_texts
 from rulesdsl.language.packs.loader import parse_packs
 
@@ -50,9 +49,14 @@ YAML = """\
 
 
 def load(text, file="s.csv", entry="card"):
+    pack, problems = load_pack(text, file, entry)
+    return pack.lines[3:], problems
+
+
+def load_pack(text, file="s.csv", entry="card"):
     files = {"pack.yaml": f"name: p\nsheets:\n  {file}: {entry}", "a.rules": GAME, file: text}
     (pack,), problems = parse_packs(gather_texts([("p", files)]))
-    return pack.lines[3:], problems
+    return pack, problems
 
 
 @pytest.mark.parametrize(
@@ -84,7 +88,9 @@ def test_words_point_into_the_sheet(text, file):
     assert [under(word.span, text) for word in found] == [word.text for word in found]
 
 
-@pytest.mark.parametrize(("cell", "value"), [("\u22122", "-2"), ("+2", "2"), ("3 - 1", "3 - 1")])
+@pytest.mark.parametrize(
+    ("cell", "value"), [("\u22122", "-2"), ("+2", "2"), ("(3 - 1)", "(3 - 1)")]
+)
 def test_numbers(cell, value):
     lines, problems = load(f"name,max_rank\nA,{cell}")
     assert (shape(lines), problems) == (meaning(f"card A:\n  max_rank: {value}"), [])
@@ -102,11 +108,11 @@ def test_things_inside_another():
 @pytest.mark.parametrize(
     ("text", "cell", "message"),
     [
-        ("title,cost\nA,1", "A1", "no column called `name`"),
+        ("label,cost\nA,1", "A1", "no column called `name`"),
         ("name,cost\nA,2 red, 1 green", "C2", "under no heading"),
         ("name,cost\n,2 red", "B2", "no name"),
         ("name,cost,Cost\nA,1,2\nB,1,2", "C1", "given twice"),
-        ("name,cost ($)\nA,1\nB,2", "B1", "cannot be a field"),
+        ("name,cost ($)\nA,1\nB,2", "B1", "is left out"),
         ('name,max_rank\nA,"1,200"', "B2", "more than one number"),
         ("name,max_rank\nA,(3)", "B2", "more than one number"),
         ("name,max_rank\nA,1/2", "B2", "a date, a range or a fraction"),
@@ -122,9 +128,11 @@ def test_things_inside_another():
     ],
 )
 def test_mistakes_point_at_their_cell(text, cell, message):
-    (problem,) = load(text)[1]
+    pack, (problem,) = load_pack(text)
     assert message in str(problem)
-    assert cell_name(text, problem.span) == cell
+    assert [grid.cell_at(problem.span) for grid in pack.grids.get("s.csv", [])] == [cell] * bool(
+        cell
+    )
 
 
 @pytest.mark.parametrize(

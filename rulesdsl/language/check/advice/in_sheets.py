@@ -1,29 +1,35 @@
-"""Rewords problems in CSV files: a spreadsheet shows cells, not lines and columns of text."""
+"""Rewords problems in sheets: a spreadsheet shows cells, not lines and columns of text."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
 from rulesdsl.diagnostics.record import Diagnostic
-from rulesdsl.language.packs.csv_rows import cell_name
+from rulesdsl.language.packs.layout import is_workbook
+from rulesdsl.language.packs.pack import Pack
 
-_NOT_A_FIELD = "Call the column `doc` if it holds text for people, or start its name with `#`."
+_NOT_A_FIELD = "If the column is no field, start its heading with `#`."
 
 
-def by_cell(problems: list[Diagnostic], sources: dict[str, str]) -> list[Diagnostic]:
+def by_cell(problems: list[Diagnostic], packs: list[Pack]) -> list[Diagnostic]:
     """`problems` are in order. Those in a column whose heading is no field are left out."""
+    sheets = {
+        f"{pack.root}/{path}": (pack.files[path], grids)
+        for pack in packs
+        for path, grids in pack.grids.items()
+    }
     reworded, strange = [], set[tuple[str, str]]()
     for problem in problems:
-        is_csv = problem.file in sources and problem.file.lower().endswith((".csv", ".tsv"))
-        if is_csv and (cell := cell_name(sources[problem.file], problem.span)):
+        text, grids = sheets.get(problem.file, ("", []))
+        if cell := next(filter(None, (grid.cell_at(problem.span) for grid in grids)), None):
             column = problem.file, cell.rstrip("0123456789")
             if column in strange:
                 continue
-            if problem.code == "unknown-field" and _is_heading(problem, sources[problem.file]):
+            if problem.code == "unknown-field" and _is_heading(problem, text):
                 strange.add(column)
-                if not problem.fix:
-                    problem = replace(problem, help=f"{problem.help} {_NOT_A_FIELD}")
-            problem = replace(problem, message=f"Cell {cell}: {problem.message}")
+                problem = replace(problem, help=f"{problem.help} {_NOT_A_FIELD}")
+            fix = None if is_workbook(problem.file) else problem.fix
+            problem = replace(problem, message=f"Cell {cell}: {problem.message}", fix=fix)
         reworded.append(problem)
     return reworded
 

@@ -1,0 +1,1 @@
+"""Reads sheets of things: CSV, YAML and workbooks."""
