@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.runtime import saves
 from rulesdsl.runtime.errors import IllegalMove, ScriptError, SettingsError
 from rulesdsl.runtime.game import Game
@@ -32,6 +33,10 @@ def sources_of(analysis: Analysis) -> list[PackSource]:
 def game_of(analysis: Analysis, host: Host = NO_HOST) -> Game:
     """Compiles packs that have been checked, unless the host has kept them."""
     rules, sources = analysis.checked(), sources_of(analysis)
+    if not rules.has_game:
+        from rulesdsl.language.check.shared_words import no_game
+
+        raise RulesError([no_game(analysis.packs)], analysis.sources)
     program = host.fetch_program(sources)
     if program is None:
         from rulesdsl.compiler.lower.compiler import compile_rules

@@ -21,7 +21,7 @@ GAME = 'game "Example":\n  players: 2\non play: everyone wins because "done"\n'
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_example(example, tmp_path):
-    (tmp_path / "pack.yaml").write_text("name: example\nversion: 1.0.0\nlanguage: 1\n")
+    (tmp_path / "pack.yaml").write_text("name: example\nversion: 1.0.0\nlanguage: 2\n")
     whole = example if example.startswith("game ") else GAME + example
     (tmp_path / "example.rules").write_text(whole, "utf-8")
     result = CliRunner().invoke(main, ["test", str(tmp_path), "--games", "5"])

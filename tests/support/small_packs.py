@@ -3,6 +3,8 @@
 import functools
 
 from rulesdsl.host.loading import load_sources
+from rulesdsl.language.check.load import analyse_sources
+from rulesdsl.runtime.building import game_of
 from rulesdsl.runtime.saves import PackSource
 
 MANIFEST = "name: small\nversion: 1.0.0\nlanguage: 1\ndescription: A test.\n"
@@ -28,3 +30,36 @@ def game_from(rules):
 
 def _files(rules):
     return {"game.rules": rules, "pack.yaml": MANIFEST}
+
+
+GAME = 'game "T":\n  players: 1\n'
+
+
+def analysed(*packs):
+    """Each pack is its rules, or a pair of its language and its rules. Each requires the last."""
+    sources = []
+    for number, pack in enumerate(packs):
+        language, rules = (2, pack) if isinstance(pack, str) else pack
+        manifest = f"name: p{number}\nlanguage: {language}\n"
+        manifest += f"requires: p{number - 1}\n" if number else ""
+        sources.append((f"p{number}", {"pack.yaml": manifest, "game.rules": rules}))
+    return analyse_sources(sources)
+
+
+def problems_of(*packs):
+    return [problem for problem in analysed(*packs).diagnostics if problem.code != "unused"]
+
+
+def playing(declarations, *lines):
+    """A game for one, whose play is these lines."""
+    play = "".join(f"  {line}\n" for line in (*lines, 'everyone wins because "done"'))
+    return f"{GAME}{declarations}on play:\n{play}"
+
+
+def said_in(*packs):
+    state = game_of(analysed(*packs)).new(seed=1)
+    return [line.text for line in state.log(0) if line.kind == "say"]
+
+
+def said(declarations, *lines, language=2):
+    return said_in((language, playing(declarations, *lines)))

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.diagnostics.suggest import closest
-from rulesdsl.language.check import patterns, schema
+from rulesdsl.language.check import patterns, schema, shared_words
 from rulesdsl.language.check.declarations import kinds
 from rulesdsl.language.check.declarations.collect import Declarations
 from rulesdsl.language.check.declarations.routines import Bodies
@@ -85,10 +85,11 @@ def _declare(world: World, packs: list[Pack]) -> tuple[Agenda, dict[Span, Span]]
     declarations = Declarations(world, agenda)
     declarations.read(lines)
     if declarations.game is None and packs and not any(_may_be_game(x.line) for x in lines):
-        span = Span(f"{packs[0].root}/pack.yaml", 1, 1, 1)
-        advice = 'Declare `game "Title":`, or name the game under `requires:` in pack.yaml.'
-        world.diagnostics.clear()
-        raise GivingUp("no-game", span, "No pack here declares a game.", advice)
+        if shared_words.needs_a_game(world):
+            world.diagnostics.clear()
+            problem = shared_words.no_game(packs)
+            raise GivingUp(problem.code, problem.span, problem.message, problem.help)
+        shared_words.stand_in(world)
     return agenda, declarations.removals.found(agenda)
 
 
@@ -111,9 +112,13 @@ def _check(world: World, agenda: Agenda, packs: list[Pack]) -> None:
         body = blocks.block(effect, replace(scope, rule=name))
         definition.effect = Rule(name, effect[0].span, scope.this, body)
     teacher = Teacher(world)
-    for task in [*agenda.last, *(partial(teacher.read, w.line, w.scope) for w in agenda.teaching)]:
+    for task in agenda.last:
         _unless_outdated(world, task)
+    for written in agenda.teaching:
+        _unless_outdated(world, partial(teacher.read, written.line, written.scope))
     for written in agenda.scenarios:
+        if rules.has_game and shared_words.is_shared(written.scope.pack, world):
+            continue
         if scenario := _unless_outdated(world, partial(_scenario, written, things)):
             rules.scenarios.append(scenario)
 
@@ -129,7 +134,9 @@ def _check(world: World, agenda: Agenda, packs: list[Pack]) -> None:
         version_1.settle_plurals(world)
         for error in whole_game.mistakes(rules):
             world.report(error)
-        world.diagnostics = world.diagnostics or [*warnings(rules), *world.differences]
+        if not world.diagnostics:
+            found = [*warnings(rules), *world.differences]
+            world.diagnostics = [each for each in found if shared_words.applies(each, world)]
 
 
 def _scenario(written: Written, things: Things) -> Scenario:
@@ -166,7 +173,7 @@ def _start(variable: Variable, things: Things) -> None:
     if formula is None:
         if variable.setting and type.shape == "thing":
             choices = things.rules.things_of(type.of)
-            if not choices and not things.world.broken:
+            if not choices and not things.world.broken and things.rules.has_game:
                 message = f"No {type} is defined, so `{variable.name}` has nothing to choose from."
                 raise mistake("missing-value", variable.span, message)
             variable.start = next(iter(choices), None)

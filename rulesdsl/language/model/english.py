@@ -115,7 +115,9 @@ def plurals(name: str) -> tuple[str, ...]:
 def singulars(word: str) -> list[str]:
     """The words of which this may be the plural."""
     guesses = (word[:-1], word[:-2], word[:-3] + "y", word[:-3] + "f", word[:-3] + "man")
-    found = [*(guess for guess in guesses if guess[2:]), _SINGULARS.get(word, word)]
+    found = [guess for guess in guesses if guess[2:]]
+    if (last := _LAST_WORD.search(word[-30:])) and (one := _SINGULARS.get(last[0].lower())):
+        found.append(word[: 1 - len(last[0])] + one[1:])
     return [
         one for one in dict.fromkeys(found) if one != word and word in (plural(one), with_s(one))
     ]

@@ -78,6 +78,11 @@ class Rules:
     """Each word that uses a symbol, for editors and warnings."""
 
     @property
+    def has_game(self) -> bool:
+        """Packs of shared words declare none."""
+        return self.span != self.root.span
+
+    @property
     def settings(self) -> list[Variable]:
         return [variable for variable in self.variables if variable.setting]
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from rulesdsl.language.model.symbols import Bag, Cell, Formula, Thing, Value
 from rulesdsl.language.model.tree import Constant
-from rulesdsl.language.model.types import LARGEST
+from rulesdsl.language.model.types import LARGEST, Type
 
-_EMPTY: dict[str, Value] = {"flag": False, "text": "", "list": (), "bag": Bag(())}
+_EMPTY: dict[str, Value] = {"number": 0, "flag": False, "text": "", "list": (), "bag": Bag(())}
 
 
 def things_in(value: object) -> list[Thing]:
@@ -29,9 +29,13 @@ def _number(end: Formula, otherwise: int) -> int:
     return known if isinstance(known, int) else otherwise
 
 
+def nothing_of(type: Type) -> Value:
+    return _EMPTY.get(type.shape)
+
+
 def empty(cell: Cell) -> Value:
     """For a number, the nearest to 0 that its range allows."""
     if cell.type.shape != "number":
-        return _EMPTY.get(cell.type.shape)
+        return nothing_of(cell.type)
     low, high = fixed_ends(cell)
     return min(max(0, low), high)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-import threading
 from functools import cache
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
 
+from rulesdsl import locks
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.syntax import limits, mistakes
 from rulesdsl.language.syntax import nodes as n
@@ -162,11 +162,13 @@ class _Builder:
         return n.Assign(self._over(parts[0], parts[2]), parts[0], parts[1].value, parts[2])
 
     def let(self, parts: Parts) -> n.Let:
-        if parts[2] != "=":
-            message = f"`let` names a new value, so it takes `=`, not `{parts[2]}`."
+        type, rest = (parts[3], parts[4:]) if parts[2] == ":" else (None, parts[2:])
+        if rest and rest[0] != "=":
+            message = f"`let` names a new value, so it takes `=`, not `{rest[0]}`."
             advice = f"To change `{parts[1]}`, leave out `let`."
-            raise Mistake(Diagnostic("syntax", message, self._at(parts[2]), advice))
-        return n.Let(self._over(parts[0], parts[3]), self._name(parts[1]), parts[3])
+            raise Mistake(Diagnostic("syntax", message, self._at(rest[0]), advice))
+        value = rest[1] if rest else None
+        return n.Let(self._over(parts[0], parts[-1]), self._name(parts[1]), value, type)
 
     def _keyed(self, parts: Parts) -> n.Keyed:
         return n.Keyed(self._over(*parts), " ".join(parts[0].split()), parts[1])
@@ -218,7 +220,7 @@ def _tails(tails: list[n.Tail]) -> list[n.Tail]:
 
 
 _BUILDER = _Builder()
-_BUILDER_IN_USE = threading.Lock()
+_BUILDER_IN_USE = locks.Lock()
 
 
 @cache

@@ -149,9 +149,12 @@ class Assign:
 
 @dataclass(slots=True)
 class Let:
+    """`let name: type = value`, with a type, a value or both."""
+
     span: Span
     name: Word
-    value: Expr
+    value: Expr | None
+    type: Phrase | None = None
 
 
 @dataclass(slots=True)

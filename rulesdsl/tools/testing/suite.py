@@ -57,7 +57,7 @@ class Suite:
             for scenario in scenarios:
                 yield run_scenario(game, scenario, game.runner, options.trace)
             self._note_texts(game)
-        if options.games:
+        if options.games and rules.has_game:
             if self._coverage:
                 machine = self._coverage.machine
             else:

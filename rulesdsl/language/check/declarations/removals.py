@@ -57,7 +57,11 @@ class Removals:
             copies = agenda.properties.get(made, {}).get("copies")
             if copies and [line.source.strip("0") for line in copies.line.children] == [""]:
                 removed[made] = copies.line.children[0].span
-        return {made.span: span for made, span in removed.items()}
+        spans = {made.span: span for made, span in removed.items()}
+        for (pack, made), again in agenda.renewed.items():
+            if made in removed and world.knows(world.pack_at(removed[made]), pack):
+                spans[again] = removed[made]
+        return spans
 
 
 def is_removal(line: syn.Line, scope: Scope) -> bool:

@@ -139,9 +139,11 @@ def field_readings(atom: syn.Field, targets: list[Reading], scope: Scope) -> lis
             found.append(Reading(value, target.cost, uses, target.rival))
     if found:
         return found
+    likeliest = min(targets, key=lambda reading: reading.cost)
+    scope.world.use(likeliest.uses)
     if name.text in scope.world.broken:
         raise Mistake
-    type = min(targets, key=lambda reading: reading.cost).expr.type
+    type = likeliest.expr.type
     if item_type(type).shape != "thing":
         message = f"This is {type.in_words()}, and only things have fields."
         raise mistake("wrong-type", atom.target.span, message)

@@ -13,9 +13,11 @@ from rulesdsl.language.check.advice.explain import examples_of, explain, stray_w
 from rulesdsl.language.check.environment import Mistake, misspelt, mistake
 from rulesdsl.language.check.expressions import convert as c
 from rulesdsl.language.check.expressions import operators
+from rulesdsl.language.check.expressions.builtins import WORDS
 from rulesdsl.language.check.expressions.constants import builtin
 from rulesdsl.language.check.expressions.convert import Reading
-from rulesdsl.language.check.expressions.phrases import Matcher, describe
+from rulesdsl.language.check.expressions.negatives import rejoined
+from rulesdsl.language.check.expressions.phrases import Matcher, describe, forms
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Local
@@ -31,6 +33,21 @@ _FOR_LISTS = {
 
 def matcher(phrase: syn.Phrase, scope: Scope) -> Matcher:
     return Matcher(phrase, scope, readings, check)
+
+
+def with_negatives(expr: syn.Expr, scope: Scope) -> syn.Expr:
+    def is_cut_short(phrase: syn.Phrase) -> bool:
+        last = patterns.word(phrase.atoms[-1])
+        if (
+            not last
+            or last in scope.names
+            or (last not in WORDS and forms(last).isdisjoint(scope.world.heading_words))
+        ):
+            return False
+        match = matcher(phrase, scope)
+        return not (match.whole() or match.whole(verbs=True))
+
+    return rejoined(expr, is_cut_short)
 
 
 def check(expr: syn.Expr, scope: Scope, want: Type | None = None) -> tree.Expr:
@@ -66,6 +83,7 @@ def settle(found: list[Reading], span: Span, scope: Scope) -> tree.Expr:
 
 def action(expr: syn.Expr, scope: Scope) -> tree.Expr:
     """A use of a verb."""
+    expr = with_negatives(expr, scope)
     if not isinstance(expr, syn.Phrase):
         if error := stray_word(expr, lambda phrase: matcher(phrase, scope)):
             raise error
@@ -91,6 +109,7 @@ def action(expr: syn.Expr, scope: Scope) -> tree.Expr:
 
 def readings(expr: syn.Expr, scope: Scope, hint: Type | None = None) -> list[Reading]:
     """Every meaning of an expression; there is at least one."""
+    expr = with_negatives(expr, scope)
     match expr:
         case syn.Phrase(atoms=[syn.Group(inner=inner)], where=None):
             return readings(inner, scope, hint)

@@ -30,6 +30,8 @@ def mistakes(rules: Rules) -> Iterator[Mistake]:
     nodes = list(walk([all_rules(rules), steps]))
     yield from islice(_wide_bags(rules, nodes), 1)
     yield from islice(_doublings(nodes), 1)
+    if not rules.has_game:
+        return
     yield from _effects_never_done(rules)
     if not rules.standard["play"].reactions:
         advice = "Add `on play:` with the course of the game."

@@ -5,14 +5,23 @@ from __future__ import annotations
 from rulesdsl.diagnostics.record import Note
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.advice.explain import wrong_type
+from rulesdsl.language.check.declarations.types import parse_type
 from rulesdsl.language.check.environment import Mistake, mistake
 from rulesdsl.language.check.expressions import convert as c
 from rulesdsl.language.check.expressions import operators
-from rulesdsl.language.check.expressions.values import action, check, matcher, readings, settle
+from rulesdsl.language.check.expressions.values import (
+    action,
+    check,
+    matcher,
+    readings,
+    settle,
+    with_negatives,
+)
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Symbol
 from rulesdsl.language.model.types import NONE, NOTHING, Type
+from rulesdsl.language.model.values import nothing_of
 from rulesdsl.language.syntax import nodes as syn
 
 
@@ -25,6 +34,7 @@ def changes_the_game(line: syn.Line | syn.Expr, scope: Scope) -> None:
 
 def value_or_answer(expr: syn.Expr, scope: Scope, want: Type | None) -> tree.Expr:
     """An expression, or the whole use of a verb that gives an answer."""
+    expr = with_negatives(expr, scope)
     if isinstance(expr, syn.Phrase):
         match = matcher(expr, scope)
         if not match.whole() and match.whole(verbs=True):
@@ -48,16 +58,20 @@ def let(line: syn.Line, clause: syn.Let, scope: Scope) -> tree.Let:
         if line.tails and line.tails[0].keyword == "if":
             advice = "Write `let … = if … then … else …`."
             raise mistake("misplaced", line.tails[0].span, "`let` cannot end in `if`.", advice)
-        value = value_or_answer(patterns.with_tails(clause.value, line.tails), scope, None)
+        type = parse_type(clause.type, scope.world) if clause.type else None
+        if clause.value:
+            value = value_or_answer(patterns.with_tails(clause.value, line.tails), scope, type)
+        else:
+            assert type
+            patterns.no_tails(line)
+            value = tree.Constant(line.span, type, nothing_of(type))
         if value.type == NONE:
-            advice = (
-                "Start from a value of its type: `first of (LIST where no)`, or `0 NAME` for a bag."
-            )
+            advice = f"Give it one: `let {name.text}: TYPE`."
             raise mistake("wrong-type", value.span, "`none` does not show a type.", advice)
     except Mistake:
         scope.names[name.text] = None
         raise
-    local = scope.declare(name.text, name.span, value.type, changeable=True)
+    local = scope.declare(name.text, name.span, type or value.type, changeable=True)
     return tree.Let(line.span, local, value)
 
 
