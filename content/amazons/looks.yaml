@@ -58,7 +58,7 @@ table:
             label: "{starred?} <star>"
             roads: barrier
             holds:
-              - {things: villain, at: lair}
+              - {things: standing villains, at: true lair of}
               - heroes at
               - pieces
               - {things: discovered, at: location}
@@ -86,19 +86,23 @@ table:
               - {show: villain_deck, title: Villain, as: pile}
               - {show: villain_discards, title: Used, as: pile}
               - {show: resolving, title: Now, as: tile}
+              - {show: other_villain.deck of, title: "{other_villain.title}", as: pile, if: other_villain}
+              - {show: other_villain.discards of, title: Used, as: pile, if: other_villain}
               - {show: hero_deck, title: Heroes, as: pile}
               - {show: hero_discards, title: Used, as: pile}
       - grow: 4
         column:
           - values: ["Round {round}", "{phase}", "Slot {slot?}", "{actor} acts"]
-          - for each: villain
+          - for each: villains in the game
             title: "{title}"
             color: "#7a2f6f"
             mat:
-              - {track: health, title: <heart> Health, to: full health, color: red}
+              - {track: health of, title: <heart> Health, to: full health of, color: red}
+              - {text: "{current_stage.title}: {current_stage.description}"}
               - {text: "{description}", size: small}
-              - {show: every action, where: active, as: line}
-              - own: villain
+              - {values: ["Attack: {attack costs of}", "+{attack surcharge of?}"], if: other_villain}
+              - {show: actions on the mat of, as: line}
+              - own: this
           - size: small
             row:
               - {show: every piece, where: active, title: On the map, as: chip}

@@ -65,7 +65,7 @@ def test_the_templates_work_side_by_side(tmp_path):
 def test_the_examples_of_the_manual_work(tmp_path):
     manual = (PACK / "WRITING.md").read_text(encoding="utf-8")
     texts = re.findall(r"```rules amazons\n(.*?)```", manual, re.DOTALL)
-    assert "3 of 3 scenarios passed" in scenario_report(add_on(tmp_path, texts), "--strict")
+    assert "4 of 4 scenarios passed" in scenario_report(add_on(tmp_path, texts), "--strict")
 
 
 @pytest.mark.parametrize(("name", "scenarios"), [("fan", 36), ("starters", 8)])
