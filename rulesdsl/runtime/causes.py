@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from rulesdsl.compiler.kernel.layout import Channel
+from rulesdsl.compiler.kernel.layout import THING, Channel
 from rulesdsl.compiler.lower.program import Site
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import Thing
@@ -75,12 +76,19 @@ class Causes:
         }
         self._reader, self._tell, self._variables = reader, on_change, variables
 
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        """By address: one line may change either of two variables."""
+        return {place.address: cell.name for cell, place in self._reader().program.storage.items()}
+
     def _on_change(self, number: int, arguments: tuple[int, ...]) -> None:
         reader = self._reader()
+        holder, before, after = arguments[:3]
         variable = reader.program.sites[number].message
+        if holder < THING:
+            variable, holder = self._names[holder], 0
         if self._variables is not None and variable not in self._variables:
             return
-        holder, before, after = arguments[:3]
         chain = [(number, arguments[3:]), *reversed(self.frames)]
         site, (this, *holes) = _credited([(reader.program.sites[n], a) for n, a in chain])
         source = reader.names.thing(this) if this else None

@@ -61,4 +61,4 @@ def test_nor_does_the_browser_table_show_more(game):
         assert "'?', ' away, ', '2'" in drawn and not any(n in drawn for n in ("Bat", "Owl", "Rat"))
     state.apply("Walk")
     drawn = repr(stage.draw(state.position, 0)["scene"])
-    assert "'0', ' away'" in drawn and "Owl" in drawn
+    assert "'0', ' away, '" in drawn and "Owl" in drawn

@@ -111,7 +111,8 @@ class Channel(IntEnum):
     RETURN = 9
     """That line has ended."""
     CHANGE = 10
-    """A variable has been set. Arguments: its holder; a number's old and new value; a frame."""
+    """A variable has been set. Arguments: its holder, or else its address; a number's old and new
+    value; a frame."""
 
 
 @dataclass(frozen=True)

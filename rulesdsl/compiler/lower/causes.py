@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ZERO
 from rulesdsl.compiler.kernel.layout import Channel
-from rulesdsl.compiler.lower import messages
+from rulesdsl.compiler.lower import cells, messages
 from rulesdsl.compiler.lower.builder import Code
 from rulesdsl.compiler.lower.program import FrameRole, Site
 from rulesdsl.language.model import tree
@@ -54,7 +54,7 @@ def changing(
     is_number = statement.target.type.shape == "number"
     code.body.append(ir.Set(before.index, place if is_number else ZERO))
     yield
-    told = [thing or ZERO, before, place if is_number else ZERO]
+    told = [thing or cells.address(code, cell, None)[0], before, place if is_number else ZERO]
     _emit_frame(code, statement, Channel.CHANGE, told, cell.name)
 
 

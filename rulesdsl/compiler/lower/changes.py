@@ -8,7 +8,17 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import bags, cells, effects, lists, messages, reactions, twins, values
+from rulesdsl.compiler.lower import (
+    bags,
+    causes,
+    cells,
+    effects,
+    lists,
+    messages,
+    reactions,
+    twins,
+    values,
+)
 from rulesdsl.compiler.lower.builder import Code, entry, plus
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.sizes import capacity
@@ -43,16 +53,17 @@ def assign(code: Code, statement: tree.Assign) -> None:
     code.values[target] = place
     new = values.kept(code, statement.value)
     del code.values[target]
-    if counted:
-        code.fault_if(binary("<", new, ZERO), bags.NEGATIVE, new, NUMBER)
-        code.store(address, new)
-    elif cell:
-        write(code, cell, thing, new)
-    elif target.type.shape == "bag":
-        code.add(ir.Copy(place, new, const(target.type.of.size)))
-    else:
-        assert isinstance(place, ir.Local)
-        code.set(place, new)
+    with causes.changing(code, statement, cell, thing, place):
+        if counted:
+            code.fault_if(binary("<", new, ZERO), bags.NEGATIVE, new, NUMBER)
+            code.store(address, new)
+        elif cell:
+            write(code, cell, thing, new)
+        elif target.type.shape == "bag":
+            code.add(ir.Copy(place, new, const(target.type.of.size)))
+        else:
+            assert isinstance(place, ir.Local)
+            code.set(place, new)
     if cell:
         now = (cells.stored(code, cell, thing), cell.type, thing or ZERO)
         owner: list[messages.Piece] = [(thing, thing_of(code.rules.root)), "."] if thing else []
