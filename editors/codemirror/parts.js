@@ -5,8 +5,8 @@ export {
   autocompletion,
   closeBrackets,
   closeBracketsKeymap,
+  moveCompletionSelection,
   snippet,
-  startCompletion,
 } from "@codemirror/autocomplete";
 export { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 export {
@@ -16,11 +16,10 @@ export {
   StreamLanguage,
   syntaxHighlighting,
 } from "@codemirror/language";
-export { forEachDiagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+export { lintGutter, setDiagnostics } from "@codemirror/lint";
 export { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-export { Annotation, EditorState, Transaction } from "@codemirror/state";
+export { Annotation, EditorState } from "@codemirror/state";
 export {
-  Decoration,
   drawSelection,
   EditorView,
   highlightActiveLine,
@@ -29,6 +28,6 @@ export {
   hoverTooltip,
   keymap,
   lineNumbers,
-  ViewPlugin,
+  ViewUpdate,
 } from "@codemirror/view";
 export { tags } from "@lezer/highlight";
