@@ -40,7 +40,7 @@ def make_app(
 
     async def call(request: Request) -> Response:
         try:
-            body = await _body(request)
+            body = await body_of(request)
             status, answer = await sessions.answer(request.path_params["name"], body)
         except Refusal as refusal:
             status, answer = refusal.status, {"error": str(refusal)}
@@ -63,7 +63,7 @@ class _Pages(StaticFiles):
         return response
 
 
-async def _body(request: Request) -> Json:
+async def body_of(request: Request) -> Json:
     if request.headers.get("content-type", "").partition(";")[0] != "application/json":
         raise Refusal("A request must be JSON.", 415)
     data = bytearray()

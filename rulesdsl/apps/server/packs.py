@@ -46,10 +46,10 @@ class DiskPacks:
         roots = self._folders[name]
         try:
             roots = [source.folder for source in gather(roots).sources if source.folder]
-            self._watched[name] = roots, _marks(roots)
+            self._watched[name] = roots, marks_of(roots)
             return load(*self._folders[name])
         except UnknownPack as error:
-            self._watched[name] = roots, _marks(roots)
+            self._watched[name] = roots, marks_of(roots)
             raise Refusal(str(error)) from None
 
     def load_sources(self, sources: Sequence[PackSource]) -> Game:
@@ -71,10 +71,10 @@ class DiskPacks:
     def edited(self) -> list[str]:
         """Those of which a file, or a required pack's, was saved after they were loaded."""
         watched = list(self._watched.items())
-        return [name for name, (roots, marks) in watched if _marks(roots) != marks]
+        return [name for name, (roots, marks) in watched if marks_of(roots) != marks]
 
 
-def _marks(roots: list[Path]) -> Marks:
+def marks_of(roots: list[Path]) -> Marks:
     marks = []
     for root in roots:
         for folder, inner, files in os.walk(root):
