@@ -18,6 +18,8 @@ LABELS = (
 
 Role = Literal["use", "not", "on", "before", "instead", "modify", "every", "effect", "fact"]
 """Which reading of a symbol an entry of `wording:` gives."""
+Form = Literal["plain", "a", "each", "one", "plural"]
+"""Of the words for a value. `one` and `plural` have no article."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Blank:
     """Stands for the value in a slot. `then` is the slot or the words that agree with it."""
 
     slot: int
-    form: Literal["plain", "a", "plural", "possessive"] = "plain"
+    form: Form | Literal["possessive"] = "plain"
     then: int | str | None = None
 
 
@@ -40,6 +42,12 @@ class Text:
     pack: str
     this: Local | None
     paragraphs: list[Template]
+    roots: tuple[str, ...] = ()
+    """The folders of its pack, and of those that it requires."""
+
+    def covers(self, rule: Span) -> bool:
+        """It does not speak for what a later pack adds."""
+        return any(rule.file.startswith(f"{root}/") for root in self.roots)
 
 
 @dataclass(eq=False)

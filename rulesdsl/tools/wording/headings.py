@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulesdsl.language.model.english import plural
 from rulesdsl.language.model.symbols import Local, Routine
 from rulesdsl.tools.wording import inflection as words
-from rulesdsl.tools.wording.inflection import AUXILIARIES, PREPOSITIONS
+from rulesdsl.tools.wording.inflection import PREPOSITIONS
 
 
 def heading(routine: Routine, values: list[str], *, denied: bool = False) -> str:
@@ -14,11 +14,7 @@ def heading(routine: Routine, values: list[str], *, denied: bool = False) -> str
     if has_subject(routine):
         parts[1] = words.agreeing(parts[0], parts[1], denied=denied)
     elif denied:
-        verbs = [at for at, part in enumerate(routine.pattern) if part in AUXILIARIES]
-        if len(verbs) != 1:
-            return f"it is not so that {joined(parts)}"
-        verb = parts[verbs[0]]
-        parts[verbs[0]] = "cannot" if verb == "can" else f"{verb} not"
+        return words.negated(joined(parts))
     elif routine.sort == "event" or _is_noun(routine):
         return _noun_phrase(routine, parts)
     return joined(parts)

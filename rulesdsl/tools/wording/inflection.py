@@ -98,6 +98,12 @@ def possessive(holder: str) -> str:
     return _POSSESSIVES.get(holder) or holder + ("'" if holder.endswith("s") else "'s")
 
 
+def owned(name: str, owner: str) -> str:
+    """`Ann's hat`, but `the hat of the man at the door`."""
+    is_short = " ".join(head_of(owner)) == owner and len(owner.split(" ")) <= 3
+    return f"{possessive(owner)} {name}" if is_short else f"the {name} of {owner}"
+
+
 def as_object(phrase: str) -> str:
     return "them" if phrase == "they" else phrase
 
@@ -124,10 +130,18 @@ def head_of(phrase: str) -> list[str]:
     return head[:-1] if head[1:] and is_participle(head[-1]) and has_s(head[-2]) else head
 
 
+def before_head(adjective: str, phrase: str) -> str:
+    of, words = ("of ", phrase[3:]) if phrase.startswith("of ") else ("", phrase)
+    before = head_of(words)[:-1]
+    at = len(before) if of or not before or before[-1].islower() else 0
+    return of + " ".join([*words.split(" ")[:at], adjective, *words.split(" ")[at:]])
+
+
 def is_plural(phrase: str) -> bool:
     """A title counts as one thing, whatever it ends in."""
     noun = head_of(phrase)[-1]
-    return phrase in ("you", "they") or (noun.islower() and has_s(noun))
+    is_common = noun.islower() or phrase.startswith(("your ", "their "))
+    return phrase in ("you", "they") or (is_common and has_s(noun))
 
 
 def singular(phrase: str) -> str:
@@ -152,6 +166,19 @@ def agreeing(subject: str, verb: str, *, denied: bool = False) -> str:
         return "are" if verb in ("is", "are") else base_form(verb)
     is_fixed = has_s(verb) or is_participle(verb) or verb in AUXILIARIES
     return _THIRD_PERSONS.get(verb) or (verb if is_fixed else with_s(verb))
+
+
+def negated(statement: str) -> str:
+    """The opposite, by its one word such as `is` or `can`."""
+    words = statement.split(" ")
+    verbs = [at for at, word in enumerate(words) if word in AUXILIARIES]
+    if len(verbs) != 1:
+        return f"it is not so that {statement}"
+    at = verbs[0]
+    if words[at + 1 : at + 2] == ["not"]:
+        return " ".join(words[: at + 1] + words[at + 2 :])
+    words[at] = "cannot" if words[at] == "can" else f"{words[at]} not"
+    return " ".join(words)
 
 
 def gerund(verb: str) -> str:

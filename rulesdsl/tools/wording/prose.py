@@ -1,117 +1,53 @@
-"""Writes a thing's rules in English, from the same typed rules that the engine runs.
-
-Messages (`say`) are left out, and so is advice to bots. A game's own verbs keep their words.
-"""
+"""Writes statements in English, from the same typed rules that the engine runs."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, assert_never
 
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.english import capitalised, plural, spaced, with_article
-from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.symbols import Definition, Formula, Local, Reaction, Routine, Thing
-from rulesdsl.recursion import deep_recursion
+from rulesdsl.language.model.english import plural, spaced
+from rulesdsl.language.model.symbols import Local, Reaction, Symbol
 from rulesdsl.tools.wording.expressions import (
-    Names,
-    cases,
     clause,
     counted_by,
     items_of,
+    rate,
     say,
     template,
-    title,
 )
-from rulesdsl.tools.wording.headings import counts_a_noun, heading
-from rulesdsl.tools.wording.inflection import agreeing, definite, is_plural, singular
+from rulesdsl.tools.wording.headings import has_subject
+from rulesdsl.tools.wording.inflection import (
+    AUXILIARIES,
+    agreeing,
+    definite,
+    is_plural,
+    singular,
+)
 from rulesdsl.tools.wording.shapes import bare, is_op, uses
-from rulesdsl.tools.wording.triggers import Trigger
+from rulesdsl.tools.wording.triggers import Timing, Trigger
+from rulesdsl.tools.wording.voice import Amount, Voice
 
-_JUMPS = {"stop": "stop", "stop repeating": "stop repeating", "cancel": "that does not happen"}
+_JUMPS = {"stop": "stop here", "stop repeating": "stop repeating", "cancel": "prevent it"}
+_LONGEST_NAME = 10
+"""The words of a value that may stand in place of its name."""
 
 
-class _Step(NamedTuple):
+class Step(NamedTuple):
     """It `is_open` if it has an `if` or a loop, to which words after it would seem to belong."""
 
     text: str
     is_open: bool = False
-
-
-def describe(definition: Definition, rules: Rules) -> str:
-    """A line for its effect, each reaction, and each verb or query of its own; "" for none."""
-    with deep_recursion:
-        return "\n".join(filter(None, _lines(definition, rules)))
-
-
-def _lines(definition: Definition, rules: Rules) -> Iterator[str]:
-    if effect := definition.effect:
-        yield _sentences(_steps(effect.body, _naming(effect.this, definition)))
-    for reaction in reactions_of(definition, rules):
-        yield _sentences(_reaction(reaction, _naming(reaction.rule.this, definition)))
-    yield from (_meaning(routine) for routine in rules.routines if routine.home is definition)
-
-
-def reactions_of(definition: Definition, rules: Rules) -> list[Reaction]:
-    """In the order in which they are written."""
-    advice = rules.standard.get("outlook of")
-    all_ = (r for routine in rules.routines if routine is not advice for r in routine.reactions)
-    own = (reaction for reaction in (*all_, *rules.watchers) if reaction.owner is definition)
-    return sorted(own, key=lambda reaction: reaction.order[1:])
-
-
-def formula_in_words(formula: Formula, thing: Thing) -> str:
-    with deep_recursion:
-        return cases(formula.value, {formula.this: title(thing)} if formula.this else {})
-
-
-def _naming(this: Local | None, definition: Definition) -> Names:
-    """All copies share one text, so it can name them only if they share a title too."""
-    titles = {title(thing) for thing in definition.things}
-    name = titles.pop() if len(titles) == 1 else f"this {spaced(definition.kind.name)}"
-    return {this: name} if this else {}
-
-
-def _meaning(routine: Routine) -> str:
-    slots = [_any_value(slot, routine) for slot in routine.parameters]
-    statements, names = routine.body, {}
-    match statements:
-        case [tree.Let(local=Local(name="this") as this, value=thing), *statements]:
-            names[this] = say(thing, {})
-    value = _answer(statements)
-    body = cases(value, names) if value else _run(_steps(statements, names, guarded=True))
-    return body and f"“{capitalised(heading(routine, slots))}” means: {body}."
-
-
-def _any_value(slot: Local, routine: Routine) -> str:
-    name = spaced(slot.name)
-    if name == "you" or slot.type.shape not in ("thing", "number"):
-        return definite(name)
-    return with_article(name) + " of" * counts_a_noun(routine, slot)
-
-
-def _answer(body: Sequence[tree.Stmt]) -> tree.Expr | None:
-    """A rule that only picks among answers, as one value."""
-    match body:
-        case [tree.Answer(value=value), *_]:
-            return value
-        case [tree.If(then=then, otherwise=otherwise) as choice, *rest]:
-            first, second = _answer(then), _answer([*otherwise, *rest])
-            if first and second:
-                return tree.Conditional(choice.span, first.type, choice.condition, first, second)
-    return None
+    is_order: bool = False
+    """It can follow `you may`."""
 
 
 # Putting steps together
 
 
-def _sentences(steps: list[_Step]) -> str:
-    return " ".join(f"{capitalised(step.text)}." for step in steps)
-
-
-def _run(steps: list[_Step], joint: str = "", *, closed: bool = False) -> str:
+def run(steps: list[Step], joint: str = "", *, closed: bool = False) -> str:
     """Several steps as one clause. If `closed`, more follows, and brackets show where they end."""
     texts = [f"({step.text})" if step.is_open else step.text for step in steps]
     if steps and not closed:
@@ -119,89 +55,169 @@ def _run(steps: list[_Step], joint: str = "", *, closed: bool = False) -> str:
     return (joint or (", then " if texts[2:] else " and then ")).join(texts)
 
 
-def _under(opening: str, steps: list[_Step], joint: str = "") -> list[_Step]:
-    return [_Step(opening + _run(steps, joint), True)] if steps else []
+def _under(opening: str, steps: list[Step], joint: str = "") -> list[Step]:
+    return [Step(opening + run(steps, joint), True)] if steps else []
 
 
-def _steps(body: Sequence[tree.Stmt], names: Names, *, guarded: bool = False) -> list[_Step]:
+def steps_of(body: Sequence[tree.Stmt], voice: Voice, *, guarded: bool = False) -> list[Step]:
     """If `guarded`, nobody picks this rule as a move, so `require` reads as an `if`."""
-    for at, statement in enumerate(body if guarded else ()):
-        if isinstance(statement, tree.Require | tree.Once):
-            (guard,) = _statement(statement, names)
-            opening = f"{guard.text.removeprefix('only ')}, "
-            rest = _under(opening, _steps(body[at + 1 :], names, guarded=True))
-            return _steps(body[:at], names) + (rest or [guard])
-    return [step for statement in body for step in _statement(statement, names)]
+    found: list[Step] = []
+    for at, statement in enumerate(body):
+        rest = body[at + 1 :]
+        if isinstance(statement, tree.Let) and (name := _in_place(statement, rest, voice)):
+            voice = voice.naming(statement.local, name)
+            continue
+        own = list(_statement(statement, voice))
+        if guarded and own and isinstance(statement, tree.Require | tree.Once):
+            opening = f"{own[0].text.removeprefix('only ')}, "
+            return found + _under(opening, steps_of(rest, voice, guarded=True))
+        found += own
+    return found
+
+
+def _in_place(let: tree.Let, rest: Sequence[tree.Stmt], voice: Voice) -> str | None:
+    """The value's own words, if they are few and nothing can change it before its last use."""
+    value = bare(let.value)
+    is_deed = isinstance(value, tree.Call) and value.routine.sort != "query"
+    if is_deed or let.local.changed or value.type.shape == "flag" or is_op(value, "roll"):
+        return None
+    if is_op(value, "random") or not _is_one_deed([s for s in rest if uses(s, let.local)], rest):
+        return None
+    words = say(value, voice)
+    return words if len(words.split()) <= _LONGEST_NAME else None
+
+
+def _is_one_deed(users: list[tree.Stmt], rest: Sequence[tree.Stmt]) -> bool:
+    match users:
+        case [tree.If(then=[inner], otherwise=[]) as first]:
+            return first is rest[0] and _is_one_deed([inner], [inner])
+        case [tree.Perform() | tree.Assign() | tree.Answer() as first]:
+            return first is rest[0]
+    return False
 
 
 # Statements
 
 
-def _statement(statement: tree.Stmt, names: Names) -> Iterator[_Step]:
+def _statement(statement: tree.Stmt, voice: Voice) -> Iterator[Step]:
     match statement:
         case tree.Perform(action=action):
-            text = say(action, names)
-            yield _Step(text, ", otherwise " in text)
-        case tree.Let(local=local, value=tree.Call() as call) if call.routine.sort == "verb":
-            text, name = say(call, names), spaced(local.name)
-            is_named = re.search(rf"\b(?:an? {re.escape(name)}|{re.escape(plural(name))})\b", text)
-            yield _Step(text if is_named else f"{text} ({definite(name)})")
-        case tree.Let(local=local, value=value):
-            yield _Step(f"let {definite(local.name)} be {say(value, names)}")
-        case tree.Assign():
-            yield _Step(_assignment(statement, names))
+            if not (isinstance(action, tree.Call) and voice.is_silent(action.routine)):
+                yield _deed(action, voice)
+        case tree.Let():
+            yield _naming(statement, voice)
+        case tree.Assign(target=target):
+            if not ((cell := cell_of(target)) and voice.is_silent(cell)):
+                text = _assignment(statement, voice)
+                yield Step(text, _trails(text), text.partition(" ")[0] in _ORDERS)
         case tree.If(condition=condition, then=then, otherwise=otherwise):
-            yield from _branches(_provided(condition, names), then, otherwise, names)
+            first, second = steps_of(then, voice), steps_of(otherwise, voice)
+            if first or second:
+                yield from _branches(_provided(condition, voice, denied=not first), first, second)
+        case tree.Attempt(body=[tree.Choose() as choice], otherwise=[]):
+            yield from _choice(choice, voice)
         case tree.Attempt(body=body, otherwise=otherwise):
-            yield from _branches("if possible, ", body, otherwise, names)
-        case tree.For(local=None, source=times, body=body):
-            yield from _repetition(times, _steps(body, names), names)
-        case tree.For(local=Local() as local, body=body):
-            yield from _loop("each", local, statement, _steps(body, names), names)
+            yield from _branches("if possible, ", steps_of(body, voice), steps_of(otherwise, voice))
+        case tree.For(local=local, source=source, body=body):
+            if local:
+                yield from _loop("each", local, statement, steps_of(body, voice), voice)
+            elif inner := steps_of(body, voice):
+                yield from _repetition(source, inner, voice)
         case tree.While(condition=tree.Constant(value=True), body=body):
-            yield from _under("again and again, ", _steps(body, names))
+            voice.doubts.append(statement.span)
+            yield from _under("again and again, ", steps_of(body, voice))
         case tree.While(condition=condition, body=body):
-            yield from _under(f"as long as {clause(condition, names)}, ", _steps(body, names))
+            yield from _under(f"as long as {clause(condition, voice)}, ", steps_of(body, voice))
         case tree.Jump(where=where):
-            yield _Step(_JUMPS[where])
+            voice.doubts.extend([statement.span] * (where == "stop repeating"))
+            yield Step(_JUMPS[where])
         case tree.Require(condition=condition):
-            yield _Step(f"only if {clause(condition, names)}")
+            yield Step(f"only if {clause(condition, voice)}")
         case tree.Once(period=period):
             words = [part for part in period.pattern if isinstance(part, str)] if period else []
-            yield _Step(f"once per {words[2] if words[2:] else 'game'}")
+            yield Step(f"once per {words[2] if words[2:] else 'game'}")
         case tree.Answer(value=value):
-            yield _Step(f"the answer is {say(value, names)}")
+            voice.doubts.append(statement.span)
+            yield Step(f"the answer is {say(value, voice)}")
         case tree.AtOnce(body=body):
-            yield from _steps(body, names)
+            yield from steps_of(body, voice)
         case tree.Choose():
-            yield from _choice(statement, names)
+            yield from _choice(statement, voice)
         case tree.Menu():
-            yield _menu(statement, names)
+            yield from _menu(statement, voice)
         case tree.Until(reactions=[*reactions, end]):
-            lasting = [step for each in reactions for step in _reaction(each, names, whole=True)]
-            yield from _under(f"{Trigger(end, names).until()}, ", lasting, " and ")
+            lasting = [_whole(*reaction_steps(each, voice)) for each in reactions]
+            steps = [step for each in lasting for step in each]
+            yield from _under(f"{Trigger(end, voice).until()}, ", steps, " and ")
+        case tree.Say() | tree.Option() | tree.Until():
+            pass
+        case _:
+            assert_never(statement)
 
 
-def _provided(condition: tree.Expr, names: Names) -> str:
+_ORDERS = ("add", "set", "reduce", "remove", "clear", "double", "halve", "mark", "unmark")
+
+
+def cell_of(target: tree.Expr) -> Symbol | None:
+    """The variable or field that an assignment changes."""
+    match target:
+        case tree.ReadVariable(variable=cell) | tree.ReadField(field=cell):
+            return cell
+        case tree.Builtin(op="at", arguments=[bag, _]):
+            return cell_of(bag)
+    return None
+
+
+def _trails(text: str) -> bool:
+    return re.search(" otherwise | for each | for every ", text) is not None
+
+
+def _deed(action: tree.Expr, voice: Voice) -> Step:
+    text = say(action, voice)
+    subject, _, rest = text.partition(" ")
+    if subject == "you" and rest.partition(" ")[0] not in AUXILIARIES:
+        return Step(rest, _trails(text), True)
+    if isinstance(action, tree.Call):
+        reading = voice.reading(action.routine)
+        opens = isinstance(reading[0], str) if reading else not has_subject(action.routine)
+        is_order = opens and action.routine.sort == "verb" and definite(subject) != subject
+    else:
+        is_order = not is_op(action, "finish")
+    return Step(text, _trails(text), is_order)
+
+
+def _naming(let: tree.Let, voice: Voice) -> Step:
+    name, value = voice.words_for(let.local), bare(let.value)
+    if isinstance(value, tree.Call) and value.routine.sort == "verb":
+        step, noun = _deed(value, voice), re.escape(spaced(let.local.name))
+        is_named = re.search(rf"\b(?:an? {noun}|{plural(noun)})\b", step.text)
+        is_plain = is_named or name.startswith("that ")
+        return step if is_plain else step._replace(text=f"{step.text} ({name})")
+    if is_op(value, "roll") and isinstance(value, tree.Builtin):
+        return Step(f"roll a die with {say(value.arguments[0], voice)} sides ({name})", False, True)
+    if name.startswith("that "):
+        return Step(f"take {say(value, voice)}", False, True)
+    voice.doubts.append(let.span)
+    return Step(f"let {name} be {say(value, voice)}")
+
+
+def _provided(condition: tree.Expr, voice: Voice, *, denied: bool) -> str:
     match condition:
         case tree.Builtin(op="not", arguments=[tree.Builtin(op="and" | "or") as inner]):
-            return f"unless {clause(inner, names)}, "
-    return f"if {clause(condition, names)}, "
+            return f"{'if' if denied else 'unless'} {clause(inner, voice)}, "
+    return f"if {clause(condition, voice, denied=denied)}, "
 
 
-def _branches(
-    opening: str, first: list[tree.Stmt], second: list[tree.Stmt], names: Names
-) -> list[_Step]:
-    then, otherwise = _steps(first, names), _steps(second, names)
-    if not otherwise:
-        return _under(opening, then)
-    return _under(
-        f"{opening}{_run(then, closed=True) or 'nothing happens'}; otherwise, ", otherwise
-    )
+def _branches(opening: str, then: list[Step], otherwise: list[Step]) -> list[Step]:
+    if not (then and otherwise):
+        return _under(opening, then or otherwise)
+    # Only an `if` inside could be taken to own the `otherwise`.
+    is_closed = then[-1].text.startswith(("if ", "unless "))
+    return _under(f"{opening}{run(then, closed=is_closed)}; otherwise, ", otherwise)
 
 
-def _repetition(times: tree.Expr, body: list[_Step], names: Names) -> list[_Step]:
-    number, counted = say(times, names), counted_by(times, names)
+def _repetition(times: tree.Expr, body: list[Step], voice: Voice) -> list[Step]:
+    number, counted = say(times, voice), counted_by(times, voice)
     if number.isdigit():
         often = "twice" if number == "2" else f"{number} times"
     elif counted:
@@ -213,26 +229,28 @@ def _repetition(times: tree.Expr, body: list[_Step], names: Names) -> list[_Step
     return _qualified(body, often)
 
 
-def _qualified(body: list[_Step], often: str) -> list[_Step]:
-    if len(body) == 1 and not body[0].is_open:
-        return [_Step(f"{body[0].text} {often}")]
+def _qualified(body: list[Step], often: str) -> list[Step]:
+    if len(body) == 1 and not body[0].is_open and ", " not in body[0].text:
+        return [Step(f"{body[0].text} {often}", False, body[0].is_order)]
     return _under(f"{often}, ", body)
 
 
-def _loop(which: str, local: Local, loop: tree.For, body: list[_Step], names: Names) -> list[_Step]:
+def _loop(which: str, local: Local, loop: tree.For, body: list[Step], voice: Voice) -> list[Step]:
     """`which` is `each`; or `one`, for a loop that makes the options of a menu."""
     if not body:
         return []
-    items, name = f"{which} {items_of(loop.source, names).one}", definite(local.name)
-    mentions = _mentions(loop.body, local)
+    name, mentions = voice.words_for(local), _mentions(loop.body, local)
     if not mentions and not any(name in step.text for step in body):
-        return _qualified(body, f"for {items}")
+        return _qualified(body, f"for {which} {items_of(loop.source, voice).one}")
     if mentions == len(body) == body[0].text.count(name) == 1 and not body[0].is_open:
+        items = f"{which} {items_of(loop.source, voice).one}"
         before, _, after = body[0].text.partition(name)
         is_short = items.count(" ") == 1 and after.startswith((" ", "'"))
-        if (is_short or not after) and " equal to " not in before and " each " not in before:
-            return [_Step(before + items + after)]
-    return _under(f"for {which} {items_of(loop.source, names, local).one}, ", body)
+        is_whole = is_short or not after or after.startswith((" with ", " to "))
+        if is_whole and not re.search(" equal to | each ", before) and "where" not in items:
+            return [Step(before + items + after, False, body[0].is_order)]
+    items = items_of(loop.source, voice, local).one
+    return _under(f"for {which} {items}, " if which == "each" else f"choose one {items} and ", body)
 
 
 def _mentions(body: list[tree.Stmt], local: Local) -> int:
@@ -244,121 +262,163 @@ def _mentions(body: list[tree.Stmt], local: Local) -> int:
     )
 
 
-def _assignment(statement: tree.Assign, names: Names) -> str:
+def _assignment(statement: tree.Assign, voice: Voice) -> str:
     target, whole = statement.target, bare(statement.value)
     if target.type.shape == "flag":
-        if isinstance(whole, tree.Constant):
-            return clause(target, names, denied=not whole.value)
-        return f"{clause(target, names)} exactly if {say(whole, names)}"
-    name = say(target, names)
-    if change := _change(statement, name, names):
-        return change
-    if isinstance(whole, tree.ReadLocal) and target.type.shape == "thing":
-        return f"{say(whole, names)} {agreeing(say(whole, names), 'becomes')} {name}"
-    value = say(whole, names)
-    return f"clear {name}" if value in ("none", "nothing") else f"set {name} to {value}"
+        if not isinstance(whole, tree.Constant):
+            voice.doubts.append(statement.span)
+            return f"{clause(target, voice)} exactly if {say(whole, voice)}"
+        if (state := clause(target, voice)).endswith(" is marked"):
+            return f"{'mark' if whole.value else 'unmark'} {state.removesuffix(' is marked')}"
+        is_answer = isinstance(target, tree.ReadLocal)
+        return "now " * (not is_answer) + clause(target, voice, denied=not whole.value)
+    name = say(target, voice)
+    op, other = _change(statement, name, voice)
+    amount = voice.names.get(target.local) if isinstance(target, tree.ReadLocal) else None
+    if isinstance(amount, Amount) and op in ("+", "-", "="):
+        number, measure = rate(other, voice)
+        if target.type.shape != "number":
+            number, measure = say(other, voice), ""
+        if number and not (op == "=" and measure) and (text := amount.changed(number, op)):
+            return text + measure
+    if op in ("+", "-") and target.type.shape == "number":
+        number, measure = rate(other, voice)
+        if measure.startswith((" for", ", and")):
+            return (
+                f"add {number} to {name}" if op == "+" else f"reduce {name} by {number}"
+            ) + measure
+    value = say(other, voice)
+    if op == "=" and isinstance(whole, tree.ReadLocal) and target.type.shape == "thing":
+        return f"{value} {agreeing(value, 'becomes')} {name}"
+    if (op, value) in (("+", name), ("*", "2")):
+        return f"double {name}"
+    if op == "-" and target.type.shape == "list":
+        return f"remove {value} from {name}"
+    if op == "=" and value in ("none", "nothing"):
+        return f"clear {name}"
+    return {
+        "=": f"set {name} to {value}",
+        "+": f"add {value} to {name}",
+        "-": f"reduce {name} by {value}",
+        "*": f"multiply {name} by {value}",
+        "/": f"{'halve ' + name if value == '2' else f'divide {name} by {value}'}, rounding down",
+        "lowest": f"limit {name} to {value}",
+        "highest": f"raise {name} to at least {value}",
+    }[op]
 
 
-def _change(statement: tree.Assign, name: str, names: Names) -> str | None:
-    """An assignment whose new value is made from the old one."""
+def _change(statement: tree.Assign, name: str, voice: Voice) -> tuple[str, tree.Expr]:
+    """How the new value is made from the old one, and with what; or else `=` and the value."""
     whole = bare(statement.value)
     if not isinstance(whole, tree.Builtin):
-        return None
-    op, parts = whole.op, whole.arguments
-    if op in ("lowest", "highest") and isinstance(pair := bare(parts[0]), tree.Builtin):
-        parts = pair.arguments if is_op(pair, "list") else []
-        parts = sorted(parts, key=lambda part: say(part, names) != name)
-        if any(part.type.shape != "number" for part in parts):
-            return None
-    if len(parts) != 2 or (statement.op == "=" and say(parts[0], names) != name):
-        return None
-    other = say(parts[1], names)
-    if statement.op == "+=" or op in ("+", "bag+"):
-        return f"double {name}" if other == name else f"add {other} to {name}"
-    if statement.op == "-=" or op in ("-", "bag-"):
-        is_list = statement.target.type.shape == "list"
-        return f"remove {other} from {name}" if is_list else f"reduce {name} by {other}"
-    return {
-        "*": f"multiply {name} by {other}",
-        "/": f"divide {name} by {other} (dropping fractions)",
-        "lowest": f"limit {name} to {other}",
-        "highest": f"raise {name} to at least {other}",
-    }.get(op)
+        return "=", whole
+    op, parts = whole.op.removeprefix("bag") or whole.op, whole.arguments
+    if statement.op != "=" and len(parts) == 2:
+        return statement.op[0], parts[1]
+    if op in ("lowest", "highest") and is_op(pair := bare(parts[0]), "list"):
+        parts = pair.arguments if isinstance(pair, tree.Builtin) else []
+        parts = parts if all(part.type.shape == "number" for part in parts) else []
+    if op in ("+", "-", "*", "/", "lowest", "highest") and len(parts) == 2:
+        for old, other in [parts] if op in "-/" else [parts, parts[::-1]]:
+            if say(old, replace(voice, doubts=[])) == name:
+                return op, other
+    return "=", whole
 
 
 # Choices
 
 
-def _chooser(question: tree.Question, names: Names) -> str:
-    who, secretly = say(question.who, names), "secretly " * question.secret
+def _chooser(question: tree.Question, voice: Voice) -> str:
+    who, secretly = say(question.who, voice), "secretly " * question.secret
     if question.optional:
         return f"{who} may {secretly}choose"
-    return f"{who} {secretly}{agreeing(who, 'choose')}"
+    return f"{who} {secretly}{agreeing(who, 'choose')}".removeprefix("you ")
 
 
-def _choice(choice: tree.Choose, names: Names) -> list[_Step]:
-    local = choice.local
+def _choice(choice: tree.Choose, voice: Voice) -> list[Step]:
+    noun = items_of(choice.source, voice, None if choice.count else choice.local)
     if choice.count:
-        most = f"{'up to ' * choice.optional}{say(choice.count, names)}"
-        what = f"{most} {spaced(local.name)} from {say(choice.source, names)}"
-        opening = f"{_chooser(replace(choice, optional=False), names)} {what}"
+        most = f"{'up to ' * choice.optional}{say(choice.count, voice)}"
+        opening = f"{_chooser(replace(choice, optional=False), voice)} {most} {noun.many}"
+        chosen = choice.local.type.element.kind
+        name = plural(voice.name_of(chosen)) if chosen else "numbers"
+        voice = voice.naming(choice.local, f"the chosen {name}")
     else:
-        what = with_article(items_of(choice.source, names, local).one)
-        opening = f"{_chooser(choice, names)} {what}"
-    body, otherwise = _steps(choice.body, names), _steps(choice.otherwise, names)
+        opening = f"{_chooser(choice, voice)} {noun.a}"
+    first = Step(opening, False, opening.startswith("choose"))
+    body, otherwise = steps_of(choice.body, voice), steps_of(choice.otherwise, voice)
     if otherwise:
-        chosen = _run([_Step(opening), *body], closed=True)
-        return _under(f"{chosen}; if none is chosen, ", otherwise)
+        return _under(f"{run([first, *body], closed=True)}; if none is chosen, ", otherwise)
     if choice.optional and not choice.count and body:
         return _under(f"{opening}; if so, ", body)
-    return [_Step(opening), *body]
+    return [first, *body]
 
 
-def _menu(menu: tree.Menu, names: Names) -> _Step:
-    who, otherwise = say(menu.who, names), _steps(menu.otherwise, names)
+def _menu(menu: tree.Menu, voice: Voice) -> list[Step]:
+    who, otherwise = say(menu.who, voice), steps_of(menu.otherwise, voice)
     match menu.entries:
         case [tree.Option(label=label, body=body)] if menu.optional:
-            steps = _steps(body, names)
-            if who == "you" and len(steps) == 1 and steps[0].text.startswith("you "):
-                text = f"you may {steps[0].text.removeprefix('you ').removeprefix('may ')}"
-            else:
-                effect = _run(steps, closed=bool(otherwise))
-                text = f"{who} may “{template(label, names)}”" + (effect and f": {effect}")
+            limits = [s for s in body if isinstance(s, tree.Once)]
+            steps = steps_of([s for s in body if s not in limits], voice)
+            text = f"{who} may {run(steps, closed=bool(otherwise))}"
+            if not steps or not steps[0].is_order:
+                effect = run(steps, closed=bool(otherwise))
+                text = f"{who} may “{template(label, voice)}”" + (effect and f": {effect}")
+            text = ", ".join([*(step.text for step in steps_of(limits, voice)), text])
         case entries:
-            options = (_run([option], closed=True) for option in _options(entries, names))
-            text = f"{_chooser(menu, names)}: {'; or '.join(options)}"
-    return _Step(text + f"; otherwise, {_run(otherwise)}" * bool(otherwise), True)
+            options = (run([option], closed=True) for option in _options(entries, voice))
+            text = f"{_chooser(menu, voice)} one: {'; or '.join(options)}"
+    return [Step(text + f"; otherwise, {run(otherwise)}" * bool(otherwise), True)]
 
 
-def _options(entries: list[tree.Stmt], names: Names) -> Iterator[_Step]:
+def _options(entries: list[tree.Stmt], voice: Voice) -> Iterator[Step]:
     for entry in entries:
         match entry:
             case tree.Option(label=label, body=body):
-                steps = _steps(body, names, guarded=True) or [_Step(f"“{template(label, names)}”")]
-                yield _Step(_run(steps), any(step.is_open for step in steps))
+                steps = steps_of(body, voice, guarded=True) or [Step("do nothing")] * (not body)
+                steps = steps or [Step(f"“{template(label, voice)}”")]
+                yield Step(run(steps), any(step.is_open for step in steps))
             case tree.For(local=Local() as local):
-                for option in _options(entry.body, names):
-                    yield from _loop("one", local, entry, [option], names)
+                for option in _options(entry.body, voice):
+                    yield from _loop("one", local, entry, [option], voice)
             case tree.For():
-                yield from _options(entry.body, names)
+                yield from _options(entry.body, voice)
             case tree.If(condition=condition):
                 for denied, branch in ((False, entry.then), (True, entry.otherwise)):
-                    for option in _options(branch, names):
-                        yield from _under(
-                            f"if {clause(condition, names, denied=denied)}, ", [option]
-                        )
+                    for option in _options(branch, voice):
+                        opening = f"if {clause(condition, voice, denied=denied)}, "
+                        yield from _under(opening, [option])
 
 
 # Reactions
 
 
-def _reaction(reaction: Reaction, names: Names, *, whole: bool = False) -> list[_Step]:
-    """Its first step holds the trigger. If `whole`, it is the only one."""
-    trigger = Trigger(reaction, names)
-    steps = _steps(reaction.rule.body, trigger.names, guarded=True)
-    opening = trigger.opening()
-    if not opening or not steps:
-        return steps
-    if whole or reaction.result:
-        return _under(opening, steps)
-    return [_Step(opening + steps[0].text, True), *steps[1:]]
+def reaction_steps(reaction: Reaction, voice: Voice) -> tuple[str, list[Step]]:
+    """When it runs, which is "" for a modifier, and what it does."""
+    trigger, body = Trigger(reaction, voice), reaction.rule.body
+    if reaction.timing == "modify":
+        steps, opening = steps_of(body, trigger.voice, guarded=True), trigger.opening(None)
+        return "", _under(f"{opening}, ", steps) if opening else steps
+    timing: Timing | None = None if reaction.timing == "whenever" else reaction.timing
+    guards = next((at for at, s in enumerate(body) if not isinstance(s, _GUARDS)), len(body))
+    rest = [statement for statement in body[guards:] if not isinstance(statement, tree.Say)]
+    if rest and isinstance(rest[-1], tree.Jump) and rest[-1].where == "cancel":
+        timing, rest = "instead", rest[:-1]
+    steps = steps_of(rest, trigger.voice, guarded=True)
+    opening = trigger.opening(timing)
+    if timing == "instead" and not steps:
+        steps = [Step(_JUMPS["cancel"])]
+    elif timing == "instead" and not opening.startswith("instead"):
+        steps[0] = steps[0]._replace(text=f"instead, {steps[0].text}")
+    for guard in steps_of(body[:guards], trigger.voice):
+        is_condition = guard.text.startswith("only if ")
+        words = guard.text.removeprefix("only ")
+        opening = f"{opening}, {words}" if is_condition else f"{words}, {opening}"
+    return opening, steps
+
+
+_GUARDS = tree.Require | tree.Once
+
+
+def _whole(opening: str, steps: list[Step]) -> list[Step]:
+    return _under(f"{opening}, ", steps) if opening else [s._replace(is_open=False) for s in steps]

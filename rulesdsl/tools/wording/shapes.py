@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.symbols import Local, Routine
+from rulesdsl.language.model.symbols import Kind, Local, Routine
 from rulesdsl.language.model.walk import walk
 
 
@@ -38,11 +38,11 @@ def conjuncts(condition: tree.Expr | None) -> list[tree.Expr]:
     return [condition] if condition else []
 
 
-def kind_tested(test: tree.Expr, local: Local) -> str | None:
-    """The kind's name, if all that `test` asks is whether the local is of that kind."""
+def kind_tested(test: tree.Expr, local: Local) -> Kind | None:
+    """The kind, if all that `test` asks is whether the local is of that kind."""
     match test:
         case tree.Builtin(op="in", arguments=[item, tree.Builtin(op="every") as kind]):
-            return str(kind.type.element) if is_local(item, local) else None
+            return kind.type.element.of if is_local(item, local) else None
     return None
 
 

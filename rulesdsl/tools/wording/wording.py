@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from rulesdsl.diagnostics.record import Span
+from rulesdsl.diagnostics.record import Diagnostic, Span
+from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.symbols import Definition, Symbol, Thing
+from rulesdsl.language.model.symbols import Definition, Kind, Symbol, Thing
+from rulesdsl.language.model.wording import ENGLISH
 from rulesdsl.recursion import deep_recursion
-from rulesdsl.tools.wording.expressions import template
-from rulesdsl.tools.wording.faces import Face, face_of
+from rulesdsl.tools.wording.bookkeeping import Bookkeeping
+from rulesdsl.tools.wording.faces import Face, FaceMaker, Own
+from rulesdsl.tools.wording.foreign import labels_in, language_of
+from rulesdsl.tools.wording.passages import Writer, paragraphs
+from rulesdsl.tools.wording.voice import Voice
 
 
 @dataclass(frozen=True)
@@ -47,29 +53,95 @@ class Wording:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
         self._faces: dict[Thing, Face] = {}
+        self._named: dict[Thing, set[Symbol]] = {}
 
     def face(self, thing: Thing) -> Face:
         if thing not in self._faces:
-            self._faces[thing] = face_of(thing, self.rules)
+            inner = [child.things[0] for child in thing.definition.children if child.things]
+            for each in inner:
+                self.face(each)
+            language, voice = self.language(thing.definition.pack), self._voice()
+            writer = Writer(thing, voice, self._books, english=language == ENGLISH)
+            shared = [r for kind in thing.kind.lineage() for r in self._own[kind].reactions]
+            either = labels_in(language, self.rules)["or"]
+            maker = FaceMaker(writer, self._own[thing.definition], shared, either)
+            words = {word for each in inner for word in self._named[each]}
+            with deep_recursion:
+                self._faces[thing] = maker.make(words)
+            self._named[thing] = voice.named | words
         return self._faces[thing]
+
+    def timed(self, definition: Definition) -> list[tuple[str, list[str]]]:
+        """The moments of the game at which a thing acts, each with the sentences of what it does.
+
+        A moment is an event with no slot that the game itself declares, such as a round's end.
+        """
+        steps: dict[str, list[str]] = {}
+        for passage in self.face(definition.things[0]).passages if definition.things else ():
+            if passage.moment and passage.moment.pack:
+                heading = passage.opening or capitalised(passage.moment.name)
+                steps.setdefault(heading, []).extend(passage.sentences)
+        return list(steps.items())
+
+    def name(self, symbol: Symbol) -> str:
+        """What players call a kind, a field, a variable or a zone."""
+        return self._voice().name_of(symbol)
+
+    def language(self, pack: str) -> str:
+        return language_of(pack, self.rules)
+
+    def is_printed(self, thing: Thing) -> bool:
+        return self.rules.phrasing.unprinted.isdisjoint([thing.definition, *thing.kind.lineage()])
+
+    def warnings(self, definitions: list[Definition]) -> list[Diagnostic]:
+        """Asks for a sentence for each of these things that has a rule that reads badly."""
+        found = []
+        for definition in definitions:
+            for thing in filter(self.is_printed, definition.things[:1]):
+                for span in {s[:2]: s for s in reversed(self.face(thing).doubts)}.values():
+                    message = f"This rule of `{definition.label}` cannot be put well in words."
+                    advice = (
+                        'Say it yourself: write `text: "…"` first in the rule, or in the thing.'
+                    )
+                    found.append(Diagnostic("needs-text", message, span, advice, "warning"))
+        return sorted(found, key=lambda warning: warning.span)
 
     @cached_property
     def guide(self) -> Guide:
-        def entries(sort: str) -> list[Entry]:
-            return [
-                Entry(
-                    lesson.title,
-                    tuple(template(paragraph, {}) for paragraph in lesson.text.paragraphs),
-                    lesson.owner,
-                    lesson.symbol,
-                    tuple(lesson.questions),
-                )
-                for lesson in self.rules.lessons
-                if lesson.sort == sort
-            ]
-
+        entries: dict[str, list[Entry]] = defaultdict(list)
         with deep_recursion:
-            terms = sorted(entries("term"), key=lambda entry: entry.title.casefold())
-            others = (tuple(entries(sort)) for sort in ("goal", "setup", "phase", "help"))
-            goals, setup, phases, help = others
-        return Guide(" ".join(self.rules.doc.split()), goals, setup, phases, help, tuple(terms))
+            for lesson in self.rules.lessons:
+                text, voice = lesson.text, self._voice()
+                english = self.language(text.pack) == ENGLISH
+                if lesson.owner and lesson.owner.things:
+                    writer = Writer(lesson.owner.things[0], voice, self._books, english=english)
+                    voice = writer.voice_for(text.this)
+                lines = tuple(paragraphs(text, voice, english=english))
+                asked = tuple(lesson.questions)
+                entries[lesson.sort].append(
+                    Entry(lesson.title, lines, lesson.owner, lesson.symbol, asked)
+                )
+        entries["term"].sort(key=lambda entry: entry.title.casefold())
+        parts = (tuple(entries[sort]) for sort in ("goal", "setup", "phase", "help", "term"))
+        return Guide(" ".join(self.rules.doc.split()), *parts)
+
+    def _voice(self) -> Voice:
+        return Voice(self.rules, self._books.silent)
+
+    @cached_property
+    def _books(self) -> Bookkeeping:
+        return Bookkeeping(self.rules)
+
+    @cached_property
+    def _own(self) -> dict[Definition | Kind | None, Own]:
+        rules, own = self.rules, defaultdict[Definition | Kind | None, Own](Own)
+        unprinted = {rules.standard["outlook of"], *rules.phrasing.unprinted, *self._books.silent}
+        printed = [routine for routine in rules.routines if routine not in unprinted]
+        reactions = [*(r for routine in printed for r in routine.reactions), *rules.watchers]
+        for reaction in sorted(reactions, key=lambda reaction: reaction.order[1:]):
+            own[reaction.owner].reactions.append(reaction)
+        for routine in printed:
+            own[routine.home].routines.append(routine)
+        for variable in rules.variables:
+            own[variable.home].variables.append(variable)
+        return own

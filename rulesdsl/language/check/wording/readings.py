@@ -10,7 +10,7 @@ from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.wording.names import routine_named, slot_names, symbol_named
 from rulesdsl.language.check.wording.texts import is_none, quoted
 from rulesdsl.language.model.symbols import Field, Symbol
-from rulesdsl.language.model.wording import LABELS, Blank, Reading, Role
+from rulesdsl.language.model.wording import LABELS, Blank, Form, Reading, Role
 from rulesdsl.language.syntax import nodes as syn
 
 _TIMINGS: dict[tuple[str, ...], Role] = {
@@ -19,6 +19,7 @@ _TIMINGS: dict[tuple[str, ...], Role] = {
     ("instead", "of"): "instead",
     ("modify",): "modify",
 }
+_FORMS: dict[str, Form] = {"a": "a", "an": "a", "each": "each", "plural": "plural"}
 
 
 def read_wording(block: syn.Line, scope: Scope) -> None:
@@ -61,7 +62,7 @@ def _subject(line: syn.Line, scope: Scope) -> tuple[Symbol, Role, list[str]]:
     world, atoms = scope.world, patterns.head(line)
     match line.clause:
         case syn.Plain(value=syn.Unary(op="not", operand=syn.Phrase(atoms=denied))):
-            return routine_named(denied, scope, query=True), "not", slot_names(denied)
+            return symbol_named(denied, scope), "not", slot_names(denied)
     match atoms:
         case []:
             message = "An entry of `wording` starts with a name or a heading."
@@ -75,7 +76,7 @@ def _subject(line: syn.Line, scope: Scope) -> tuple[Symbol, Role, list[str]]:
     for opening, role in _TIMINGS.items():
         if tuple(patterns.words(atoms[: len(opening)])) == opening and atoms[len(opening) :]:
             routine = routine_named(atoms[len(opening) :], scope, query=role == "modify")
-            return routine, role, slot_names(atoms) + ["change"] * (role == "modify")
+            return routine, role, slot_names(atoms) + ["change", "saving"] * (role == "modify")
     return symbol_named(atoms, scope), "use", slot_names(atoms)
 
 
@@ -89,17 +90,15 @@ def _reading(line: syn.Line, slots: list[str]) -> Reading:
 
 def _blank(hole: syn.Expr, slots: list[str]) -> Blank:
     words = [word or "" for word in patterns.words(patterns.atoms_of(hole))]
+    has_form = words[1:] and words[0] in _FORMS and words[1] in slots
+    form = _FORMS[words.pop(0)] if has_form else "plain"
     match words:
-        case ["a" | "an", name] if name in slots:
-            return Blank(slots.index(name), "a")
-        case ["plural", name] if name in slots:
-            return Blank(slots.index(name), "plural")
         case [name] if name.endswith("'s") and name[:-2] in slots:
             return Blank(slots.index(name[:-2]), "possessive")
-        case [name, noun] if name in slots and noun in slots:
-            return Blank(slots.index(name), then=slots.index(noun))
+        case [name, noun] if name in slots and noun in slots and noun != name:
+            return Blank(slots.index(name), form, slots.index(noun))
         case [name, *rest] if name in slots and all(rest):
-            return Blank(slots.index(name), then=" ".join(rest) or None)
-    advice = "Write `{x}`, `{a x}`, `{plural x}`, `{x's}`, `{n cards}` or `{x draws}`. "
+            return Blank(slots.index(name), form, " ".join(rest) or None)
+    advice = "Write `{x}`, `{a x}`, `{each x}`, `{plural x}`, `{x's}`, `{n cards}` or `{x draws}`. "
     advice += f"Its slots are {listing(slots)}." if slots else "This entry has no slots."
     raise mistake("unknown-word", hole.span, "This names no slot of the entry.", advice)

@@ -68,7 +68,9 @@ def read_text(line: syn.Line, scope: Scope, rule: list[syn.Line]) -> Text:
             holes = [_with_numbers(part, numbers) for part in text.parts]
             parts += [" "] * bool(parts) + template(replace(text, parts=holes), scope)
         paragraphs.append(parts)
-    return Text(line.span, scope.pack, scope.this, paragraphs)
+    packs = scope.world.packs
+    roots = tuple(packs[name].root for name in (scope.pack, *packs[scope.pack].requires))
+    return Text(line.span, scope.pack, scope.this, paragraphs, roots)
 
 
 def quoted(line: syn.Line) -> Iterator[syn.Text]:
