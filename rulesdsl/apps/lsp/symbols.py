@@ -10,7 +10,7 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Kind, Symbol
 from rulesdsl.language.syntax.lines import plain_signs
-from rulesdsl.tools.wording.faces import face_of
+from rulesdsl.tools.wording.wording import Wording
 from rulesdsl.tools.wording.signatures import declared, signature
 
 WORD = re.compile(r"[^\W\d][\w\u0300-\u036f\u0900-\u0dff]*(?:'\w+)*")
@@ -62,7 +62,7 @@ def explanation(symbol: Symbol, rules: Rules) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", heading))])
     paragraphs = [symbol.doc]
     if isinstance(symbol, Definition) and symbol.things:
-        face = face_of(symbol.things[0], rules)
+        face = Wording(rules).face(symbol.things[0])
         paragraphs += ["; ".join(f"{label}: {value}" for label, value in face.facts), *face.rules]
     elif isinstance(symbol, Kind):
         fields = [signature(f) for f in symbol.all_fields().values() if not f.automatic]

@@ -7,7 +7,7 @@ from typing import Literal
 
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import Definition, Kind, Local, Routine, Rule, Symbol
-from rulesdsl.language.model.tree import Template
+from rulesdsl.language.model.tree import Hole, Template
 
 ENGLISH = "en"
 LABELS = (
@@ -52,11 +52,14 @@ class Text:
 
 @dataclass(eq=False)
 class Phrasing:
-    """All that `wording:` blocks and `text:` lines say. `languages` is by pack."""
+    """All that `wording:` blocks and `text:` lines say. `languages` is by pack.
+
+    A `Hole` in a reading is a value that does not depend on the slots.
+    """
 
     languages: dict[str, str] = field(default_factory=dict)
     labels: dict[str, str] = field(default_factory=dict)
-    readings: dict[tuple[Symbol, Role], Reading] = field(default_factory=dict)
+    readings: dict[tuple[Symbol, Role], list[str | Blank | Hole]] = field(default_factory=dict)
     unprinted: set[Symbol] = field(default_factory=set)
     texts: dict[Definition | Kind | Routine | Rule, Text] = field(default_factory=dict)
 

@@ -14,7 +14,7 @@ from rulesdsl.language.model.values import things_in
 from rulesdsl.runtime.messages import back_of
 from rulesdsl.runtime.names import title_of
 from rulesdsl.tools.table.values import Values, holds, is_empty
-from rulesdsl.tools.table.wording import Wording
+from rulesdsl.tools.wording.wording import Wording
 
 Json = dict[str, Any]
 Rich = list[str | Json]
@@ -56,11 +56,12 @@ class Faces:
         if not self.viewer.knows(thing):
             return {"key": self.key(thing), "back": back_of(thing), "color": _any(back_of(thing))}
         card, definition = self._card(thing), thing.definition
+        words = self.wording.face(thing)
         face = self.badge(thing) | {
             "key": self.key(thing),
-            "kind": spaced(thing.kind.name),
-            "text": definition.description,
-            "rules": self.wording.whole(definition),
+            "kind": words.kind,
+            "text": words.note,
+            "rules": "\n".join(words.rules),
             "style": card.get("style"),
             "source": [definition.span.file, definition.span.line],
         }

@@ -15,7 +15,7 @@ from rulesdsl.tools.table.defaults import complete
 from rulesdsl.tools.table.faces import Faces, Json, key_of
 from rulesdsl.tools.table.scene import Scene
 from rulesdsl.tools.table.values import seen_by
-from rulesdsl.tools.table.wording import Wording
+from rulesdsl.tools.wording.wording import Wording
 
 MOST_OFFERED = 40
 

@@ -159,7 +159,7 @@ def _constant(expr: tree.Constant, voice: Voice) -> str:
         # The typed rules do not keep whether a name was written in the plural, but its length does.
         written = expr.span.end - expr.span.column
         is_many = written == len(plural(value.definition.name)) != len(value.title) + 2
-        is_many = is_many and value.definition.countable
+        is_many = is_many and bool(value.definition.written_as)
         return sort_noun(value).many if is_many else called(value, voice)
     if isinstance(value, tuple):
         return listed(_each(value, voice), "or" if expr.type.element.shape == "bag" else "and")
@@ -496,7 +496,8 @@ def _items(source: tree.Expr, voice: Voice, name: str | None) -> Noun:
     if isinstance(source, tree.Over) and source.op == "where":
         return _filtered(source, voice, name)
     if isinstance(source, tree.Builtin) and source.op == "distinct":
-        return Noun(*(f"different {form}" for form in _items(source.arguments[0], voice, name)))
+        noun = _items(source.arguments[0], voice, name)
+        return noun if noun.is_owned else Noun(*(f"different {form}" for form in noun))
     general = _item_noun(source.type, voice)
     noun = regular(name) if name else general
     if is_op(source, "every"):
@@ -685,7 +686,8 @@ def _comparison(op: str, left: tree.Expr, right: tree.Expr, voice: Voice) -> str
     if other == "none" and left.type.shape == "thing":
         return _presence(left, voice, denied=op != "!=")
     subject = say(left, voice)
-    if subject == "here":
+    is_local_last = isinstance(right, tree.ReadLocal) and not isinstance(left, tree.ReadLocal)
+    if subject == "here" or (is_local_last and op in ("==", "!=") and other.startswith("that ")):
         subject, other = other, subject
     return _saying(subject, "is", _RELATIONS[op] + other)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -89,9 +90,9 @@ class FaceMaker:
         passages = [*self._fields(), *self._rules()]
         passages += self._meanings(inner_words)
         is_mat = bool(definition.children)
-        note = definition.description if is_mat or voice.doubts or not passages else ""
-        if not passages and self.facts and not is_mat and self.writer.texts.get(definition):
-            note = ""
+        note = definition.description if voice.doubts or not (passages or self.text) else ""
+        if is_mat and not note:
+            note = re.split(r"(?<=[.!?]) ", definition.description, maxsplit=1)[0]
         if voice.doubts and not is_mat and (note or not self.writer.english):
             passages = [Passage("", (line,)) for line in self._own_text()]
         named = voice.named | inner_words

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from rulesdsl.language.model.english import plural, spaced, with_article
+from rulesdsl.language.model.english import is_plural_title, plural, spaced, with_article
 from rulesdsl.language.model.symbols import Thing
-from rulesdsl.language.model.words import amount
+from rulesdsl.language.model.words import several
 from rulesdsl.tools.wording.headings import joined
 
 
@@ -55,5 +55,6 @@ def title(thing: Thing) -> str:
 
 def sort_noun(thing: Thing, *, counted: bool = False) -> Noun:
     """A thing that stands for pieces of its sort. If `counted`, it is known to have a plural."""
-    one, many = title(thing), spaced(amount(2, thing).removeprefix("2 "))
-    return Noun(one, plural(one) if counted and many == one and not one.endswith("s") else many)
+    one, many = title(thing), spaced(several(thing))
+    is_unsaid = many == one and not thing.definition.given_plural
+    return Noun(one, plural(one) if counted and is_unsaid and not is_plural_title(one) else many)

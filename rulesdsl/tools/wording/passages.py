@@ -58,7 +58,8 @@ class Writer:
         return replace(voice.naming(this, called(self.thing, voice)), known={this: self.thing})
 
     def paragraphs(self, text: Text) -> list[str]:
-        return paragraphs(text, self.voice_for(text.this), english=self.english)
+        voice = self.voice_for(text.this)
+        return [filled(line, voice, english=self.english) for line in text.paragraphs]
 
     def effect(self, rule: Rule) -> Iterator[Passage]:
         voice = self.voice_for(rule.this, rule.body)
@@ -79,17 +80,21 @@ class Writer:
         moment = routine if is_moment else None
         voice = self.voice_for(rule.this, reaction)
         if text := self.texts.get(rule):
-            yield from (Passage("", (line,), moment) for line in self.paragraphs(text))
+            for line in self.paragraphs(text):
+                opening, colon, rest = line.partition(": ")
+                is_headed = colon and moment and ". " not in opening
+                steps = re.split(r"(?<=\.) (?=[A-Z])", rest) if is_headed else [line]
+                yield Passage(opening if is_headed else "", tuple(steps), moment)
         elif self.english:
-            opening, steps = reaction_steps(self.books.plainly(reaction), voice)
-            yield from self._made(opening, [step.text for step in steps], rule.span, moment)
-        elif steps_ := foreign.steps_in_own_words(rule.body, voice):
+            opening, made = reaction_steps(self.books.plainly(reaction), voice)
+            yield from self._made(opening, [step.text for step in made], rule.span, moment)
+        elif steps := foreign.steps_in_own_words(rule.body, voice):
             reading = moment and reaction.timing == "on" and voice.reading(moment, "on")
             if not moment or reaction.condition or reaction.timing != "on":
                 voice.doubts.append(rule.span)
             opening = fill(reading, []) if reading else spaced(moment.name if moment else "")
             voice.doubts.extend([rule.span] * (not reading and not (moment and moment.pack)))
-            yield from self._made(opening, steps_, rule.span, moment)
+            yield from self._made(opening, steps, rule.span, moment)
 
     def meaning(self, routine: Routine) -> Iterator[Passage]:
         """Of one of the thing's own verbs or queries."""
@@ -125,15 +130,13 @@ _NAMING = tree.Let | tree.For | tree.Choose
 _GUARDS = tree.Require | tree.Once
 
 
-def paragraphs(text: Text, voice: Voice, *, english: bool) -> list[str]:
-    """An author's own words are never in doubt."""
+def filled(text: tree.Template, voice: Voice, *, english: bool) -> str:
+    """An author's own words, which are never in doubt."""
     voice = replace(voice, doubts=[])
     if english:
-        return [template(paragraph, voice) for paragraph in text.paragraphs]
-    return [
-        "".join(p if isinstance(p, str) else foreign.value_in_own_words(p.value, voice) for p in ps)
-        for ps in text.paragraphs
-    ]
+        return template(text, voice)
+    words = foreign.value_in_own_words
+    return "".join(part if isinstance(part, str) else words(part.value, voice) for part in text)
 
 
 def _any_value(slot: Local, routine: Routine, voice: Voice) -> str:

@@ -230,7 +230,7 @@ def _repetition(times: tree.Expr, body: list[Step], voice: Voice) -> list[Step]:
 
 
 def _qualified(body: list[Step], often: str) -> list[Step]:
-    if len(body) == 1 and not body[0].is_open and ", " not in body[0].text:
+    if len(body) == 1 and not body[0].is_open and not re.search(", | and ", body[0].text):
         return [Step(f"{body[0].text} {often}", False, body[0].is_order)]
     return _under(f"{often}, ", body)
 

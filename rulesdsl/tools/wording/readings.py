@@ -46,7 +46,7 @@ def _blank(blank: Blank, fillers: Sequence[Filler], is_number: bool) -> str:
     if not is_number:
         verb, _, rest = (then if isinstance(then, str) else fillers[then]("plain")).partition(" ")
         return f"{words} {agreeing(words, verb)} {rest}".strip()
-    is_one = words.removeprefix("exactly ").partition(" ")[0] == "1"
+    is_one = words.partition(" ")[0] == "1"
     if isinstance(then, str):
         is_counted = has_s(head_of(then)[-1])
         noun = singular(then) if is_counted and is_one else then

@@ -94,7 +94,7 @@ class Trigger:
 
             def changed(number: str, op: str) -> str | None:
                 if op == "=":
-                    return None if is_saving else self._filled(reading, always(f"exactly {number}"))
+                    return None if is_saving else self._filled(reading, always(number))
                 change = always(f"{number} {'more' if (op == '+') != is_saving else 'less'}")
                 return self._filled(reading, change, change)
 

@@ -47,6 +47,7 @@ class Voice:
     """
 
     rules: Rules
+    readings: Mapping[tuple[Symbol, Role], Reading] = field(default_factory=dict)
     silent: frozenset[Symbol] = frozenset()
     names: Mapping[Local, Name] = field(default_factory=dict)
     known: Mapping[Local, Value] = field(default_factory=dict)
@@ -80,7 +81,7 @@ class Voice:
                 return name if isinstance(name, str) else name[0]
 
     def reading(self, symbol: Symbol, role: Role = "use") -> Reading | None:
-        return self.rules.phrasing.readings.get((symbol, role))
+        return self.readings.get((symbol, role))
 
     def inherited(self, kind: Kind, role: Role) -> Reading | None:
         return next(filter(None, (self.reading(each, role) for each in kind.lineage())), None)

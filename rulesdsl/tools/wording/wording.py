@@ -10,12 +10,13 @@ from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Kind, Symbol, Thing
-from rulesdsl.language.model.wording import ENGLISH
+from rulesdsl.language.model.wording import ENGLISH, Reading, Role
+from rulesdsl.language.model.tree import Hole
 from rulesdsl.recursion import deep_recursion
 from rulesdsl.tools.wording.bookkeeping import Bookkeeping
 from rulesdsl.tools.wording.faces import Face, FaceMaker, Own
 from rulesdsl.tools.wording.foreign import labels_in, language_of
-from rulesdsl.tools.wording.passages import Writer, paragraphs
+from rulesdsl.tools.wording.passages import Writer, filled
 from rulesdsl.tools.wording.voice import Voice
 
 
@@ -116,7 +117,7 @@ class Wording:
                 if lesson.owner and lesson.owner.things:
                     writer = Writer(lesson.owner.things[0], voice, self._books, english=english)
                     voice = writer.voice_for(text.this)
-                lines = tuple(paragraphs(text, voice, english=english))
+                lines = tuple(filled(line, voice, english=english) for line in text.paragraphs)
                 asked = tuple(lesson.questions)
                 entries[lesson.sort].append(
                     Entry(lesson.title, lines, lesson.owner, lesson.symbol, asked)
@@ -126,7 +127,21 @@ class Wording:
         return Guide(" ".join(self.rules.doc.split()), *parts)
 
     def _voice(self) -> Voice:
-        return Voice(self.rules, self._books.silent)
+        return Voice(self.rules, self._readings, self._books.silent)
+
+    @cached_property
+    def _readings(self) -> dict[tuple[Symbol, Role], Reading]:
+        """With words in place of their values, by the entries before them."""
+        readings: dict[tuple[Symbol, Role], Reading] = {}
+        voice = Voice(self.rules, readings)
+        for (symbol, role), parts in self.rules.phrasing.readings.items():
+            english = self.language(symbol.pack) == ENGLISH
+            with deep_recursion:
+                readings[symbol, role] = tuple(
+                    filled([part], voice, english=english) if isinstance(part, Hole) else part
+                    for part in parts
+                )
+        return readings
 
     @cached_property
     def _books(self) -> Bookkeeping:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.environment import Mistake, listing, mistake, unknown
@@ -10,7 +11,9 @@ from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.wording.names import routine_named, slot_names, symbol_named
 from rulesdsl.language.check.wording.texts import is_none, quoted
 from rulesdsl.language.model.symbols import Field, Symbol
-from rulesdsl.language.model.wording import LABELS, Blank, Form, Reading, Role
+from rulesdsl.language.check.expressions.templates import template
+from rulesdsl.language.model.tree import Hole
+from rulesdsl.language.model.wording import LABELS, Blank, Form, Role
 from rulesdsl.language.syntax import nodes as syn
 
 _TIMINGS: dict[tuple[str, ...], Role] = {
@@ -50,7 +53,7 @@ def _entry(line: syn.Line, scope: Scope) -> None:
             if is_none(line):
                 phrasing.unprinted.add(symbol)
                 return
-            reading = _reading(child, slots)
+            reading = _reading(child, slots, scope)
             is_fact = any(isinstance(part, Blank) and part.slot == 1 for part in reading)
             role = "fact" if isinstance(symbol, Field) and is_fact else role
             phrasing.readings[symbol, role] = reading
@@ -80,12 +83,19 @@ def _subject(line: syn.Line, scope: Scope) -> tuple[Symbol, Role, list[str]]:
     return symbol_named(atoms, scope), "use", slot_names(atoms)
 
 
-def _reading(line: syn.Line, slots: list[str]) -> Reading:
-    parts: list[str | Blank] = []
+def _reading(line: syn.Line, slots: list[str], scope: Scope) -> list[str | Blank | Hole]:
+    parts: list[str | Blank | Hole] = []
     for text in quoted(line):
         parts += [" "] * bool(parts)
-        parts += [part if isinstance(part, str) else _blank(part, slots) for part in text.parts]
-    return tuple(parts)
+        for part in text.parts:
+            if isinstance(part, str):
+                parts.append(part)
+            elif any(word.removesuffix("'s") in slots for word in patterns.words_in(part)):
+                parts.append(_blank(part, slots))
+            else:
+                scope.world.effort = 0
+                parts += template(replace(text, parts=[part]), scope)
+    return parts
 
 
 def _blank(hole: syn.Expr, slots: list[str]) -> Blank:
@@ -100,5 +110,5 @@ def _blank(hole: syn.Expr, slots: list[str]) -> Blank:
         case [name, *rest] if name in slots and all(rest):
             return Blank(slots.index(name), form, " ".join(rest) or None)
     advice = "Write `{x}`, `{a x}`, `{each x}`, `{plural x}`, `{x's}`, `{n cards}` or `{x draws}`. "
-    advice += f"Its slots are {listing(slots)}." if slots else "This entry has no slots."
-    raise mistake("unknown-word", hole.span, "This names no slot of the entry.", advice)
+    advice += f"The slots here are {listing(slots)}."
+    raise mistake("bad-declaration", hole.span, "A slot cannot be written like this.", advice)
