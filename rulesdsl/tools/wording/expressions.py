@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 from typing import assert_never
 
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.builtins import BUILT_INS
 from rulesdsl.language.model.english import capitalised, plural, spaced, with_article
-from rulesdsl.language.model.symbols import Cell, Local, Routine, Thing, Value, Variable
+from rulesdsl.language.model.symbols import Cell, Definition, Local, Routine, Thing, Value, Variable
 from rulesdsl.language.model.types import Type
 from rulesdsl.language.model.values import things_in
 from rulesdsl.language.model.wording import Blank, Form, Reading
@@ -63,8 +64,13 @@ _IT = re.compile(r"\bits?\b")
 
 
 def say(expr: tree.Expr, voice: Voice) -> str:
-    expr = bare(expr)
+    expr = _known(bare(expr), voice)
     return clause(expr, voice) if _is_statement(expr) else _value(expr, voice)
+
+
+def _known(expr: tree.Expr, voice: Voice) -> tree.Expr:
+    is_slot = isinstance(expr, tree.ReadLocal) and expr.local not in voice.names
+    return voice.fixed(expr) if is_slot else expr
 
 
 def template(parts: tree.Template, voice: Voice) -> str:
@@ -279,6 +285,13 @@ def rate(number: tree.Expr, voice: Voice, *, is_sure: bool = False) -> tuple[str
     It `is_sure` if the number is known not to go below 0.
     """
     match number := bare(number):
+        case tree.Call(routine=Routine(home=Definition(), body=[*_, tree.Answer(value=answer)])):
+            given = [voice.fixed(bare(argument)) for argument in number.arguments]
+            values = [each.value for each in given if isinstance(each, tree.Constant)]
+            if len(values) == len(given) and _is_short(number.routine, voice):
+                known = dict(zip(number.routine.parameters, values, strict=True))
+                if (found := rate(answer, replace(voice, known=known, depth=voice.depth + 1)))[0]:
+                    return found
         case tree.Constant() | tree.ReadField() if isinstance(voice.fixed(number), tree.Constant):
             return say(voice.fixed(number), voice), ""
         case tree.ReadLocal(local=local) if isinstance(voice.names.get(local), Quantity):
@@ -317,6 +330,12 @@ def rate(number: tree.Expr, voice: Voice, *, is_sure: bool = False) -> tuple[str
     if noun := counted_by(number, voice):
         return "1", f" for each {noun.one}"
     return "", f" equal to {cases(number, voice)}"
+
+
+def _is_short(query: Routine, voice: Voice) -> bool:
+    """Whether one of a thing's own queries can be written out where it is used."""
+    is_own = query in voice.rules.phrasing.texts or voice.reading(query) or query.reactions
+    return len(query.body) <= 2 and voice.depth < 2 and not is_own
 
 
 def _grouped(expr: tree.Expr, voice: Voice) -> str:
@@ -480,7 +499,7 @@ def _item_noun(type: Type, voice: Voice) -> Noun:
 
 def _sort_of(expr: tree.Expr, voice: Voice, *, counted: bool = False) -> Noun | None:
     """A thing that stands for pieces of its sort, as `Guard` in `2 Guards`."""
-    match expr := bare(expr):
+    match expr := _known(bare(expr), voice):
         case tree.Constant(value=value) if things := things_in(value):
             nouns = list(dict.fromkeys(sort_noun(thing, counted=counted) for thing in things))
             return Noun(listed([n.one for n in nouns], "or"), listed([n.many for n in nouns]))

@@ -217,15 +217,13 @@ def _branches(opening: str, then: list[Step], otherwise: list[Step]) -> list[Ste
 
 
 def _repetition(times: tree.Expr, body: list[Step], voice: Voice) -> list[Step]:
-    number, counted = say(times, voice), counted_by(times, voice)
-    if number.isdigit():
+    number, measure = rate(times, voice)
+    if number and not measure:
         often = "twice" if number == "2" else f"{number} times"
-    elif counted:
-        often = f"for each {counted.one}"
-    elif number.startswith("the ") and is_plural(number) and not isinstance(times, tree.Builtin):
-        often = f"for each {singular(number[4:])}"
+    elif number == "1" and measure.startswith(" for "):
+        often = measure.strip()
     else:
-        often = f"as many times as {number}"
+        often = f"as many times as {say(times, voice)}"
     return _qualified(body, often)
 
 

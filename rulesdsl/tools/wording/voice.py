@@ -52,6 +52,8 @@ class Voice:
     names: Mapping[Local, Name] = field(default_factory=dict)
     known: Mapping[Local, Value] = field(default_factory=dict)
     crowded: frozenset[Kind] = frozenset()
+    depth: int = 0
+    """How many queries it is writing out, one inside another."""
     doubts: list[Span] = field(default_factory=list)
     named: set[Symbol] = field(default_factory=set)
 
