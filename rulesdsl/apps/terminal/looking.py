@@ -17,7 +17,7 @@ from rulesdsl.language.model.walk import all_rules, walk
 from rulesdsl.runtime.names import did_you_mean, folded, title_of
 from rulesdsl.runtime.questions import Move
 from rulesdsl.runtime.state import State
-from rulesdsl.tools.wording.faces import face_of
+from rulesdsl.tools.wording.wording import Wording
 
 MOST_SHOWN = 5
 
@@ -84,7 +84,7 @@ def _verbs_of(option: Span | None, rules: Rules) -> Iterator[Symbol]:
 
 def _things(things: Iterable[Thing], rules: Rules) -> list[Entry]:
     """Copies that read alike are shown once."""
-    faces = dict.fromkeys(face_of(thing, rules) for thing in things)
+    faces = dict.fromkeys(map(Wording(rules).face, things))
     return [
         [
             Line(f"{face.title} ({face.kind})", "strong"),

@@ -48,6 +48,8 @@ class Rules:
     span: Span
     root: Kind
     player: Kind
+    pack: str = ""
+    """The one that declares the game."""
     title: str = ""
     doc: str = ""
     min_players: int = 1

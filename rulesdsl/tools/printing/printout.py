@@ -5,17 +5,15 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 from rulesdsl.language.model.english import plural, spaced
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Thing
-from rulesdsl.language.model.words import in_words
 from rulesdsl.language.packs.pack import Pack
 from rulesdsl.tools.printing.pages import Html, page, tag, with_code
-from rulesdsl.tools.wording.expressions import title
-from rulesdsl.tools.wording.faces import Face, face_of
-from rulesdsl.tools.wording.prose import formula_in_words, reactions_of
+from rulesdsl.tools.wording.faces import Face
+from rulesdsl.tools.wording.nouns import title
+from rulesdsl.tools.wording.wording import Wording
 
 _CARDS_A_PAGE = 9
 _HUES = {
@@ -68,7 +66,9 @@ def sheets_page(rules: Rules, packs: Collection[Pack], reference_file: str) -> s
 def _is_from(definition: Definition, packs: Collection[Pack], rules: Rules) -> bool:
     spans = [definition.span, *(formula.span for formula in definition.given.values())]
     spans += [definition.effect.span] if definition.effect else []
-    spans += [reaction.rule.span for reaction in reactions_of(definition, rules)]
+    spans += [
+        r.rule.span for each in rules.routines for r in each.reactions if r.owner is definition
+    ]
     return any(span.file.startswith(f"{pack.root}/") for span in spans for pack in packs)
 
 
@@ -99,7 +99,7 @@ def _body(face: Face) -> Iterator[Html]:
 
 
 def _card(thing: Thing, rules: Rules) -> Html:
-    face, parent = face_of(thing, rules), thing.definition.parent
+    face, parent = Wording(rules).face(thing), thing.definition.parent
     length = sum(len(line) + 20 for line in face.text) + 2 * len(face.title)
     length += sum(max(30, len(label) + len(value)) for label, value in face.facts)
     size = next((points for most, points in _SIZES if length <= most), 5)
@@ -114,33 +114,16 @@ def _card(thing: Thing, rules: Rules) -> Html:
     )
 
 
-def _counters(definition: Definition, rules: Rules) -> Iterator[tuple[str, str]]:
-    """How the thing's own variables start, which its rules do not tell."""
-    for variable in rules.variables:
-        if variable.home is not definition or variable.zone or variable.setting:
-            continue
-        start = in_words(variable.start)
-        if variable.formula:
-            start = formula_in_words(variable.formula, definition.things[0])
-        if bounds := variable.bounds:
-            low, high = (
-                formula_in_words(e, definition.things[0]) for e in (bounds.low, bounds.high)
-            )
-            start += f" ({low} to {high})"
-        if start not in ("", "none", "nothing", "no"):
-            yield f"{spaced(variable.name)} at first", start
-
-
 def _mat(definition: Definition, rules: Rules) -> Html | None:
     """None for a thing that is only a name, or a part of the board."""
     thing = definition.things[0]
-    face = face_of(thing, rules)
+    face = Wording(rules).face(thing)
     if thing.index <= rules.movable or not (face.rules or face.grids or definition.children):
         return None
     groups: dict[str, list[Html]] = {}
     for child in definition.children:
         if child.things and (part := child.things[0]).index > rules.movable:
-            inner = face_of(part, rules)
+            inner = Wording(rules).face(part)
             box = tag("div", tag("h4", inner.title), _body(inner), style=_accent(part))
             groups.setdefault(plural(spaced(child.kind.name)), []).append(box)
     return tag(
@@ -148,7 +131,7 @@ def _mat(definition: Definition, rules: Rules) -> Html | None:
         tag("h2", face.title, tag("small", face.kind)),
         tag(
             "div",
-            _body(replace(face, facts=(*face.facts, *_counters(definition, rules)))),
+            _body(face),
             (tag("section", tag("h3", name), boxes) for name, boxes in groups.items()),
             class_="text",
         ),

@@ -8,7 +8,6 @@ from typing import Any
 from rulesdsl.language.check.looks.paths import Hole, Icon, Path, Template
 from rulesdsl.language.check.looks.reader import Entry, Looks
 from rulesdsl.language.check.looks.schema import COLORS
-from rulesdsl.language.model.english import spaced
 from rulesdsl.language.model.symbols import Bag, Field, Thing
 from rulesdsl.language.model.values import things_in
 from rulesdsl.runtime.messages import back_of

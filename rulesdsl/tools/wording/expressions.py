@@ -254,9 +254,9 @@ def _call(call: tree.Call, voice: Voice, *, denied: bool = False) -> str:
     values = [words("plain") for words in fillers]
     for at, slot in enumerate(routine.parameters):
         follows = routine.pattern[routine.pattern.index(slot) + 1 :][:1]
-        if counts_a_noun(routine, slot) and isinstance(follows[0], Local):
-            if noun := _sort_of(arguments[at + 1], voice):
-                values[at + 1] = noun.one if values[at] == "1" else noun.many
+        counts_a_slot = counts_a_noun(routine, slot) and isinstance(follows[0], Local)
+        if counts_a_slot and (noun := _sort_of(arguments[at + 1], voice)):
+            values[at + 1] = noun.one if values[at] == "1" else noun.many
     phrase = re.sub(
         r"that much(?= \w+[^s]s\b)", "that many", heading(routine, values, denied=denied)
     )
@@ -505,8 +505,11 @@ def _sort_of(expr: tree.Expr, voice: Voice, *, counted: bool = False) -> Noun | 
             return Noun(listed([n.one for n in nouns], "or"), listed([n.many for n in nouns]))
         case tree.ReadLocal(local=local) if local not in voice.names:
             return regular(f"such {voice.noun(local)}") if local.type.shape == "thing" else None
-        case tree.ReadField(field=field) if expr.target.span == expr.span and field.automatic:
-            return _item_noun(field.type, voice) if field.type.item else None
+        case tree.ReadField(field=field) if field.automatic and field.type.item:
+            if expr.target.span == expr.span:
+                return _item_noun(field.type, voice)
+            if isinstance(own := voice.fixed(expr), tree.Constant):
+                return _sort_of(own, voice, counted=counted)
     return _item_noun(expr.type, voice) if is_op(expr, "every") else None
 
 

@@ -72,7 +72,7 @@ class Own:
 
 
 class FaceMaker:
-    """`own` is that of the thing. `shared` has the reactions of its kinds."""
+    """`own` is that of the thing. `shared` has those reactions of its kinds that it prints."""
 
     def __init__(self, writer: Writer, own: Own, shared: list[Reaction], either: str) -> None:
         self.writer, self.own, self.shared, self.either = writer, own, shared, either
@@ -127,12 +127,9 @@ class FaceMaker:
         if definition.effect and not self.text:
             yield from self._kept(writer.effect(definition.effect))
         setup = self.voice.rules.standard["setup"]
-        for reaction in sorted(self.own.reactions, key=lambda r: r.routine is not setup):
-            if not (self.text and self.text.covers(reaction.rule.span)):
-                yield from self._kept(writer.reaction(reaction))
-        for reaction in self.shared:
-            if reaction.rule in texts:
-                yield from writer.reaction(reaction)
+        own = [r for r in self.own.reactions if not (self.text and self.text.covers(r.rule.span))]
+        for reaction in sorted([*self.shared, *own], key=lambda r: r.routine is not setup):
+            yield from self._kept(writer.reaction(reaction))
         for kind in self.thing.kind.lineage():
             if kind in texts:
                 yield from (Passage("", (line,)) for line in writer.paragraphs(texts[kind]))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import chain
 
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import spaced
@@ -24,8 +23,7 @@ _KNOWN = {
 def language_of(pack: str, rules: Rules) -> str:
     """An add-on that names none has its game's."""
     languages = rules.phrasing.languages
-    game = next((s.pack for s in chain(rules.kinds.values(), rules.routines) if s.pack), pack)
-    return languages.get(pack) or languages.get(game, ENGLISH)
+    return languages.get(pack) or languages.get(rules.pack, ENGLISH)
 
 
 def labels_in(language: str, rules: Rules) -> dict[str, str]:

@@ -21,6 +21,7 @@ from rulesdsl.tools.wording.inflection import definite
 from rulesdsl.tools.wording.prose import reaction_steps, run, steps_of
 from rulesdsl.tools.wording.readings import always, fill
 from rulesdsl.tools.wording.shapes import bare, is_op
+from rulesdsl.tools.wording.triggers import Trigger
 from rulesdsl.tools.wording.voice import Voice
 
 LONGEST_SENTENCE = 42
@@ -30,7 +31,7 @@ _UNCLEAR = re.compile(r"it is not so that|\((if|unless|for|choose|once) |\([^)]*
 
 @dataclass(frozen=True)
 class Passage:
-    """One rule. `opening` says when it applies, and `moment` is the event of that, if it has one."""
+    """One rule. `opening` says when it applies, and `moment` is that event, if it is one."""
 
     opening: str
     sentences: tuple[str, ...]
@@ -89,11 +90,9 @@ class Writer:
             opening, made = reaction_steps(self.books.plainly(reaction), voice)
             yield from self._made(opening, [step.text for step in made], rule.span, moment)
         elif steps := foreign.steps_in_own_words(rule.body, voice):
-            reading = moment and reaction.timing == "on" and voice.reading(moment, "on")
-            if not moment or reaction.condition or reaction.timing != "on":
+            opening = when(moment, voice, english=False) if moment else ""
+            if not opening or reaction.condition or reaction.timing != "on":
                 voice.doubts.append(rule.span)
-            opening = fill(reading, []) if reading else spaced(moment.name if moment else "")
-            voice.doubts.extend([rule.span] * (not reading and not (moment and moment.pack)))
             yield from self._made(opening, steps, rule.span, moment)
 
     def meaning(self, routine: Routine) -> Iterator[Passage]:
@@ -128,6 +127,15 @@ class Writer:
 
 _NAMING = tree.Let | tree.For | tree.Choose
 _GUARDS = tree.Require | tree.Once
+
+
+def when(moment: Routine, voice: Voice, *, english: bool) -> str:
+    """The opening of any reaction `on` an event with no slot."""
+    if english:
+        empty = Reaction("on", moment, (0, 0, "", 0), None, Rule("", moment.span, None, []))
+        return Trigger(empty, voice).opening("on")
+    reading = voice.reading(moment, "on")
+    return fill(reading, []) if reading else spaced(moment.name) * bool(moment.pack)
 
 
 def filled(text: tree.Template, voice: Voice, *, english: bool) -> str:

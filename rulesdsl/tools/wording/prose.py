@@ -12,7 +12,6 @@ from rulesdsl.language.model.english import plural, spaced
 from rulesdsl.language.model.symbols import Local, Reaction, Symbol
 from rulesdsl.tools.wording.expressions import (
     clause,
-    counted_by,
     items_of,
     rate,
     say,
@@ -23,8 +22,6 @@ from rulesdsl.tools.wording.inflection import (
     AUXILIARIES,
     agreeing,
     definite,
-    is_plural,
-    singular,
 )
 from rulesdsl.tools.wording.shapes import bare, is_op, uses
 from rulesdsl.tools.wording.triggers import Timing, Trigger

@@ -105,7 +105,7 @@ class Voice:
         match expr:
             case tree.Call(routine=query, arguments=[]) if query.sort == "query":
                 match query.body[-1:]:
-                    case [tree.Answer(value=tree.Constant(value=int()) as answer)]:
+                    case [tree.Answer(value=tree.Constant() as answer)]:
                         is_plain = all(isinstance(s, tree.Let) for s in query.body[:-1])
                         return answer if is_plain else expr
         try:

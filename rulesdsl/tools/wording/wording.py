@@ -10,13 +10,13 @@ from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Kind, Symbol, Thing
-from rulesdsl.language.model.wording import ENGLISH, Reading, Role
 from rulesdsl.language.model.tree import Hole
+from rulesdsl.language.model.wording import ENGLISH, Reading, Role
 from rulesdsl.recursion import deep_recursion
 from rulesdsl.tools.wording.bookkeeping import Bookkeeping
 from rulesdsl.tools.wording.faces import Face, FaceMaker, Own
 from rulesdsl.tools.wording.foreign import labels_in, language_of
-from rulesdsl.tools.wording.passages import Writer, filled
+from rulesdsl.tools.wording.passages import Writer, filled, when
 from rulesdsl.tools.wording.voice import Voice
 
 
@@ -63,7 +63,13 @@ class Wording:
                 self.face(each)
             language, voice = self.language(thing.definition.pack), self._voice()
             writer = Writer(thing, voice, self._books, english=language == ENGLISH)
-            shared = [r for kind in thing.kind.lineage() for r in self._own[kind].reactions]
+            shared = [
+                reaction
+                for kind in thing.kind.lineage()[::-1]
+                for reaction in self._own[kind].reactions
+                # What the game says of a whole kind belongs in its rulebook.
+                if kind.pack not in ("", self.rules.pack) or reaction.rule in writer.texts
+            ]
             either = labels_in(language, self.rules)["or"]
             maker = FaceMaker(writer, self._own[thing.definition], shared, either)
             words = {word for each in inner for word in self._named[each]}
@@ -80,8 +86,12 @@ class Wording:
         steps: dict[str, list[str]] = {}
         for passage in self.face(definition.things[0]).passages if definition.things else ():
             if passage.moment and passage.moment.pack:
-                heading = passage.opening or capitalised(passage.moment.name)
-                steps.setdefault(heading, []).extend(passage.sentences)
+                english = self.language(definition.pack) == ENGLISH
+                heading = capitalised(when(passage.moment, self._voice(), english=english))
+                is_plain = passage.opening in ("", heading)
+                steps.setdefault(heading, []).extend(
+                    passage.sentences if is_plain else [passage.line]
+                )
         return list(steps.items())
 
     def name(self, symbol: Symbol) -> str:

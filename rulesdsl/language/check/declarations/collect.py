@@ -156,7 +156,7 @@ class Declarations:
                     agenda.scenarios.append(Written(line, scope))
                 case "game", [syn.Text()] if not inside:
                     declare_game(line, self.game, self.world)
-                    self.game = line
+                    self.game, self.world.rules.pack = line, scope.pack
                 case _ if line.colon and inside and (error := misspelt_heading(line, scope)):
                     raise error
                 case _:

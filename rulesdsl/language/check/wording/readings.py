@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.environment import Mistake, listing, mistake, unknown
+from rulesdsl.language.check.expressions.templates import template
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.wording.names import routine_named, slot_names, symbol_named
 from rulesdsl.language.check.wording.texts import is_none, quoted
 from rulesdsl.language.model.symbols import Field, Symbol
-from rulesdsl.language.check.expressions.templates import template
 from rulesdsl.language.model.tree import Hole
 from rulesdsl.language.model.wording import LABELS, Blank, Form, Role
 from rulesdsl.language.syntax import nodes as syn
