@@ -10,7 +10,7 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import SKIP, Channel
-from rulesdsl.compiler.lower import aggregates, lists, lookahead, messages, statements, values
+from rulesdsl.compiler.lower import aggregates, asides, lists, lookahead, messages, statements, values
 from rulesdsl.compiler.lower.builder import STACK_POINTER, Code, plus
 from rulesdsl.compiler.lower.program import Site
 from rulesdsl.language.model import tree
@@ -134,6 +134,7 @@ def _several(code: Code, choice: tree.Choose, count: tree.Expr) -> None:
                 append(item)
 
         lists.each(code, choice.source, offer)
+        asides.progress(code, load(taken), wanted)
 
     with code.block() as done, code.counting(ONE, plus(wanted, 1), None) as place:
         short = lists.is_short(code, choice.source)
@@ -149,8 +150,22 @@ def _several(code: Code, choice: tree.Choose, count: tree.Expr) -> None:
         statements.block(code, choice.otherwise)
 
 
-def each_option(code: Code, entries: list[tree.Stmt], names: list[Local], offer: Offer) -> None:
-    """Runs over the options that can be carried out. `names` are those of the loops around."""
+def each_option(
+    code: Code,
+    entries: list[tree.Stmt],
+    names: list[Local],
+    offer: Offer,
+    refuse: Callable[[tree.Option], None] | None = None,
+) -> None:
+    """Runs over the options that can be carried out. `names` are those of the loops around.
+
+    `refuse` gets each that its own `if`, or looking ahead, rules out.
+    """
+
+    def each_named(loop: tree.For, local: Local, item: ir.Expr) -> None:
+        code.values[local] = item
+        each_option(code, loop.body, [*names, local], offer, refuse)
+
     for entry in entries:
         outer, code.span = code.span, entry.span
         match entry:
@@ -158,26 +173,23 @@ def each_option(code: Code, entries: list[tree.Stmt], names: list[Local], offer:
                 with code.when(lookahead.possible(code, entry.body)):
                     code.span = entry.span
                     offer(entry, names)
+                if refuse and lookahead.can_fail(code.unit, entry.body):
+                    with code.otherwise():
+                        refuse(entry)
             case tree.If():
                 with code.when(values.value(code, entry.condition)):
-                    each_option(code, entry.then, names, offer)
+                    each_option(code, entry.then, names, offer, refuse)
+                if refuse and isinstance(entry.then[0], tree.Option):
+                    with code.otherwise():
+                        refuse(entry.then[0])
             case tree.Attempt():
-                each_option(code, entry.body, names, offer)
+                each_option(code, entry.body, names, offer, refuse)
             case tree.For(local=None):
                 with code.counting(ZERO, values.value(code, entry.source), None):
-                    each_option(code, entry.body, names, offer)
+                    each_option(code, entry.body, names, offer, refuse)
             case tree.For(local=Local() as local):
-                lists.each(
-                    code, entry.source, partial(_each_named, code, entry, [*names, local], offer)
-                )
+                lists.each(code, entry.source, partial(each_named, entry, local))
         code.span = outer
-
-
-def _each_named(
-    code: Code, loop: tree.For, names: list[Local], offer: Offer, item: ir.Expr
-) -> None:
-    code.values[names[-1]] = item
-    each_option(code, loop.body, names, offer)
 
 
 def _options(entries: list[tree.Stmt], names: list[Local]) -> list[tuple[tree.Option, list[Local]]]:
@@ -215,7 +227,11 @@ def _menu(code: Code, menu: tree.Menu) -> None:
             append(*words, *[ZERO] * (stride - len(words)))
             messages.emit(code, Channel.OPTION, sites[option], option.label)
 
-        each_option(code, menu.entries, [], offer)
+        refuse = None if menu.closed else partial(asides.closed, code)
+        each_option(code, menu.entries, [], offer, refuse)
+        if menu.closed:
+            with asides.on_demand(code):
+                each_option(code, menu.closed, [], lambda option, _: asides.closed(code, option))
 
     keep_stack = any(name.type.is_collection for _, names in listed for name in names)
     site, *words = _pick(code, menu, seat, None, stride, options, keep_stack=keep_stack)

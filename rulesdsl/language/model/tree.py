@@ -209,9 +209,13 @@ class Choose(_Question):
 
 @dataclass(eq=False, slots=True)
 class Menu(_Question):
-    """`entries` are options, and the `For` and `If` statements around them."""
+    """`entries` are options, and the `For` and `If` statements around them.
+
+    `closed` has the `closed` lines in the same form. They are only shown, and never chosen.
+    """
 
     entries: list[Stmt]
+    closed: list[Stmt] = field(default_factory=list, kw_only=True)
 
 
 @dataclass(eq=False, slots=True)
@@ -219,6 +223,8 @@ class Option(_Stmt):
     changes: ClassVar[bool] = False
     label: Template
     body: list[Stmt]
+    reason: Template = field(default_factory=list)
+    """Of a `closed` line."""
 
 
 @dataclass(eq=False, slots=True)

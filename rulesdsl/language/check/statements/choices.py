@@ -46,11 +46,15 @@ def question(
     if clause.what is None:
         patterns.needs_block(line)
         prompt = template(clause.prompt, scope) if clause.prompt else ["Choose"]
-        entries = []
+        menu = tree.Menu(span, who, prompt, clause.secret, [], optional=clause.optional)
         for child in line.children:
             with scope.world.reporting():
-                entries += _option(child, scope, block, with_tails)
-        return tree.Menu(span, who, prompt, clause.secret, entries, optional=clause.optional)
+                is_closed = patterns.words(patterns.head(child))[:1] == ["closed"]
+                if is_closed:
+                    menu.closed += _closed(child, scope, with_tails)
+                else:
+                    menu.entries += _option(child, scope, block, with_tails)
+        return menu
 
     what, count, up_to = _how_many(clause.what, scope)
     options = scope.without_effects(OPTIONS)
@@ -89,6 +93,20 @@ def _how_many(what: syn.Expr, scope: Scope) -> tuple[syn.Expr, tree.Expr | None,
     return patterns.after(what, at + 1), count, up_to
 
 
+def _closed(line: syn.Line, scope: Scope, with_tails: Tails) -> list[tree.Stmt]:
+    match patterns.head(line):
+        case [_, syn.Text() as label, syn.Word(text="because"), syn.Text() as reason] if (
+            not line.colon
+        ):
+
+            def closed(inner: Scope) -> list[tree.Stmt]:
+                return [tree.Option(line.span, template(label, inner), [], template(reason, inner))]
+
+            return with_tails(line.tails, scope.without_effects(OPTIONS), closed)
+    message = "A `closed` line has a label and a reason, and no lines under it."
+    raise mistake("misplaced", line.span, message, 'Write `closed "Buy" because "It costs 7."`.')
+
+
 def _option(line: syn.Line, scope: Scope, block: Block, with_tails: Tails) -> list[tree.Stmt]:
     if isinstance(line.clause, syn.Broken):
         raise Mistake
@@ -107,4 +125,4 @@ def _option(line: syn.Line, scope: Scope, block: Block, with_tails: Tails) -> li
         case _:
             word, span = "", line.span
     message = 'Each line under `choose:` is `option "label"`.'
-    raise unknown("misplaced", span, message, word, ["option"])
+    raise unknown("misplaced", span, message, word, ["option", "closed"])
