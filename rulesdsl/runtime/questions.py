@@ -137,6 +137,11 @@ class Question:
         return replace(self, prompt=renamed(self.prompt, becomes), options=options)
 
 
+def id_of(label: str) -> str:
+    """Before it is numbered."""
+    return _LAST_BRACKETS.sub("", label)
+
+
 def read_question(
     reader: Reader, prompt: Phrase, labels: Sequence[Phrase], knowers: Callable[[Thing], int]
 ) -> Question:
@@ -173,6 +178,6 @@ def pose(
         return knowers(thing) >> seat & 1
 
     labels = [render(option.label, knows) for option in options]
-    ids = numbered(_LAST_BRACKETS.sub("", label) for label in labels)
+    ids = numbered(map(id_of, labels))
     moves = tuple(map(Move, ids, labels, range(len(ids))))
     return Question(seat, site, prompt, options, render(prompt, knows), moves)

@@ -10,7 +10,15 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import SKIP, Channel
-from rulesdsl.compiler.lower import aggregates, asides, lists, lookahead, messages, statements, values
+from rulesdsl.compiler.lower import (
+    aggregates,
+    asides,
+    lists,
+    lookahead,
+    messages,
+    statements,
+    values,
+)
 from rulesdsl.compiler.lower.builder import STACK_POINTER, Code, plus
 from rulesdsl.compiler.lower.program import Site
 from rulesdsl.language.model import tree

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 
 from rulesdsl.diagnostics.record import RulesError
+from rulesdsl.runtime.building import replay_save
 from rulesdsl.runtime.log import LogLine
-from rulesdsl.runtime.replaying import follow
 from rulesdsl.runtime.saves import Save
 from rulesdsl.runtime.state import State
 from rulesdsl.tools.table.renderer import Stage
@@ -29,7 +29,7 @@ class Course:
     @classmethod
     def along(cls, stage: Stage, save: Save) -> tuple[Course, RulesError | None]:
         """Follows a save as far as it fits. Raises `RulesError` if it cannot even be set up."""
-        states = follow(save, stage.game)
+        states = replay_save(save, stage.game, "saved game")
         course = cls(stage, next(states))
         try:
             for step, state in zip(save.steps, states, strict=False):
