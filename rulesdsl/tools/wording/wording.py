@@ -84,10 +84,13 @@ class Wording:
         A moment is an event with no slot that the game itself declares, such as a round's end.
         """
         steps: dict[str, list[str]] = {}
-        for passage in self.face(definition.things[0]).passages if definition.things else ():
-            if passage.moment and passage.moment.pack:
-                english = self.language(definition.pack) == ENGLISH
-                heading = capitalised(when(passage.moment, self._voice(), english=english))
+        passages = self.face(definition.things[0]).passages if definition.things else ()
+        english = self.language(definition.pack) == ENGLISH
+        moments = {passage.moment for passage in passages}
+        for moment in (each for each in self.rules.routines if each in moments and each.pack):
+            heading = capitalised(when(moment, self._voice(), english=english))
+            own = (each for each in passages if each.moment is moment)
+            for passage in sorted(own, key=lambda each: not each.opening.startswith("Before")):
                 is_plain = passage.opening in ("", heading)
                 steps.setdefault(heading, []).extend(
                     passage.sentences if is_plain else [passage.line]

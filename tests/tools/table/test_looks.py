@@ -137,10 +137,12 @@ clock Sundial:
     shown = timed_rules(Stage(game), game.new())
     assert [(when, len(steps)) for when, steps in shown.items()] == [
         ("At dawn", 2),
-        ("Before dusk", 1),
-        ("At dusk", 1),
+        ("At dusk", 2),
     ]
-    assert shown["At dusk"][0].startswith("If ")
+    assert [line.partition(":")[0] for line in shown["At dusk"]] == [
+        "Before dusk",
+        "At dusk, if the turns are more than 2",
+    ]
 
 
 def test_a_card_names_a_hidden_card_that_is_printed_on_it_but_none_that_it_works_out(tmp_path):
