@@ -141,6 +141,8 @@ class Viewer:
         if thing.kind.is_a(self.program.rules.player):
             seat = word_of(thing) - self.program.links.first_player
             return seat < self.machine.get(layout.PLAYERS)
+        if thing.pool and not self.runner.reader.zone_of(thing):
+            return False
         return all(any(map(self.is_active, outer.things)) for outer in _around(thing.definition))
 
     def _is_in_use(self, zone: Zone) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select, truth
-from rulesdsl.compiler.lower import bags, lists, values
+from rulesdsl.compiler.lower import bags, lists, pools, values
 from rulesdsl.compiler.lower.builder import Code, Exit, entry, plus, within
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.types import Type
@@ -24,7 +24,7 @@ def _known_length(code: Code, items: tree.Expr) -> ir.Expr | None:
         case tree.Builtin(op="items"):
             code.unit.reads.add("zones")
             return entry(code.links.count, values.value(code, items.arguments[0]))
-        case tree.Builtin(op="every"):
+        case tree.Builtin(op="every") if not pools.has_spares(code, items.type.element.of):
             kind = items.type.element.of
             return values.player_count(code) if kind is code.rules.player else const(kind.size)
         case tree.Constant() | tree.ReadLocal() | tree.Call():

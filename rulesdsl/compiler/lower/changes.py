@@ -15,6 +15,7 @@ from rulesdsl.compiler.lower import (
     effects,
     lists,
     messages,
+    pools,
     reactions,
     twins,
     values,
@@ -178,19 +179,20 @@ def _reveal(code: Code, expr: tree.Builtin) -> None:
     _each_thing(code, things, reveal)
 
 
-def _reset_limits(code: Code, expr: tree.Builtin) -> None:
-    def reset(thing: ir.Expr) -> None:
-        for once in code.rules.onces:
-            if once.this:
-                kind, start = once.this.type.of, code.memory.marks[once]
-                with code.when(values.is_of_kind(thing, kind)):
-                    code.store(plus(thing, start - THING - kind.first), ZERO)
+def reset_limits(code: Code, thing: ir.Expr) -> None:
+    for once in code.rules.onces:
+        if once.this:
+            kind, start = once.this.type.of, code.memory.marks[once]
+            with code.when(values.is_of_kind(thing, kind)):
+                code.store(plus(thing, start - THING - kind.first), ZERO)
 
+
+def _reset_limits(code: Code, expr: tree.Builtin) -> None:
     things = expr.arguments[0]
     if things.type.item:
-        lists.each(code, things, reset)
+        lists.each(code, things, lambda thing: reset_limits(code, thing))
     else:
-        reset(values.kept(code, things))
+        reset_limits(code, values.kept(code, things))
     changed(code, "onces")
 
 
@@ -225,7 +227,8 @@ def _start(code: Code, cell: Cell, thing: ir.Expr | None, formula: Formula) -> N
     write(code, cell, thing, code.keep(cells.work_out(code, formula, thing, "setup")))
 
 
-VERBS: dict[str, Callable[[Code, tree.Builtin], None]] = {
+VERBS: dict[str, Callable[[Code, tree.Builtin], object]] = {
+    "create": lambda code, expr: pools.create(code, expr),
     "put": _put,
     "put under": _put,
     "remove": _remove,

@@ -9,7 +9,7 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import aggregates, cells, values
+from rulesdsl.compiler.lower import aggregates, cells, pools, values
 from rulesdsl.compiler.lower.builder import FULL, STACK_POINTER, Code, entry, plus
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.types import LARGEST
@@ -132,12 +132,19 @@ def each_index(code: Code, first: ir.Expr, end: ir.Expr, most: int, consume: Con
 def _every(code: Code, expr: tree.Builtin, consume: Consumer) -> None:
     kind = expr.type.element.of
     count = values.player_count(code) if kind is code.rules.player else const(kind.size)
-    each_index(code, const(kind.first), plus(count, kind.first), kind.size, consume)
+    each_index(
+        code,
+        const(kind.first),
+        plus(count, kind.first),
+        kind.size,
+        pools.existing(code, kind, consume),
+    )
 
 
 def _copies(code: Code, expr: tree.Builtin, consume: Consumer) -> None:
     thing, memory = values.kept(code, expr.arguments[0]), code.memory
     table = memory.by_thing("copies", lambda t: memory.encode(tuple(t.copies), expr.type))
+    consume = pools.existing(code, expr.type.element.of, consume)
     each_at(code, select(thing, entry(table, thing), const(memory.zeros)), consume, present=True)
 
 

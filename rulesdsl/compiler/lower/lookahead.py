@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, negation
-from rulesdsl.compiler.lower import effects, lists, questions, routines, statements, values
+from rulesdsl.compiler.lower import effects, lists, pools, questions, routines, statements, values
 from rulesdsl.compiler.lower.builder import Code, Unit
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.purity import assigned_local, changes_nothing
@@ -28,7 +28,7 @@ def _is_passive(statement: tree.Stmt, own: set[Local]) -> bool:
 
 
 def _action(statement: tree.Stmt) -> tree.Expr | None:
-    """The verb or `do` that a statement starts with."""
+    """The verb, `do` or `create` that a statement starts with."""
     match statement:
         case tree.Perform():
             action = statement.action
@@ -37,7 +37,7 @@ def _action(statement: tree.Stmt) -> tree.Expr | None:
         case _:
             return None
     match action:
-        case tree.Call(routine=Routine(sort="verb" | "event")) | tree.Builtin(op="do"):
+        case tree.Call(routine=Routine(sort="verb" | "event")) | tree.Builtin(op="do" | "create"):
             return action if changes_nothing(action.arguments) else None
     return None
 
@@ -69,7 +69,7 @@ def _reach(unit: Unit, body: list[tree.Stmt], own: set[Local]) -> tuple[bool, bo
         elif isinstance(action := _action(statement), tree.Call):
             fails |= routine_can_fail(unit, action.routine)
         elif isinstance(action, tree.Builtin):
-            fails |= effects.can_fail(unit, action.arguments[0].type.of)
+            fails |= action.op == "create" or effects.can_fail(unit, action.arguments[0].type.of)
         else:
             fails |= _must_choose(statement)
         if not goes_on:
@@ -139,6 +139,8 @@ def _first_change(code: Code, statement: tree.Stmt) -> ir.Expr:
     if isinstance(action, tree.Call):
         return routines.can_call(code, action)
     if isinstance(action, tree.Builtin):
+        if action.op == "create":
+            return pools.can_create(code, action)
         return effects.can_do(code, action.arguments[0])
     if not _must_choose(statement):
         return ONE

@@ -19,6 +19,7 @@ from rulesdsl.compiler.lower import (
     lists,
     lookahead,
     messages,
+    pools,
     questions,
     reactions,
     values,
@@ -157,11 +158,11 @@ def _round(code: Code, body: list[tree.Stmt], done: Exit) -> Iterator[None]:
         yield
 
 
-def _is_steady(source: tree.Expr) -> bool:
+def _is_steady(code: Code, source: tree.Expr) -> bool:
     """Whether a list can be run over as it is, whatever the loop's body does."""
-    return isinstance(source, tree.Constant) or (
-        isinstance(source, tree.Builtin) and source.op == "every"
-    )
+    if isinstance(source, tree.Builtin) and source.op == "every":
+        return not pools.has_spares(code, source.type.element.of)
+    return isinstance(source, tree.Constant)
 
 
 def _for(code: Code, loop: tree.For) -> None:
@@ -181,7 +182,7 @@ def _for(code: Code, loop: tree.For) -> None:
             low, high = (values.value(code, end) for end in source.arguments)
             with code.counting(low, plus(high, 1), None) as number:
                 run(number)
-        elif _is_steady(source) or (changes_nothing(loop.body) and not _feeds_itself(loop)):
+        elif _is_steady(code, source) or (changes_nothing(loop.body) and not _feeds_itself(loop)):
             lists.each(code, source, run)
         else:
             present = isinstance(source, tree.Builtin) and source.op == "items"

@@ -10,7 +10,7 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, is_harmless, load, negation, select
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import aggregates, bags, cells, effects, lists, maps, routines
+from rulesdsl.compiler.lower import aggregates, bags, cells, effects, lists, maps, pools, routines
 from rulesdsl.compiler.lower.builder import Code, entry, plus, within
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import capitalised, with_article
@@ -250,6 +250,7 @@ _OPERATIONS: dict[str, Operation] = {
     "top": _end_of_zone,
     "bottom": _end_of_zone,
     "original": lambda code, expr: entry(code.links.original, value(code, expr.arguments[0])),
+    "create": lambda code, expr: pools.create(code, expr),
     "can do": lambda code, expr: effects.can_do(code, expr.arguments[0]),
     "has effect": lambda code, expr: effects.has_effect(code, expr.arguments[0]),
     "no entry": _no_entry,

@@ -81,7 +81,7 @@ def schema_of(rules: Rules) -> Json:
                 "title": {"type": "string"},
                 "pack": {"type": "string"},
                 "parent": {"type": ["string", "null"]},
-                "copies": {"type": "integer", "minimum": 1},
+                "copies": {"type": "integer", "minimum": 0},
                 "fields": _fields_schema(kind),
             },
             "required": ["name", "fields"],
@@ -129,11 +129,13 @@ def _entries(definition: Definition, fields: list[Field]) -> list[Json]:
     for thing in definition.things:
         values = _fields_json(thing, fields)
         if entries and (entries[-1]["fields"], entries[-1]["title"]) == (values, thing.title):
-            entries[-1]["copies"] += 1
+            entries[-1]["copies"] += not thing.pool
         else:
             parent = definition.parent.name if definition.parent else None
             entry = {"name": definition.name, "title": thing.title, "pack": definition.pack}
-            entries.append({**entry, "parent": parent, "copies": 1, "fields": values})
+            entries.append(
+                {**entry, "parent": parent, "copies": int(not thing.pool), "fields": values}
+            )
     return entries
 
 

@@ -366,6 +366,16 @@ _add(
     doc=("remove x from play", "Takes it out of its zone."),
 )
 _add(
+    "create",
+    "create a copy of (thing) in (zone)",
+    effect="change",
+    english="create a copy of {0} in {1}",
+    doc=(
+        "create a copy of x in zone",
+        "[Makes a thing](language.md#things-made-in-play), and gives it.",
+    ),
+)
+_add(
     "shuffle",
     "shuffle (zone)",
     gives=NOTHING,

@@ -38,6 +38,7 @@ class Footprints:
         self.rules = rules
         self._bits: dict[Hashable, int] = {}
         self._closed: dict[Callee, Footprint] = {}
+        self._spares = self.places(thing for thing in rules.things if thing.pool)
         self._with_watchers: dict[int, int] = {}
 
     def bit(self, part: Hashable) -> int:
@@ -129,6 +130,10 @@ class Footprints:
         named = things_in(first.value) if isinstance(first, tree.Constant) else None
         if node.op in ("do", "can do"):
             own.callees.update([t.definition for t in named] if named else [first.type.of])
+        elif node.op == "create":
+            own.does |= self.places(first.type.of)
+        elif node.op in ("every", "copies"):
+            own.reads |= self.places(node.type.element.of) & self._spares
         elif node.op in _MOVING:
             own.does |= self.places(named or item_type(first.type).of)
         elif node.op in ("zone", "holder"):

@@ -112,6 +112,13 @@ class Definition(Symbol):
         return self.title or self.name
 
 
+@dataclass(eq=False)
+class Pool:
+    """A `made in play` line. At most `limit` of its spare copies are in zones at once."""
+
+    limit: int
+
+
 @dataclass(frozen=True)
 class Picture:
     """A file inside the pack that names it at `span`."""
@@ -135,6 +142,10 @@ class Thing:
     values: dict[Field, Value] = field(default_factory=dict)
     formulas: dict[Field, Formula] = field(default_factory=dict)
     copies: list[Thing] = field(default_factory=list)
+    spares: list[Thing] = field(default_factory=list)
+    """The copies of it that `create` can make."""
+    pool: Pool | None = None
+    """That of a spare copy, which exists only while it is in a zone."""
     image: Picture | None = None
     back_image: Picture | None = None
 

@@ -106,6 +106,8 @@ KEYWORDS = (
     Keyword("grid", "in a kind"),
     Keyword("plural", "in a kind"),
     Keyword("plural", "in a thing"),
+    Keyword("made in play", "in a kind"),
+    Keyword("made in play", "in a thing"),
     Keyword("copies", "in a thing"),
     Keyword("copy for each", "in a thing"),
     Keyword("back", "in a thing"),

@@ -10,7 +10,7 @@ from rulesdsl.diagnostics.record import Note, Span
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.advice.misdeclared import opening_of
 from rulesdsl.language.check.declarations import tables
-from rulesdsl.language.check.declarations.kinds import given_plural
+from rulesdsl.language.check.declarations.kinds import POOL, given_plural
 from rulesdsl.language.check.environment import Mistake, World, duplicate, listing, mistake, unknown
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
@@ -341,6 +341,10 @@ def _field_line(
     made: Definition, line: syn.Line, scope: Scope, agenda: Agenda, replacing: bool
 ) -> bool:
     atoms = patterns.head(line)
+    if line.colon and patterns.show(atoms) == POOL:
+        _may_give(f"`{POOL}`", line.span, agenda.properties[made].get(POOL), scope, replacing)
+        agenda.properties[made][POOL] = Written(line, scope)
+        return True
     name = atoms[0] if len(atoms) == 1 and isinstance(atoms[0], syn.Word) else None
     if name is None or not line.colon or name.text == "repeat":
         return False

@@ -24,6 +24,7 @@ from rulesdsl.language.syntax.keywords import keywords
 DEEPEST_KIND = 20
 LARGEST_GRID = 50
 PROPERTIES = tuple(word for word in keywords("in a kind") if word != "plural")
+POOL = "made in play"
 DESCRIPTION = "description of"
 """The field that holds a thing's `##` comment. No author can write this name."""
 
@@ -140,6 +141,9 @@ def _member(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
             _once(agenda.properties[kind].get("switched off"), syn.Word(line.span, line.source))
             agenda.properties[kind]["switched off"] = Written(line, scope)
             agenda.later.append(partial(_switch, kind, line, scope))
+        case [syn.Word(text="made"), syn.Word(text="in"), syn.Word(text="play")]:
+            _once(agenda.properties[kind].get(POOL), syn.Word(line.span, POOL))
+            agenda.properties[kind][POOL] = Written(line, scope)
         case [syn.Word(text="var"), syn.Word() as name]:
             cells.declare_cell(name, line, "var", scope, agenda)
         case [syn.Word() as name] if name.text in PROPERTIES or (

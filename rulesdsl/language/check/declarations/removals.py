@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.advice.misdeclared import opening_of
+from rulesdsl.language.check.declarations.kinds import POOL
 from rulesdsl.language.check.environment import World, duplicate, mistake
 from rulesdsl.language.check.pending import Agenda
 from rulesdsl.language.check.scope import Scope
@@ -54,7 +55,10 @@ class Removals:
                 if is_old and made.parent is parent and (pack, made) not in agenda.renewed:
                     removed[made] = span
         for made in world.rules.definitions:
-            copies = agenda.properties.get(made, {}).get("copies")
+            given = agenda.properties.get(made, {})
+            copies, pool = given.get("copies"), given.get(POOL)
+            if copies and pool and copies.scope.pack == pool.scope.pack:
+                continue
             if copies and [line.source.strip("0") for line in copies.line.children] == [""]:
                 removed[made] = copies.line.children[0].span
         spans = {made.span: span for made, span in removed.items()}

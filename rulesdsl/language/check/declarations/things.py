@@ -11,7 +11,7 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.declarations import tables
 from rulesdsl.language.check.declarations.definitions import MOST_THINGS, add_definition
-from rulesdsl.language.check.declarations.kinds import DESCRIPTION
+from rulesdsl.language.check.declarations.kinds import DESCRIPTION, POOL
 from rulesdsl.language.check.environment import GivingUp, Mistake, World, mistake
 from rulesdsl.language.check.expressions.constants import NotConstant, evaluate
 from rulesdsl.language.check.expressions.templates import template
@@ -26,11 +26,13 @@ from rulesdsl.language.model.symbols import (
     Field,
     Formula,
     Kind,
+    Local,
     Picture,
+    Pool,
     Thing,
     Value,
 )
-from rulesdsl.language.model.types import NUMBER, Type, list_of
+from rulesdsl.language.model.types import FLAG, NUMBER, Type, list_of, thing_of
 from rulesdsl.language.model.values import empty
 from rulesdsl.language.model.words import in_words
 from rulesdsl.language.syntax import nodes as syn
@@ -54,6 +56,15 @@ def is_link(field: Field) -> bool:
     return bool(item and item.kind and item.kind.links is field)
 
 
+def _in_a_zone_and(own: Formula | None, kind: Kind) -> Formula:
+    span = own.span if own else kind.span
+    this = (own and own.this) or Local("this", span, thing_of(kind))
+    zone = tree.Builtin(span, Type("zone", kind), "zone", [tree.ReadLocal(span, this.type, this)])
+    test = tree.Builtin(span, FLAG, "!=", [zone, tree.Constant(span, zone.type, None)])
+    both = tree.Builtin(span, FLAG, "and", [test, own.value]) if own else test
+    return Formula(both, this, own.source if own else "", span)
+
+
 class Things:
     """Values are worked out when first needed, as one thing's may depend on another's."""
 
@@ -63,6 +74,7 @@ class Things:
         self.open: set[tuple[Thing, Field]] = set()
         self.expanded: set[Definition] = set()
         self.texts: dict[int, tree.Template] = {}
+        self.pools: dict[int, Pool | None] = {}
         self.count = self.work = self.expanding = 0
         self.subkinds: dict[Kind | None, list[Kind]] = defaultdict(list)
         for kind in self.rules.kinds.values():
@@ -96,6 +108,7 @@ class Things:
                         self._start(thing, field)
                     except NotConstant:
                         continue
+        self._only_while_made()
 
     def field(self, thing: Thing, field: Field) -> Value:
         if field.changeable or field.zone:
@@ -111,7 +124,7 @@ class Things:
     def every(self, kind: Kind) -> tuple[Thing, ...]:
         if self.rules.player.is_a(kind):
             raise NotConstant
-        return tuple(t for k in self._family(kind) for d in k.definitions for t in self._expand(d))
+        return tuple(t for k in self._family(kind) for d in k.definitions for t in self._given(d))
 
     def spend(self, cost: int, span: Span) -> None:
         self.work += cost
@@ -183,20 +196,70 @@ class Things:
         if written_copies := self.agenda.properties[definition].get("copies"):
             formula = self._property(written_copies, NUMBER)
             given, span = self.fixed(formula, "The number of copies", first), formula.span
-            if not isinstance(given, int) or given < 1:
+            if not isinstance(given, int) or given < (
+                0 if POOL in self.agenda.properties[definition] else 1
+            ):
                 advice = "To leave it out of the game, write `copies: 0`."
                 raise mistake("out-of-range", span, "There must be at least 1 copy.", advice)
             times = given
-        total = times * prod(map(len, lists))
+        pool = self._pool(definition)
+        each = times + (pool.limit if pool else 0)
+        total = each * prod(map(len, lists))
         if self.count + total - 1 > MOST_THINGS:
-            raise mistake("limit", span, f"A game has at most {MOST_THINGS:,} things, with copies.")
+            advice = f"Each thing has as many spare copies as its `{POOL}` allows."
+            raise mistake(
+                "limit",
+                span,
+                f"A game has at most {MOST_THINGS:,} things, with copies.",
+                advice if pool else None,
+            )
         if total > 1 and definition.children:
             raise mistake("misplaced", span, "A thing with things inside it cannot have copies.")
         self.count += total - 1
         definition.things += [Thing(definition) for _ in range(total - 1)]
-        rows = (row for row in product(*lists) for _ in range(times))
-        for thing, row in zip(definition.things, rows, strict=True):
-            thing.values.update(zip(varied, row, strict=True))
+        for start, row in zip(range(0, total, each), product(*lists), strict=True):
+            spares = definition.things[start + times : start + each]
+            for thing in definition.things[start : start + each]:
+                thing.values.update(zip(varied, row, strict=True))
+                thing.spares = spares
+            for thing in spares:
+                thing.pool = pool
+
+    def _given(self, definition: Definition) -> list[Thing]:
+        """The copies that there are before any is made."""
+        return [thing for thing in self._expand(definition) if not thing.pool]
+
+    def _pool(self, definition: Definition) -> Pool | None:
+        if (written := self._written(definition.things[0], POOL)) is None:
+            return None
+        if id(written) not in self.pools:
+            self.pools[id(written)] = None
+            formula = self._property(written, NUMBER)
+            limit = self.fixed(formula, "The most that can be made")
+            if not isinstance(limit, int) or limit < 1:
+                raise mistake("out-of-range", formula.span, "At least 1 must be allowed.")
+            if not any(definition.kind.is_a(zone.type.of) for zone in self._zones()):
+                message = f"What is made goes in a zone, and none holds {definition.kind.plural}."
+                raise mistake("misplaced", written.line.span, message)
+            self.pools[id(written)] = Pool(limit)
+        if (pool := self.pools[id(written)]) is None:
+            raise Mistake
+        return pool
+
+    def _zones(self) -> list[Cell]:
+        fields = [field for kind in self.rules.kinds.values() for field in kind.fields.values()]
+        return [cell for cell in (*self.rules.variables, *fields) if cell.zone]
+
+    def _only_while_made(self) -> None:
+        """A spare copy is not active while it waits in its pool."""
+        active, made = self.rules.root.fields["active"], dict[object, Formula]()
+        for thing in (thing for thing in self.rules.things if thing.pool):
+            own = thing.formulas.get(active)
+            if own or thing.values.pop(active, False):
+                key = own or thing.kind.family
+                if key not in made:
+                    made[key] = _in_a_zone_and(own, thing.kind.family)
+                thing.formulas[active] = made[key]
 
     def _property(self, written: Written, type: Type) -> Formula:
         return tables.formula(written.line, written.scope.without_effects("in a field"), type)
@@ -204,8 +267,7 @@ class Things:
     def _number(self) -> None:
         """Gives things their indexes, those that zones can hold first; and zones their numbers."""
         rules = self.rules
-        fields = [field for kind in rules.kinds.values() for field in kind.fields.values()]
-        zones: list[Cell] = [cell for cell in (*rules.variables, *fields) if cell.zone]
+        zones = self._zones()
         movable = {cell.type.of.family for cell in zones}
 
         def number(kind: Kind) -> None:
@@ -331,7 +393,7 @@ class Things:
         if field.type.item:
             kind = field.type.element.of
             return tuple(
-                t for d in definition.children if d.kind.is_a(kind) for t in self._expand(d)
+                t for d in definition.children if d.kind.is_a(kind) for t in self._given(d)
             )
         known: dict[str, Value] = {"active": True, "title": definition.label}
         return known.get(field.name, empty(field))

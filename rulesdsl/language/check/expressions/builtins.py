@@ -155,7 +155,7 @@ def position(scope: Scope, span: Span, item: Expr, items: Expr) -> Expr | None:
 
 @builds("copies")
 def copies(scope: Scope, span: Span, thing: Expr) -> Expr | None:
-    if isinstance(thing, Constant) and isinstance(thing.value, Thing):
+    if isinstance(thing, Constant) and isinstance(thing.value, Thing) and not thing.value.spares:
         return Constant(span, list_of(thing.type), tuple(thing.value.copies))
     return builtin(span, list_of(thing.type), "copies", thing)
 
@@ -199,6 +199,18 @@ def _to_zone(op: str) -> Build:
         return builtin(span, NOTHING, op, c.as_list(things) or things, zone)
 
     return build
+
+
+@builds("create")
+def create(scope: Scope, span: Span, model: Expr, zone: Expr) -> Expr:
+    _to_zone("put")(scope, span, model, zone)
+    named = model.value if isinstance(model, Constant) else None
+    models = [named] if isinstance(named, Thing) else scope.world.rules.things_of(model.type.of)
+    if models and not any(thing.spares for thing in models):
+        whose = f"`{named.definition.name}`" if isinstance(named, Thing) else f"`kind {model.type}`"
+        advice = f"Under {whose}, write `made in play: 5`, with the most that there can be at once."
+        raise mistake("missing-field", model.span, "Nothing says how many can be made.", advice)
+    return builtin(span, model.type, "create", model, zone)
 
 
 def _on_things(op: str) -> Build:
