@@ -1,4 +1,4 @@
 name: olympus
 version: 1.0.0
-language: 1
+language: 2
 description: Fight for Olympus, a duel of Greek heroes across six facing spaces. Unofficial, with cards of our own.
