@@ -52,11 +52,13 @@ _DATA_MODULES = (
 class Disk(Host):
     """WebAssembly is kept as such, and not as machine code: so an entry stays in its sandbox."""
 
-    def fetch_program(self, sources: Sequence[PackSource]) -> Program | None:
-        return _fetch(f"{_key(sources)}.program", Program)
+    def fetch_program(self, sources: Sequence[PackSource], name: str = "program") -> Program | None:
+        return _fetch(f"{_key(sources)}.{name}", Program)
 
-    def keep_program(self, sources: Sequence[PackSource], program: Program) -> None:
-        _store(f"{_key(sources)}.program", program)
+    def keep_program(
+        self, sources: Sequence[PackSource], program: Program, name: str = "program"
+    ) -> None:
+        _store(f"{_key(sources)}.{name}", program)
 
     def fetch_binary(self, sources: Sequence[PackSource], name: str) -> Binary | None:
         return _fetch(f"{_key(sources)}.{name}", Binary)

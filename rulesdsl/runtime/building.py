@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     from rulesdsl.language.check.load import Analysis
 
 
-def game_from(sources: Sequence[PackSource], host: Host = NO_HOST) -> Game:
+def game_from(sources: Sequence[PackSource], host: Host = NO_HOST, companion: bool = False) -> Game:
     """From a `Game.sources`. Raises `RulesError` if the packs have errors."""
+    if companion:
+        return game_from(sources, host).companion
     if program := host.fetch_program(sources):
         return Game(program, list(sources), host)
     from rulesdsl.language.check.load import analyse_sources
@@ -60,6 +62,7 @@ def replay_save(save: Save, game: Game, file: str, *, trace: bool = False) -> It
             script=opening.script,
             checked=opening.checked,
             trace=trace,
+            companion=opening.companion,
         )
     except (SettingsError, ScriptError) as error:
         raise saves.bad_save(file, f"This saved game cannot be set up. {error}") from None

@@ -10,6 +10,7 @@ from rulesdsl.compiler.ir.link import for_speed
 from rulesdsl.compiler.ir.listen import with_mailbox
 from rulesdsl.compiler.ir.nodes import Module
 from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.lower.program import Program
 from rulesdsl.compiler.wasm import TooLarge, assemble
 from rulesdsl.runtime.hosting import Host
 from rulesdsl.runtime.machines.choice import Compiled, best_executor, compile_binary
@@ -21,8 +22,9 @@ _FOR_BOTS = ("play_bot_games", "play_games", "play_out", "think")
 
 
 class Builds:
-    def __init__(self, module: Module, sources: Sequence[PackSource], host: Host) -> None:
-        self._module, self._sources, self._host = module, sources, host
+    def __init__(self, program: Program, sources: Sequence[PackSource], host: Host) -> None:
+        self._module, self._sources, self._host = program.module, sources, host
+        self._variant = "companion-" * program.links.is_companion
 
     @cached_property
     def fast(self) -> Compiled:
@@ -38,6 +40,7 @@ class Builds:
             return None
 
     def _build(self, name: str, prepare: Callable[[Module], Module]) -> Compiled:
+        name = self._variant + name
         binary = self._host.fetch_binary(self._sources, name)
         if binary is None:
             binary = assemble(prepare(self._module))

@@ -36,7 +36,7 @@ class Game:
         self.program = program
         self.sources = sources
         self.host = host
-        self.builds = Builds(program.module, sources, host)
+        self.builds = Builds(program, sources, host)
         self.names = Names(program.rules)
         self.title = program.rules.title
         self.min_players = program.rules.min_players
@@ -61,6 +61,7 @@ class Game:
         script: Mapping[str, Any] | None = None,
         checked: bool = False,
         trace: bool = False,
+        companion: bool = False,
     ) -> State:
         """Sets a game up, and runs it to its first decision. Without a seed, each game differs.
 
@@ -69,7 +70,8 @@ class Game:
         all that comes after the list, is left to chance.
 
         With `checked`, a broken invariant is a `RuleFault`. With `trace`, `State.log` has the trace
-        at hand. Raises `SettingsError`, `ScriptError` or `RuleFault`.
+        at hand. With `companion`, each draw, deal and roll is asked of people at a real table.
+        Raises `SettingsError`, `ScriptError` or `RuleFault`.
         """
         opening = Opening(
             count_players(self.program.rules, players),
@@ -77,8 +79,9 @@ class Game:
             self.settle(settings),
             read_script(script or {}, self.names)[1],
             bool(checked),
+            bool(companion or self.program.links.is_companion),
         )
-        return State(self, opening, trace)
+        return State(self.companion if opening.companion else self, opening, trace)
 
     def settle(self, settings: Mapping[str, Any] | None) -> dict[str, Any]:
         """The given settings, checked, and spelled as the rules spell them."""
@@ -99,6 +102,19 @@ class Game:
     def files(self) -> dict[str, str]:
         """Each source's text, by the name that spans give its file."""
         return {f"{p.root}/{path}": text for p in self.sources for path, text in p.files.items()}
+
+    @cached_property
+    def companion(self) -> Game:
+        """The same rules, compiled so that chance is asked of people."""
+        if self.program.links.is_companion:
+            return self
+        program = self.host.fetch_program(self.sources, "companion")
+        if program is None:
+            from rulesdsl.compiler.lower.compiler import compile_rules
+
+            program = compile_rules(self.program.rules, companion=True)
+            self.host.keep_program(self.sources, program, "companion")
+        return Game(program, self.sources, self.host)
 
     @cached_property
     def runner(self) -> Runner:
@@ -126,7 +142,7 @@ class Game:
         """A pickle holds the packs' text, and not the machines that run it."""
         from rulesdsl.runtime.building import game_from
 
-        return game_from, (self.sources, self.host)
+        return game_from, (self.sources, self.host, bool(self.program.links.is_companion))
 
     def __repr__(self) -> str:
         return f"<Game {self.title}>"

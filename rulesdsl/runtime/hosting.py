@@ -13,10 +13,12 @@ from rulesdsl.runtime.saves import PackSource
 class Host:
     """This one keeps nothing, and has no files."""
 
-    def fetch_program(self, sources: Sequence[PackSource]) -> Program | None:
+    def fetch_program(self, sources: Sequence[PackSource], name: str = "program") -> Program | None:
         return None
 
-    def keep_program(self, sources: Sequence[PackSource], program: Program) -> None:
+    def keep_program(
+        self, sources: Sequence[PackSource], program: Program, name: str = "program"
+    ) -> None:
         pass
 
     def fetch_binary(self, sources: Sequence[PackSource], name: str) -> Binary | None:

@@ -103,13 +103,28 @@ class Inspector:
     def knowers(self, thing: Thing) -> int:
         """The seats that know a thing, as bits."""
         links = self.program.links
+        if self.is_stand_in(thing):
+            return 0
         if not links.has_secrets or thing.index > links.movable:
             return -1
         return self.ask("knowers", word_of(thing))
 
     def observe(self, seat: int) -> Sequence[int]:
         """By the index of a movable thing: not 0 if the seat knows it."""
-        return self.machine.read(self.ask("observe", seat), self.program.links.movable + 1)
+        links = self.program.links
+        seen = self.machine.read(self.ask("observe", seat), links.movable + 1)
+        for thing in self.program.rules.things[: links.movable * links.is_companion]:
+            seen[thing.index] *= not self.is_stand_in(thing)
+        return seen
+
+    def is_stand_in(self, thing: Thing) -> bool:
+        """In a companion: whether what really lies in its place has yet to be told."""
+        links = self.program.links
+        if not links.is_companion or thing.index > links.movable:
+            return False
+        batch = self.machine.get(links.batches + thing.index)
+        is_in_a_heap = batch == self.zone_of(thing) and not self.machine.get(links.ordered + batch)
+        return bool(batch) and not is_in_a_heap
 
     def viewers(self, zone: int) -> int:
         """The seats that see a zone, as bits."""

@@ -87,6 +87,10 @@ class Reader(Inspector):
     def value(self, type: Type, word: int, separator: str = ", ") -> Phrase:
         return self._phrase(self.decode(type, word), separator)
 
+    def spell(self, value: Decoded) -> str:
+        """For a reader who knows everything."""
+        return render(self._phrase(value))
+
     def _phrase(self, value: Decoded, separator: str = ", ") -> Phrase:
         match value:
             case Thing() | str():

@@ -54,7 +54,7 @@ class Names:
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.model_of = {thing: self._first_alike(thing) for thing in rules.things}
+        self.model_of = {thing: rules.first_alike(thing) for thing in rules.things}
         models = [thing for thing, model in self.model_of.items() if thing is model]
         ids = dict(zip(models, numbered(map(title_of, models)), strict=True))
         self.thing_ids = {thing: ids[model] for thing, model in self.model_of.items()}
@@ -72,11 +72,6 @@ class Names:
         for thing in rules.things:
             if (key := folded(thing.definition.name)) not in titled:
                 self._things[key].append(thing)
-
-    def _first_alike(self, thing: Thing) -> Thing:
-        if thing.index > self.rules.movable:
-            return thing
-        return next((copy for copy in thing.copies if copy.values == thing.values), thing)
 
     def thing(self, word: int) -> Thing:
         return self.rules.things[word - THING - 1]

@@ -17,6 +17,7 @@ from rulesdsl.compiler.lower.program import WHOLE_GAME, Program
 from rulesdsl.language.model.symbols import Thing
 from rulesdsl.runtime.builds import PRESERVED, Builds
 from rulesdsl.runtime.causes import Causes, Change, Frame
+from rulesdsl.runtime.companion import read_inquiry
 from rulesdsl.runtime.errors import RuleFault, SettingsError
 from rulesdsl.runtime.log import SECRET_MOVE, Entry, Sort, tell
 from rulesdsl.runtime.machines.interpreter import Interpreter, Listener
@@ -74,6 +75,7 @@ class Runner:
         self.sources = sources
         self.program = program
         self.names = names
+        self._answer = "answer_at_table" if program.links.is_companion else "answer"
         listeners: dict[int, Listener] = {
             Channel.SAY: self._on_say,
             Channel.PROMPT: self._on_prompt,
@@ -163,7 +165,9 @@ class Runner:
         question = None
         if self.machine.get(layout.ASK_SEAT) >= 0:
             knowers = functools.cache(self.knowers)
-            question = read_question(self.reader, self._prompt, self._labels, knowers)
+            question = read_inquiry(self.reader) or read_question(
+                self.reader, self._prompt, self._labels, knowers
+            )
         return Position(
             self.image(), self._script, question, self._moves, tuple(self._causes.frames)
         )
@@ -186,7 +190,7 @@ class Runner:
 
         None if the move must be made by `play`: it faults, is traced or scripted, or interpreted.
         """
-        return self._run_quietly(position, (("answer", index),), position.moves + 1, checked)
+        return self._run_quietly(position, ((self._answer, index),), position.moves + 1, checked)
 
     def start(self, blank: Position, seed: int, entry: int, log: list[Entry]) -> Position:
         with self.at(blank, log) as machine:
@@ -205,7 +209,7 @@ class Runner:
             known = {t: self._onlookers(t) | self.knowers(t) & chooser for t in mentions(label)}
             place = len(log)
             log.append(self._move_entry(question, label, known.__getitem__))
-            machine.call("answer", move.index)
+            machine.call(self._answer, move.index)
             if known:
                 log[place] = self._move_entry(question, label, lambda t: known[t] | self.knowers(t))
             return self.position()
@@ -215,7 +219,7 @@ class Runner:
         if position.word(layout.ASK_SEAT) < 0:
             return position
         with self.at(position, log) as machine:
-            machine.call("answer", layout.AGAIN)
+            machine.call(self._answer, layout.AGAIN)
             return self.position()
 
     def interrupt(self, position: Position, entry: int, log: list[Entry]) -> Position:

@@ -10,7 +10,8 @@ from typing import Any
 from rulesdsl.diagnostics.record import Diagnostic, RulesError, Span
 
 FORMAT = "rulesdsl save"
-VERSION = 1
+VERSION = 2
+"""The newest. A game is saved in format 1 unless it needs more."""
 DEEPEST = 50
 _START = f'{{\n "format": "{FORMAT}"'
 
@@ -36,6 +37,7 @@ class Opening:
     settings: dict[str, Any]
     script: dict[str, Any] = field(default_factory=dict)
     checked: bool = False
+    companion: bool = False
 
 
 @dataclass(frozen=True)
@@ -57,12 +59,13 @@ def encode(save: Save) -> str:
     opening = save.opening
     content = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if opening.companion else 1,
         "players": opening.players,
         "seed": str(opening.seed),
         "settings": opening.settings,
         "script": opening.script,
         "checked": opening.checked,
+        **({"companion": True} if opening.companion else {}),
         "notes": save.notes,
         "moves": save.steps,
         "packs": [
@@ -93,7 +96,7 @@ def decode(text: str | bytes, file: str) -> Save:
         )
     if _is_too_deep(content):
         raise bad_save(file, f"This saved game is damaged: it is nested more than {DEEPEST} deep.")
-    if content.pop("checksum", None) != checksum(content) or version != VERSION:
+    if content.pop("checksum", None) != checksum(content) or version not in (1, VERSION):
         raise bad_save(
             file,
             "This saved game has been edited or damaged: it does not match its checksum.",
@@ -118,6 +121,7 @@ def decode(text: str | bytes, file: str) -> Save:
         part(content, "settings", dict),
         part(content, "script", dict),
         part(content, "checked", bool),
+        version > 1 and part(content, "companion", bool),
     )
     return Save(packs, opening, part(content, "moves", list), part(content, "notes", dict))
 

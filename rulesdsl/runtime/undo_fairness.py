@@ -17,6 +17,8 @@ def may_have_learned(state: State, seat: int) -> bool:
 
     The last is tried out: the move must look the same after other deals of the hidden things.
     """
+    if state.game.program.links.is_companion:
+        return False  # The real table has not changed, and a wrong entry must be put right.
     before = state.clone()
     before.undo()
     if before.position.image[_GENERATOR] != state.position.image[_GENERATOR]:

@@ -127,7 +127,7 @@ def resealed(text, **changes):
         (lambda text: text[:-3], "is cut off"),
         (lambda text: text.replace('"Draw"\n', '"Pass"\n'), "edited or damaged"),
         (lambda text: text.replace('"players": 3,', '"players": 3'), "edited or damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer rulesdsl"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "newer rulesdsl"),
         (lambda text: "[" * 100_000, "not a saved game"),
         (lambda text: b"\xff\xd8\xff\xe0", "not a saved game"),
         (lambda text: "{}", "not a saved game"),

@@ -54,6 +54,8 @@ DECISIONS = 10
 """Less `INLINE`, how many decisions a simulated game has made."""
 TRACKING = 11
 """How many things have been looked at since the last decision, to follow who knows what."""
+THINKING = 16
+"""Not 0 while the state is one that a bot imagines."""
 
 STATE = 64
 MODE = STATE
@@ -78,8 +80,13 @@ GENERATOR = STATE + 14
 """Ten words for the kernel: the generator, and its counters."""
 REMOVALS = GENERATOR + 4
 """How many things have left play. Each has its number in the table `below`, as their order."""
+BETWEEN = GENERATOR + 6
+"""Not 0 between two games of a series. An ending is then that of the whole series."""
 SCORES = STATE + 24
 HEADER_END = SCORES + MOST_PLAYERS
+
+NEXT_GAME = 2
+"""In a series, the entry of `run` that follows an ending."""
 
 FULL_SITE = 0
 """The site of the fault for a full stack, where no line is known."""
@@ -131,6 +138,8 @@ class Links:
     zones: int
     has_secrets: int
     """Whether any zone is not seen by everyone. If not, there are no knowledge tables."""
+    has_series: int
+    is_companion: int
 
     # In the state, by movable thing. A zone is a list linked from its bottom to its top.
     zone_of: int
@@ -142,6 +151,10 @@ class Links:
     count: int
     knowledge: int
     """In the state, all 0 at the start: `2 * max_players * (movable + 1)` words for the kernel."""
+    batches: int
+    drawers: int
+    inquiry: int
+    """In a companion's state: by movable thing, by zone, and two words. See `companion`."""
     state_end: int
     """The end of the fixed part of the state, and so the first value of `M[SP]`."""
     stack_limit: int
@@ -156,6 +169,8 @@ class Links:
     """By thing: a small number, equal for things that look alike when hidden."""
     original: int
     """By thing: the id of the first of its copies."""
+    alike: int
+    """In a companion, by thing: the id of the first copy that nobody could tell from it."""
     rows: int
     """A count, then (address, first index, end index, words) of each table of per-thing variables
     whose rows go with the place, not with the identity, when hidden things are exchanged."""

@@ -23,6 +23,8 @@ UNMETERED = 400
 """How many statements may run without fuel being counted. Small games never count any."""
 STATEMENTS_A_STEP = 20
 NESTED_BUILDS = 25
+AT_TABLE = ("ask", "pick", "put", "reveal", "roll", "shuffle")
+"""The kernel's functions that may ask a question of their own, in a companion."""
 STACK_POINTER = load(const(at.SP))
 ENDLESS = "This rule runs on and on: it took too many steps without a player's decision."
 TOO_DEEP = "Rules set each other off too deep, and may never end."
@@ -284,6 +286,9 @@ class Code:
         return thing
 
     def kernel(self, name: str, *arguments: ir.Expr) -> ir.Local:
+        if self.links.is_companion and name in AT_TABLE:
+            name += "_at_table"
+            self.stack_uses += 1
         self.locals += 1
         self.add(ir.Call(self.locals - 1, name, list(arguments)))
         return ir.Local(self.locals - 1)

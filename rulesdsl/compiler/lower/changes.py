@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
@@ -208,14 +208,14 @@ def _refuse(code: Code, expr: tree.Builtin) -> None:
     code.fault_if(ONE, "{value}", values.value(code, expr.arguments[0]), TEXT, "refusal")
 
 
-def start_values(code: Code) -> None:
-    """Sets the variables whose first value is not a constant."""
+def start_values(code: Code, carried: Collection[Cell]) -> None:
+    """Sets the variables whose first value is not a constant, but for those `carried`."""
     for variable in code.rules.variables:
-        if variable.formula:
+        if variable.formula and variable not in carried:
             _start(code, variable, None, variable.formula)
     for thing in code.rules.things:
         for field, formula in thing.formulas.items():
-            if field.changeable:
+            if field.changeable and field not in carried:
                 seat = thing.index - code.rules.player.first
                 playing = binary(">", values.player_count(code), const(seat))
                 with code.when(playing if thing.kind is code.rules.player else ONE), code.freeing():

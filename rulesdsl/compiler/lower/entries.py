@@ -7,11 +7,12 @@ from functools import partial
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, negation
-from rulesdsl.compiler.kernel.layout import THING, Channel
-from rulesdsl.compiler.lower import cells, changes, messages, routines, statements, values
+from rulesdsl.compiler.kernel.layout import NEXT_GAME, THING, Channel
+from rulesdsl.compiler.lower import cells, changes, messages, routines, series, statements, values
 from rulesdsl.compiler.lower.builder import Code, Frame, Unit, plus
 from rulesdsl.compiler.lower.program import SETUP_ONLY, WHOLE_GAME
 from rulesdsl.language.model import tree
+from rulesdsl.language.model.rules import Series
 from rulesdsl.language.model.scenario import Expect, Run, Script, Step
 from rulesdsl.language.model.symbols import Cell, Field, Routine
 
@@ -27,6 +28,9 @@ def define_entries(unit: Unit, *, scenarios: bool) -> Entries:
     entries = Entries()
     runs: list[Lower] = [partial(_game, whole=True), partial(_game, whole=False)]
     assert (WHOLE_GAME, SETUP_ONLY) == (0, 1)
+    if rules.series:
+        assert len(runs) == NEXT_GAME
+        runs.append(partial(_next_game, rules.series))
     evaluations: list[Lower] = []
 
     def add(key: Step | Cell | Routine, to: list[Lower], lower: Lower) -> None:
@@ -79,13 +83,18 @@ def _choose(bodies: list[Lower], code: Code) -> None:
     code.switch(number, [(index, partial(case, lower)) for index, lower in enumerate(bodies)])
 
 
-def _game(code: Code, *, whole: bool) -> None:
+def _next_game(declared: Series, code: Code) -> None:
+    series.between_games(code, declared)
+    _game(code, whole=True, carried=frozenset(series.carried_cells(code.rules)))
+
+
+def _game(code: Code, *, whole: bool, carried: frozenset[Cell] = frozenset()) -> None:
     def start(inner: Code) -> None:
         inner.named("setup")
         with inner.freeing():
-            changes.start_values(inner)
+            changes.start_values(inner, carried)
 
-    code.call(code.unit.function("start_values", 0, code.span, start), [])
+    code.call(code.unit.function(("start", carried), 0, code.span, start), [])
     code.call(routines.function(code.unit, code.rules.standard["setup"]), [])
     if whole:
         play = code.rules.standard["play"]

@@ -17,7 +17,7 @@ ARENA_WORDS = 4 << 20
 
 
 class Memory:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, companion: bool = False) -> None:
         self.rules = rules
         self.words = [0] * at.HEADER_END
         self.texts = {"": 0}
@@ -32,6 +32,7 @@ class Memory:
         self.side = self._reserve(rules.twins is not None)
         """See `twins`."""
         knowledge = self._reserve(2 * rules.max_players * movable * secrets)
+        batches, drawers, inquiry = (self._reserve(n * companion) for n in (movable, zones, 2))
         state_end = len(self.words)
         self._reserve(STACK_WORDS + 8 * things)
         stack_limit = len(self.words)
@@ -52,6 +53,14 @@ class Memory:
             "movable": rules.movable,
             "zones": len(rules.zones),
             "has_secrets": int(secrets),
+            "has_series": int(rules.series is not None),
+            "is_companion": int(companion),
+            "batches": batches,
+            "drawers": drawers,
+            "inquiry": inquiry,
+            "alike": self.by_thing("alike", lambda t: THING + rules.first_alike(t).index)
+            if companion
+            else 0,
             "zone_of": zone_of,
             "above": above,
             "below": below,

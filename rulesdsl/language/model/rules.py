@@ -30,6 +30,16 @@ class Invariant:
 
 
 @dataclass(eq=False)
+class Series:
+    """Games follow each other until `end` holds. Only `carried` and the settings last."""
+
+    title: str
+    span: Span
+    carried: list[Cell]
+    end: Expr
+
+
+@dataclass(eq=False)
 class Zone:
     """One zone: a top-level one, or that of `holder`."""
 
@@ -72,6 +82,7 @@ class Rules:
     onces: list[Once] = field(default_factory=list)
     lastings: list[Lasting] = field(default_factory=list)
     twins: Twins | None = None
+    series: Series | None = None
     invariants: list[Invariant] = field(default_factory=list)
     phrasing: Phrasing = field(default_factory=Phrasing)
     lessons: list[Lesson] = field(default_factory=list)
@@ -87,6 +98,12 @@ class Rules:
     @property
     def settings(self) -> list[Variable]:
         return [variable for variable in self.variables if variable.setting]
+
+    def first_alike(self, thing: Thing) -> Thing:
+        """The first of its copies that nobody could tell from it in a zone."""
+        if thing.index > self.movable:
+            return thing
+        return next((copy for copy in thing.copies if copy.values == thing.values), thing)
 
     def things_of(self, kind: Kind) -> list[Thing]:
         return self.things[kind.first - 1 : kind.end - 1]

@@ -61,4 +61,5 @@ def all_rules(rules: Rules, *, constants: bool = True) -> list[object]:
         [made.effect.body for made in rules.definitions if made.effect],
         [formula.value for formula in dict.fromkeys(formulas) if formula],
         [invariant.condition for invariant in rules.invariants],
+        [rules.series.end] if rules.series else [],
     ]

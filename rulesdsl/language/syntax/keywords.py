@@ -56,6 +56,7 @@ KEYWORDS = (
     Keyword("event", "declaration"),
     Keyword("table of", "declaration"),
     Keyword("invariant", "declaration"),
+    Keyword("series", "declaration"),
     Keyword("scenario", "declaration"),
     Keyword("each of", "declaration"),
     Keyword("extend", "declaration"),

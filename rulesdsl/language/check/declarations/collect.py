@@ -19,6 +19,7 @@ from rulesdsl.language.check.advice.misdeclared import (
 from rulesdsl.language.check.declarations import cells, definitions, kinds, routines
 from rulesdsl.language.check.declarations.game import declare_game
 from rulesdsl.language.check.declarations.removals import Removals, is_removal, replaces_any
+from rulesdsl.language.check.declarations.series import declare_series
 from rulesdsl.language.check.declarations.tables import formula
 from rulesdsl.language.check.declarations.twins import declare_twins
 from rulesdsl.language.check.environment import Mistake, World, mistake, words_of
@@ -152,6 +153,8 @@ class Declarations:
                     declare_twins(line, scope, agenda, partial(self._declare_or_report, scope))
                 case "invariant", [syn.Text() as name]:
                     agenda.later.append(partial(self._invariant, name, line, scope))
+                case "series", [syn.Text() as name] if not inside:
+                    agenda.later.insert(0, partial(declare_series, name, line, scope))
                 case "scenario", [syn.Text()] if not inside:
                     agenda.scenarios.append(Written(line, scope))
                 case "game", [syn.Text()] if not inside:

@@ -1,0 +1,60 @@
+"""Words the questions that a companion asks of a real table. `kernel.companion` asks them."""
+
+from __future__ import annotations
+
+from rulesdsl.compiler.kernel import companion as kernel
+from rulesdsl.compiler.kernel.layout import ASK_SEAT, SKIP, THING
+from rulesdsl.language.model.english import spaced
+from rulesdsl.language.model.symbols import Thing
+from rulesdsl.runtime.messages import Reader
+from rulesdsl.runtime.names import title_of
+from rulesdsl.runtime.questions import Option, Question, pose
+
+_LEFT_TO_IT = "Let the program decide"
+_DRAWERS = {kernel.PEOPLE: "We draw", kernel.PROGRAM: "The program draws"}
+
+
+def read_inquiry(reader: Reader) -> Question | None:
+    """The open question, if it is one of these."""
+    links, machine = reader.program.links, reader.machine
+    sort, about = machine.read(links.inquiry, 2) if links.is_companion else (0, 0)
+    if not sort:
+        return None
+
+    def zone(number: int) -> str:
+        return spaced(reader.names.zone_title(number))
+
+    def outcome(word: int) -> str:
+        if word > THING:
+            return _label(reader.names.thing(word), reader)
+        return _LEFT_TO_IT if word == SKIP else str(word)
+
+    seat, site, address, count, _ = machine.read(ASK_SEAT, 5)
+    words = machine.read(address, count)
+    if sort == kernel.WHO_DRAWS:
+        prompt = f"Shuffle {zone(about)}. Who draws from it?"
+        labels = [_DRAWERS[word] for word in words]
+    elif sort in (kernel.ROLLED, kernel.PICKED):
+        prompt = f"Roll a die with {about} sides." if about else "Pick one of these at random."
+        labels = list(map(outcome, words))
+    else:
+        thing = reader.names.thing(about)
+        batch, now = machine.get(links.batches + thing.index), reader.zone_of(thing)
+        prompt = "Somebody else has that one. " if sort == kernel.SEEN_AGAIN else ""
+        prompt += f"What came from {zone(batch)}"
+        prompt += f" to {zone(now)}?" if now not in (0, batch) else "?"
+        labels = [outcome(THING + word) for word in words]
+    options = tuple(Option((label,), ()) for label in labels)
+    return pose(seat, reader.program.sites[site], (prompt,), options, reader.knowers)
+
+
+def _label(thing: Thing, reader: Reader) -> str:
+    """Its title, and what tells it from others of that title."""
+    title = title_of(thing)
+    others = [other for other in reader.names.things_called(title) if title_of(other) == title]
+    differing = [
+        value
+        for field, value in thing.values.items()
+        if not field.automatic and any(other.values.get(field) != value for other in others)
+    ]
+    return ", ".join([title, *map(reader.spell, differing)])
