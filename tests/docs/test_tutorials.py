@@ -1,6 +1,6 @@
 """Follows each tutorial as a reader would: makes its edits, runs its commands, compares the output.
 
-The sentence before a `rules` block says what to do with it. In a `console` block, `$` starts a
+The sentence before a file's text says what to do with it. In a `console` block, `$` starts a
 command, `Player 1> ` precedes what the reader types, and `...` stands for output that is left out.
 """
 
@@ -62,11 +62,11 @@ def edit(sentence, text, previous):
 def test_tutorial(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     blocks = BLOCK.findall(page.read_text("utf-8"))
-    assert {language for _, language, _ in blocks} == {"console", "rules"}
+    assert {language for _, language, _ in blocks} in ({"console", "rules"}, {"console", "csv"})
     previous = None
     for prose, language, text in blocks:
         sentence = " ".join(prose.strip().split("\n\n")[-1].split())
-        if language == "rules":
+        if language != "console":
             edit(sentence, text, previous)
         else:
             assert text.startswith("$ ")
@@ -75,8 +75,8 @@ def test_tutorial(page, tmp_path, monkeypatch):
         previous = sentence, text
 
 
-def test_all_four_are_found():
-    assert [page.stem for page in PAGES] == ["ci", "game", "hero", "villain"]
+def test_all_are_found():
+    assert [page.stem for page in PAGES] == ["box", "ci", "game", "hero", "villain"]
 
 
 @pytest.mark.parametrize("printed", ["b 1\n", "a\nb 1\nc\n", "a\nb\n", "x\na\nb 1\n"])

@@ -11,7 +11,7 @@ from rulesdsl.diagnostics.suggest import closest, offer
 from rulesdsl.language.packs import versions
 from rulesdsl.language.packs.bands import Band, read_percents
 from rulesdsl.language.packs.cells import Cell
-from rulesdsl.language.packs.layout import SHEET_ENDINGS, is_workbook, start_of
+from rulesdsl.language.packs.layout import SHEET_ENDINGS, YAML_ENDINGS, is_workbook, start_of
 from rulesdsl.language.packs.yaml_tree import Node, YamlList, YamlMap, read_yaml
 
 LANGUAGE = 2
@@ -27,7 +27,7 @@ _KEYS = (
     "sheets",
     "balance",
 )
-_SHEET_KEYS = ("kind", "inside", "tab", "columns", "replace")
+_SHEET_KEYS = ("kind", "table", "inside", "tab", "columns", "replace")
 _SHEET_EXAMPLE = "Under `sheets:`, write a file and the kind of its rows: `things.csv: my_kind`."
 _BAND_KEYS = ("wins", "bot", "players", "seat", "set")
 _PACK_NAME = re.compile(r"\w[\w-]{0,63}")
@@ -55,6 +55,8 @@ class Sheet:
     columns: tuple[tuple[Cell, Cell], ...] = ()
     replaces: Span | None = None
     """Where it is said that the rows take the place of the things that were there."""
+    is_table: bool = False
+    """The whole sheet is then one table, and `kind` names the field of `inside` that it gives."""
 
 
 @dataclass
@@ -183,6 +185,7 @@ class _Reader:
     def sheet(self, file: Cell, node: Node) -> None:
         given = self.entries(node, _SHEET_KEYS) if isinstance(node, YamlMap) else {"kind": node}
         kind, inside, tab = (self.text(given.get(key), key) for key in ("kind", "inside", "tab"))
+        table = self.text(given.get("table"), "table")
         path = posixpath.normpath(file.text.replace("\\", "/"))
         if path.startswith(("/", "../")) or ":" in path:
             advice = "Put the sheet in the pack's folder, and give its path from there."
@@ -190,7 +193,10 @@ class _Reader:
         elif not path.lower().endswith(SHEET_ENDINGS):
             advice = f"Save it as CSV or xlsx. A sheet ends in {', '.join(SHEET_ENDINGS)}."
             self.error(file.span, f"`{file.text}` cannot be read as a sheet.", advice)
-        elif kind is None or not kind.text:
+        elif table and (kind or not inside or path.lower().endswith(YAML_ENDINGS)):
+            advice = "Write `{table: FIELD, inside: KIND NAME}`, for a CSV file or a workbook."
+            self.error(table.span, "A table gives one field of one thing.", advice)
+        elif (kind := kind or table) is None or not kind.text:
             self.error(file.span, f"`{file.text}` needs its kind.", _SHEET_EXAMPLE)
         elif tab and not is_workbook(path):
             self.error(tab.span, f"`{file.text}` has no tabs.", "Only .xlsx and .ods files do.")
@@ -198,7 +204,7 @@ class _Reader:
             columns = self.columns(given["columns"]) if "columns" in given else ()
             replaces = self.yes_at(given.get("replace"), "replace")
             self.manifest.sheets.append(
-                Sheet(path, file.span, kind, inside, tab, columns, replaces)
+                Sheet(path, file.span, kind, inside, tab, columns, replaces, table is not None)
             )
 
     def yes_at(self, node: Node | None, key: str) -> Span | None:

@@ -27,11 +27,13 @@ from rulesdsl.language.syntax.grammar import is_name
 from rulesdsl.language.syntax.lines import plain_signs
 from rulesdsl.runtime.building import game_of
 from rulesdsl.runtime.machines.choice import best_executor
+from rulesdsl.tools.scaffold.sheets import filled
 from rulesdsl.tools.scaffold.skeleton import can_be_defined, escaped, skeleton
 from rulesdsl.tools.testing.random_games import USUAL_GAMES, random_games
 
 WORKFLOW = ".github/workflows/rules.yml"
 LONGEST_TITLE = 80
+_SHEET_SET = re.compile(rf"{TEMPLATES}([\w-]+)\.sheets\.template")
 _DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 
@@ -92,7 +94,7 @@ def find_kind(base: Analysis, word: str) -> Kind:
     by_case = {name.casefold(): kind for name, kind in kinds.items()}
     if kind := kinds.get(typed) or by_case.get(typed.casefold()):
         return kind
-    meant = closest(typed, kinds)
+    meant = closest(typed, [*kinds, *sheet_sets(base)])
     hint = offer(meant) or f"Its kinds are: {', '.join(kinds) or 'none'}."
     raise CannotStart(f"{rules.title} has no kind `{word}` that you can add to. {hint}")
 
@@ -134,6 +136,24 @@ def new_thing(
         obstacle = " ".join(filter(None, [problem.message, problem.help]))
         return Draft(frame | {file: _set_aside(text, obstacle)}, name, obstacle)
     return Draft(frame | {file: text}, name)
+
+
+def sheet_sets(base: Analysis) -> dict[str, str]:
+    """The templates that list sheets of what the game has, by name."""
+    paths = ((path, text) for pack in base.packs for path, text in pack.files.items())
+    return {found[1]: text for path, text in paths if (found := _SHEET_SET.fullmatch(path))}
+
+
+def new_sheets(base: Analysis, word: str, title: str, taken: Collection[str] = ()) -> Draft:
+    """A new pack with the sheets that a template lists, filled in so that it changes nothing."""
+    name = pack_name(title, [*taken, *(pack.name for pack in base.packs)])
+    made = _frame(name, f"{title}, for {base.checked().title}", base.packs[-1])
+    made[MANIFEST] += sheet_sets(base)[word]
+    packs = [*((pack.root, pack.files) for pack in base.packs), (f"new/{name}", made)]
+    (listed,) = (s.manifest.sheets for s in gather_texts(packs).sources if s.name == name)
+    made |= {sheet.path: filled(sheet, base) for sheet in listed if sheet.path.endswith(".csv")}
+    _with(base, None, made, name).checked()
+    return Draft(made)
 
 
 def _shipped(base: Analysis, kind: Kind) -> str | None:

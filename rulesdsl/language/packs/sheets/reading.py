@@ -12,6 +12,7 @@ from rulesdsl.language.packs.sheets.columns import Columns
 from rulesdsl.language.packs.sheets.declared import Declared
 from rulesdsl.language.packs.sheets.grid import Grid, too_many_rows
 from rulesdsl.language.packs.sheets.rows import Reader, Row
+from rulesdsl.language.packs.sheets.tables import fit, table_lines
 from rulesdsl.language.packs.sheets.things import Translator, declare
 from rulesdsl.language.packs.sheets.values import words_of
 from rulesdsl.language.packs.source import Source
@@ -40,7 +41,11 @@ def read_sheets(
         declare(rows, kind, declared)
         tables.append((source, reader, rows))
     for source, reader, rows in tables:
-        made = Translator(reader.sheet, reader.columns, declared, problems).lines(rows)
+        translator = Translator(reader.sheet, reader.columns, declared, problems)
+        if reader.sheet.is_table:
+            made = table_lines(reader.grid, translator) if reader.grid else []
+        else:
+            made = translator.lines(rows)
         lines[source.name].setdefault(reader.sheet.path, []).extend(made)
     return grids, list(dict.fromkeys(problems))
 
@@ -56,12 +61,16 @@ def _rows(source: Source, reader: Reader) -> list[Row]:
             message = f"This pack has no file `{sheet.path}`."
             problems.append(Diagnostic("bad-sheet", message, sheet.span, advice, fix=meant))
         return []
-    known, rows = len(problems), []
+    known, rows, is_filled = len(problems), [], False
     try:
-        rows = reader.read(text, file)
+        if sheet.is_table:
+            grid = reader.cells(text, file, fit)
+            is_filled = any(fit([cell.text for cell in row]) for _, row in grid.rows)
+        else:
+            rows = reader.read(text, file)
     except RulesError as error:
         problems += error.diagnostics
-    if not rows and len(problems) == known:
+    if not (rows or is_filled) and len(problems) == known:
         message, advice = "This sheet has no rows.", "Fill it in, or take it out of `sheets:`."
         problems.append(Diagnostic("not-loaded", message, start_of(file), advice, "warning"))
     return rows

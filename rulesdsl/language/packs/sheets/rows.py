@@ -14,7 +14,7 @@ from rulesdsl.language.packs.layout import YAML_ENDINGS, is_workbook, start_of
 from rulesdsl.language.packs.manifest import Sheet
 from rulesdsl.language.packs.sheets import strays
 from rulesdsl.language.packs.sheets.columns import COPIES, IGNORED, NAME, Columns
-from rulesdsl.language.packs.sheets.grid import TITLE_ROWS, Grid, delimiter_of, read_grid
+from rulesdsl.language.packs.sheets.grid import TITLE_ROWS, Fit, Grid, delimiter_of, read_grid
 from rulesdsl.language.packs.workbook import stretch_of, tab_key
 from rulesdsl.language.packs.yaml_tree import Node, YamlList, YamlMap, read_yaml
 
@@ -41,12 +41,18 @@ class Reader:
                 raise RulesError([Diagnostic("bad-manifest", message, use.span, advice, fix=meant)])
         if file.lower().endswith(YAML_ENDINGS):
             return self._from_yaml(text, file)
+        return self._from_grid(
+            [row for _, row in self.cells(text, file, self.columns.fit).rows], file
+        )
+
+    def cells(self, text: str, file: str, fit: Fit) -> Grid:
+        """Raises `RulesError`."""
         document = Document(file, text)
         if is_workbook(file):
             self.grid = read_grid(document, *stretch_of(text, self.sheet), ",", tab_key(self.sheet))
         else:
-            self.grid = read_grid(document, 0, len(text), delimiter_of(text, self.columns.fit))
-        return self._from_grid([cells for _, cells in self.grid.rows], file)
+            self.grid = read_grid(document, 0, len(text), delimiter_of(text, fit))
+        return self.grid
 
     def _report(
         self, span: Span, message: str, advice: str, *notes: Note, code: str = "bad-sheet"

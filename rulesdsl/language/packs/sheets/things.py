@@ -51,7 +51,11 @@ class Translator:
         things = [thing for row in self.merged(rows) if (thing := self.thing(row))]
         if span := self.sheet.replaces:
             words: list[n.Atom] = [n.Word(span, "replace"), n.Word(span, "every")]
-            things.insert(0, _line(span, [*words, n.Word(self.sheet.kind.span, self.kind)], []))
+            things.insert(0, line_of(span, [*words, n.Word(self.sheet.kind.span, self.kind)], []))
+        return self.placed("extend", things)
+
+    def placed(self, opening: str, things: list[n.Line]) -> list[n.Line]:
+        """Puts lines under the thing that the sheet is `inside`, if any."""
         inside = self.sheet.inside
         if inside is None or not things:
             return things
@@ -62,8 +66,8 @@ class Translator:
             return []
         start = inside.span._replace(end=inside.span.column + len(kind))
         place = inside.place(Span("", 1, len(kind) + 2, len(inside.text) + 1))
-        atoms = [n.Word(start, "extend"), n.Word(start, kind), _name(name.strip('"'), place)]
-        return [_line(inside.span, atoms, things)]
+        atoms = [n.Word(start, opening), n.Word(start, kind), _name(name.strip('"'), place)]
+        return [line_of(inside.span, atoms, things)]
 
     def merged(self, rows: list[Row]) -> list[Row]:
         """Rows that are alike but for their counts are copies of one thing."""
@@ -103,7 +107,7 @@ class Translator:
         if title:
             atoms.append(_text(words_of(title), title.span))
         body = [line for use, column in columns.items() for line in self.field(use, *column)]
-        line = _line(name.span, atoms, body + (self.parse(effect) if effect else []))
+        line = line_of(name.span, atoms, body + (self.parse(effect) if effect else []))
         line.doc = doc.text.strip() if doc else ""
         return line
 
@@ -135,7 +139,7 @@ class Translator:
         if not body:
             return []
         if is_varied:
-            line = _line(value.span, [n.Word(heading.span, "copy")], body)
+            line = line_of(value.span, [n.Word(heading.span, "copy")], body)
             each = n.Phrase(heading.span, [n.Word(heading.span, name)])
             line.tails, line.source = [n.Keyed(heading.span, "for each", each)], words_of(heading)
             return [line]
@@ -143,7 +147,7 @@ class Translator:
             advice = "Name a field, or start the heading with `#` to leave the column out."
             self.error(heading.span, f"`{words_of(heading)}` cannot be a field.", advice)
             return []
-        return [_line(value.span, [n.Word(heading.span, use)], body)]
+        return [line_of(value.span, [n.Word(heading.span, use)], body)]
 
     def value(self, cell: Cell, use: str, type_: Written) -> list[n.Line]:
         text, is_field = plain_signs(cell.text).strip(), use in self.columns.fields
@@ -151,7 +155,7 @@ class Translator:
             written = re.sub(r'(["\\])', r"\\\1", words_of(cell))
             return self.parse(replace(cell, text=f'"{written}"'))
         if type_ == Written(item="text") or (use == "back" and not text.startswith(_QUOTES)):
-            return [_line(cell.span, [_text(text, cell.span)], [])]
+            return [line_of(cell.span, [_text(text, cell.span)], [])]
         if use == COPIES and (count := count_of(cell)) is not None:
             return self.parse(replace(cell, text=str(count)))
         try:
@@ -214,7 +218,7 @@ def _text(text: str, span: Span) -> n.Text:
     return n.Text(span, [text] if text else [], re.sub(r'(["\\{])', r"\\\1", text))
 
 
-def _line(span: Span, atoms: list[n.Atom], children: list[n.Line]) -> n.Line:
+def line_of(span: Span, atoms: list[n.Atom], children: list[n.Line]) -> n.Line:
     source = " ".join(
         f'"{atom.raw}"' if isinstance(atom, n.Text) else atom.text
         for atom in atoms
