@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
-from rulesdsl.language.packs import layout, limits
+from rulesdsl.language.packs import layout, limits, pictures
 from rulesdsl.language.packs.decode import decode, tidy
 from rulesdsl.language.packs.layout import MANIFEST, start_of
 from rulesdsl.language.packs.manifest import Manifest
@@ -51,6 +51,7 @@ class _FolderReader:
         self.read_manifest()
         sheets = {sheet.path for sheet in self.source.manifest.sheets}
         found = {*self.walk(), *filter(self.is_unsaved_member, self.overlay)}
+        art = []
         for path, file in sorted((self.path_of(file), file) for file in found):
             is_template = path.startswith(layout.TEMPLATES)
             if (
@@ -59,9 +60,28 @@ class _FolderReader:
                 or is_template
             ):
                 self.take(path, file)
+            elif layout.is_picture(path):
+                art.append((path, file))
             elif path != MANIFEST:
                 self.warn_if_meant_to_load(path, file)
+        is_named = pictures.may_be_named(self.source.files.values() if art else ())
+        for path, file in art:
+            if is_named(path):
+                self.take_picture(path, file)
         return self.source
+
+    def take_picture(self, path: str, file: Path) -> None:
+        try:
+            if self.is_outside(file) or not stat.S_ISREG((status := file.stat()).st_mode):
+                self.source.files[path] = pictures.refused("is no ordinary file inside the pack")
+            else:
+                size = status.st_size
+                self.source.take_picture(path, size, lambda: pictures.as_text(file.read_bytes()))
+        except OSError as error:
+            self.source.files[path] = pictures.refused(f"cannot be read: {error.strerror}")
+
+    def is_outside(self, file: Path) -> bool:
+        return self.folder not in Path(os.path.realpath(file)).parents
 
     def path_of(self, file: Path) -> str:
         return file.relative_to(self.folder).as_posix()
@@ -106,7 +126,7 @@ class _FolderReader:
             if file in self.overlay:
                 if source.admits(path, len(self.overlay[file])):
                     source.files[path] = tidy(self.overlay[file])
-            elif self.folder not in Path(os.path.realpath(file)).parents:
+            elif self.is_outside(file):
                 message = "This is a link to something outside the pack."
                 source.report("outside-pack", path, message, "Copy the file into the pack.")
             elif not stat.S_ISREG((status := file.stat()).st_mode):

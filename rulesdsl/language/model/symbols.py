@@ -121,10 +121,9 @@ class Pool:
 
 @dataclass(frozen=True)
 class Picture:
-    """A file inside the pack that names it at `span`."""
+    """`file` is named as a span's is, and its text is a `data:` address. `span` first names it."""
 
-    pack: str
-    path: str
+    file: str
     span: Span = field(compare=False)
 
 

@@ -11,6 +11,7 @@ LOOKS = "looks.yaml"
 TEMPLATES = "templates/"
 YAML_ENDINGS = (".yaml", ".yml")
 WORKBOOK_ENDINGS = (".xlsx", ".ods")
+PICTURE_ENDINGS = (".png", ".jpg", ".jpeg")
 SHEET_ENDINGS = (".csv", ".tsv", *WORKBOOK_ENDINGS, *YAML_ENDINGS)
 
 
@@ -20,6 +21,10 @@ def is_rules(path: str) -> bool:
 
 def is_workbook(path: str) -> bool:
     return path.lower().endswith(WORKBOOK_ENDINGS)
+
+
+def is_picture(path: str) -> bool:
+    return path.strip().lower().endswith(PICTURE_ENDINGS) and not path.startswith(TEMPLATES)
 
 
 def composed(path: str) -> str:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
-from rulesdsl.language.packs import layout, limits
+from rulesdsl.language.packs import layout, limits, pictures
 from rulesdsl.language.packs.decode import decode, tidy
 from rulesdsl.language.packs.layout import MANIFEST, start_of
 from rulesdsl.language.packs.manifest import Manifest, read_manifest
@@ -25,6 +26,7 @@ class Source:
     refused: set[str] = field(default_factory=set)
     """The paths of files that are there, but could not be read."""
     size: int = 0
+    size_of_pictures: int = 0
     manifest: Manifest = field(init=False)
 
     @property
@@ -56,6 +58,9 @@ class Source:
 
     def take(self, path: str, data: bytes) -> None:
         """Adds a file as it is stored. The manifest must have been read before any workbook."""
+        if layout.is_picture(path):
+            self.take_picture(path, len(data), lambda: pictures.as_text(data))
+            return
         try:
             if layout.is_workbook(path):
                 self._take_workbook(path, data)
@@ -67,6 +72,18 @@ class Source:
         else:
             self.files[path] = text
             self.problems += [doubt] if doubt else []
+
+    def take_picture(self, path: str, size: int, read: Callable[[], str]) -> None:
+        if len(self.files) >= limits.MAX_FILES:
+            return
+        if size > limits.MAX_PICTURE_BYTES:
+            self.files[path] = pictures.refused(f"has over {limits.MAX_PICTURE_BYTES:,} bytes")
+        elif self.size_of_pictures + size > limits.MAX_PICTURES_BYTES:
+            why = f"takes this pack's pictures over {limits.MAX_PICTURES_BYTES:,} bytes"
+            self.files[path] = pictures.refused(why)
+        else:
+            self.size_of_pictures += size
+            self.files[path] = read()
 
     def _take_workbook(self, path: str, data: bytes) -> None:
         sheets = [sheet for sheet in self.manifest.sheets if sheet.path == layout.composed(path)]
@@ -93,7 +110,10 @@ class Source:
 def from_texts(root: str, files: Mapping[str, str]) -> Source:
     source = Source(root)
     for path in sorted(files, key=_manifest_first):
-        if source.admits(path, len(files[path])):
+        if layout.is_picture(path):
+            size = len(files[path].partition(",")[2].rstrip("=")) * 3 // 4
+            source.take_picture(path, size, partial(files.__getitem__, path))
+        elif source.admits(path, len(files[path])):
             source.files[path] = tidy(files[path])
     source.read_manifest()
     return source

@@ -17,6 +17,7 @@ from rulesdsl.language.check.expressions.constants import NotConstant, evaluate
 from rulesdsl.language.check.expressions.templates import template
 from rulesdsl.language.check.pending import Agenda, Owner, Written
 from rulesdsl.language.check.scope import Scope
+from rulesdsl.language.check.wording.pictures import Pictures
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import spaced, with_article
 from rulesdsl.language.model.rules import Zone
@@ -72,6 +73,7 @@ class Things:
         self.world, self.rules, self.agenda = world, world.rules, agenda
         self.checked: dict[tuple[Owner, Field], Formula | None] = {}
         self.open: set[tuple[Thing, Field]] = set()
+        self.pictures = Pictures(world)
         self.expanded: set[Definition] = set()
         self.texts: dict[int, tree.Template] = {}
         self.pools: dict[int, Pool | None] = {}
@@ -318,7 +320,7 @@ class Things:
         written, path = self._written(thing, name), self._text(thing, name)
         if not (written and path):
             return None
-        return Picture(written.scope.pack, path, patterns.value_of(written.line).span)
+        return self.pictures.named(path, written.scope.pack, patterns.value_of(written.line).span)
 
     def _text(self, thing: Thing, name: str) -> str | None:
         """A title, a back or a picture's file, made from a template."""
