@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.host.cache import DISK
 from rulesdsl.host.packs.reading import gather
 from rulesdsl.runtime import building, saves
@@ -25,14 +26,20 @@ def load(pack: str | os.PathLike[str], *add_ons: str | os.PathLike[str]) -> Game
 
     Raises `RulesError` if they have errors, and `UnknownPack` if one cannot be found.
     """
-    gathered = gather([name if isinstance(name, str) else Path(name) for name in (pack, *add_ons)])
+    return load_with_warnings([pack, *add_ons])[0]
+
+
+def load_with_warnings(packs: Sequence[str | os.PathLike[str]]) -> tuple[Game, list[Diagnostic]]:
+    gathered = gather([name if isinstance(name, str) else Path(name) for name in packs])
     sources = [PackSource(source.name, source.root, source.files) for source in gathered.sources]
     is_whole = all(problem.severity != "error" for problem in gathered.problems)
     if is_whole and (program := DISK.fetch_program(sources)):
-        return Game(program, sources, DISK)
-    from rulesdsl.language.check.load import analyse_gathered
+        game = Game(program, sources, DISK)
+    else:
+        from rulesdsl.language.check.load import analyse_gathered
 
-    return game_of(analyse_gathered(gathered))
+        game = game_of(analyse_gathered(gathered))
+    return game, gathered.problems + game.program.rules.warnings
 
 
 def load_sources(sources: Sequence[PackSource]) -> Game:

@@ -11,6 +11,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from rulesdsl.apps.cli.loading import load_game
 from rulesdsl.apps.cli.options import pack_argument, players_option, set_option, with_option
 from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
 from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
@@ -80,7 +81,7 @@ def command(
     if html:
         _refuse_a_bad_place(html)
     packs = (pack, *add_ons)
-    game = load(*packs)
+    game = load_game(*packs)
     if check:
         cases = bands.cases_of(game, [_name(given) for given in packs], seed)
         if not cases:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
+from rulesdsl.apps.cli.loading import checked_packs
 from rulesdsl.apps.cli.options import pack_argument, with_option
 from rulesdsl.apps.cli.output import print_json
-from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.check.schema import definitions_of
 
 
@@ -15,4 +15,4 @@ from rulesdsl.language.check.schema import definitions_of
 @with_option
 def command(pack: str, add_ons: tuple[str, ...]) -> None:
     """Print a pack's validated definitions as JSON."""
-    print_json(definitions_of(analyse([pack, *add_ons]).checked()))
+    print_json(definitions_of(checked_packs(pack, *add_ons).checked()))

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import click
 
+from rulesdsl.apps.cli.loading import checked_packs
 from rulesdsl.apps.cli.options import pack_argument, with_option
 from rulesdsl.apps.cli.output import say
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.files import write_atomically
 from rulesdsl.host.packs.find import find_pack
-from rulesdsl.host.packs.reading import analyse, pack_in
+from rulesdsl.host.packs.reading import pack_in
 from rulesdsl.tools.printing.pages import MARK
 from rulesdsl.tools.printing.printout import sheets_page
 from rulesdsl.tools.printing.reference import reference_page
@@ -31,7 +32,7 @@ _REFERENCE, _SHEETS = "reference.html", "cards.html"
 )
 def command(pack: str, add_ons: tuple[str, ...], folder: Path | None) -> None:
     """Write a page of the game's words, and a page of the pack's mats and cards to print."""
-    analysis = analyse([pack, *add_ons])
+    analysis = checked_packs(pack, *add_ons)
     rules = analysis.checked()
     named = [pack_in(analysis, find_pack(name)) for name in (pack, *add_ons)]
     chosen, folder = folder, folder or Path(f"{named[0].name}-docs")

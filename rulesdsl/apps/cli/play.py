@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from rulesdsl.apps.cli.loading import load_game
 from rulesdsl.apps.cli.options import players_option, seed_option, set_option, with_option
 from rulesdsl.apps.cli.output import CONTENT_ERROR, wants_color
 from rulesdsl.apps.terminal.saving import Keeper, is_taken
@@ -16,7 +17,7 @@ from rulesdsl.apps.terminal.screen import Screen
 from rulesdsl.apps.terminal.session import Chooser, Session
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.host.loading import load, restore
+from rulesdsl.host.loading import restore
 from rulesdsl.host.packs.changes import changed_since
 from rulesdsl.host.packs.find import UnknownPack, find_pack
 from rulesdsl.host.packs.folder import manifest_in
@@ -81,7 +82,7 @@ def command(
         raise click.UsageError(printable(f"To go on with a saved game: {resume_command(pack)}"))
     elif pack:
         try:
-            state = load(pack, *add_ons).new(players, seed, settings)
+            state = load_game(pack, *add_ons).new(players, seed, settings)
         except SettingsError as error:
             raise click.UsageError(printable(str(error))) from None
     else:

@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 import platformdirs
 
+from rulesdsl.apps.cli.loading import load_game
 from rulesdsl.apps.cli.options import seed_option, set_option, with_option
 from rulesdsl.apps.cli.output import needs_extra
 from rulesdsl.diagnostics.text import printable
@@ -83,6 +84,7 @@ def command(
     on_disk = DiskPacks(packs)
     library = Library(on_disk, settings)
     if pack and not author:
+        load_game(*packs)
         library.stage(on_disk.names()[0])
     library.check_settings()
     folder = (tables or platformdirs.user_data_path("rulesdsl", False) / "tables").resolve()

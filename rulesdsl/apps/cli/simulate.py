@@ -6,10 +6,10 @@ import sys
 
 import click
 
+from rulesdsl.apps.cli.loading import load_game
 from rulesdsl.apps.cli.options import pack_argument, players_option, set_option, with_option
 from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say
 from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
-from rulesdsl.host.loading import load
 from rulesdsl.language.model.english import counted
 from rulesdsl.runtime.bot_driver import BotName, bots_by_seat
 from rulesdsl.runtime.settings import count_players
@@ -46,7 +46,7 @@ def command(
     as_json: bool,
 ) -> None:
     """Play many games with bots. Exits with 1 if a game had a rule fault or stalled."""
-    game = load(pack, *add_ons)
+    game = load_game(pack, *add_ons)
     with as_usage():
         players = count_players(game.program.rules, players)
         seated = bots_by_seat(bots, players)

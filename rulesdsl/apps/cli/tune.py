@@ -8,11 +8,11 @@ from typing import Any
 
 import click
 
+from rulesdsl.apps.cli.loading import load_game
 from rulesdsl.apps.cli.options import pack_argument, players_option, set_option, with_option
 from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
 from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
 from rulesdsl.diagnostics.record import RulesError
-from rulesdsl.host.loading import load
 from rulesdsl.language.packs.bands import read_percents
 from rulesdsl.runtime.bot_driver import bots_by_seat
 from rulesdsl.runtime.settings import count_players
@@ -92,7 +92,7 @@ def command(
 
     Exits with 1 if fresh games do not confirm the value, or if a game had a fault or stalled.
     """
-    game = load(pack, *add_ons)
+    game = load_game(pack, *add_ons)
     with as_usage(NoSuchNumber):
         rules, given = game.program.rules, game.settle(settings)
         known = game.defaults | given | {"players": count_players(rules, players)}

@@ -58,6 +58,9 @@ def analyse_gathered(gathered: Gathered, parse: Parse = parse) -> Analysis:
         problems = problems + read_looks(rules, sources)[1]
     order = {file: index for index, file in enumerate(sources)}
     problems = sorted(dict.fromkeys(problems), key=lambda p: (order.get(p.file, -1), p.span))
+    if rules:
+        of_files = set(gathered.problems)
+        rules.warnings = by_cell([p for p in problems if p not in of_files][:MAX_ERRORS], packs)
     problems[:MAX_ERRORS] = by_cell(problems[:MAX_ERRORS], packs)
     return Analysis(packs, rules, problems)
 

@@ -13,7 +13,9 @@ from rulesdsl.diagnostics.record import Span
 
 def folded(text: str) -> str:
     """What is left of a heading or a name without its letter case, spaces and separators."""
-    return re.sub(r"[\s_\-.:@*?'\"\u2018\u2019]+", "", text.casefold())
+    return re.sub(
+        r"[\s_\-.:@*?'\"\u2018\u2019]+", "", unicodedata.normalize("NFKC", text).casefold()
+    )
 
 
 class Document:

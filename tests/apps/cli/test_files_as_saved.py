@@ -92,6 +92,16 @@ def test_places_count_in_the_file_as_it_is(name, text):
     assert line[region["startColumn"] - 1 : region["endColumn"] - 1] == "crads"
 
 
+@pytest.mark.parametrize("command", ["simulate --games 1", "compile", "schema", "docs", "play"])
+def test_every_command_tells_of_warnings_also_from_the_cache(command):
+    files = {"cards.csv": "name,copies\nWolf,7\nTotal,7", "a.rules": "# é".encode("cp1252")}
+    game(files, "sheets: {cards.csv: card}")
+    for _ in range(2):
+        result = run(*command.split(), "tiny")
+        assert result.exit_code == 0
+        assert re.findall(r"warning: .*\[(.*)\]", result.stderr) == ["not-unicode", "stray-row"]
+
+
 COMMANDS = """\
 card Wolf "::error::title"
 zone deck of card

@@ -82,6 +82,8 @@ class Reader:
                 f"Head one column `{NAME}`, or say in pack.yaml which it is: `{self.sheet.path}: "
                 f"{{kind: {self.sheet.kind.text}, columns: {{Heading: name}}}}`."
             )
+            if is_workbook(file) and not self.sheet.tab:
+                advice += " If the things are not on the first tab, name theirs with `tab:`."
             span = rows[0][0].span if rows else start_of(file)
             message = f"This sheet has no column called `{NAME}`."
             raise RulesError([Diagnostic("bad-sheet", message, span, advice)])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
@@ -152,7 +153,7 @@ def _as_name(name: str) -> str:
 
 
 def _whole_number(words: str) -> int | None:
-    words = words.replace("\u2212", "-")
+    words = "".join(str(unicodedata.decimal(sign, sign)) for sign in words.replace("\u2212", "-"))
     if (whole := _WHOLE_NUMBER.fullmatch(words)) and len(words) < 20:
         return int(whole[1])
     if _SCIENTIFIC.fullmatch(words):
