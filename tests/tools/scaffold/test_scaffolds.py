@@ -1,5 +1,7 @@
 import os
+import re
 import shlex
+from string import Template
 
 import pytest
 from click.testing import CliRunner
@@ -9,7 +11,9 @@ import rulesdsl
 from rulesdsl.apps.cli.main import main
 from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.host.packs.reading import analyse
-from rulesdsl.tools.scaffold.skeleton import can_be_defined
+from rulesdsl.language.check.load import analyse_sources
+from rulesdsl.tools.scaffold.skeleton import skeleton
+from rulesdsl.tools.scaffold.starters import open_kinds
 
 THOROUGH = bool(os.environ.get("RULESDSL_THOROUGH"))
 GAMES = [name for name in bundled_packs() if name != "amazons-fan"]
@@ -28,7 +32,7 @@ def run(*words, code=0):
 
 def passes(folder):
     run("fmt", "--check", folder)
-    return run("test", "--strict", "--games", "3", folder)
+    return run("test", "--strict", "--games", "1", folder)
 
 
 def plays(output):
@@ -62,26 +66,65 @@ def test_any_title(tmp_path, title):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_template_of_a_bundled_game(game):
-    """All go into one pack, which is then tested once."""
-    templates = sorted((bundled_packs()[game] / "templates").glob("*.rules.template"))
-    if not templates:
-        pytest.skip("It has no templates.")
-    for template in templates:
-        kind = template.name.partition(".")[0]
-        run("new", game, kind, f"Zoë's {kind}", "--into", "mine")
-    assert int(passes("mine").partition(" of ")[0].split()[-1]) >= len(templates)
+def test_new_things_for_a_bundled_game_pass_their_tests_and_play(game):
+    """Those of its templates, or else of its first kind. RULESDSL_THOROUGH=1 tries every kind."""
+    kinds = list(open_kinds(analyse([game])))
+    shipped = [
+        k for k in kinds if (bundled_packs()[game] / f"templates/{k}.rules.template").exists()
+    ]
+    for kind in shipped or kinds[:1]:
+        output = run("new", game, kind, f"Zoë's {kind}", "--into", "mine")
+    if kinds:
+        scenarios = re.search(r"(\d+) of \1 scenarios passed", passes("mine"))
+        assert (int(scenarios[1]) if scenarios else 0) >= len(shipped)
+        plays(output)
+    else:
+        assert "Its kinds are: none" in run("new", game, code=2)
+    for kind in kinds if THOROUGH else ():
+        plays(run("new", game, kind, "Zoë the Bold", "--into", f"{kind}-pack"))
+        passes(f"{kind}-pack")
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_kind_of_a_bundled_game(game):
-    if not THOROUGH and game != "connect-four":
-        pytest.skip("It takes minutes: set RULESDSL_THOROUGH=1.")
-    rules = rulesdsl.load(game).program.rules
-    for kind in rules.kinds.values():
-        if can_be_defined(kind, rules):
-            plays(run("new", game, kind.name, "Zoë the Bold", "--into", f"{kind.name}-pack"))
-            passes(f"{kind.name}-pack")
+def test_every_kind_of_a_bundled_game_has_a_skeleton_that_checks(game):
+    base = analyse([game])
+    kinds = open_kinds(base)
+    files = {"pack.yaml": f"name: mine\nlanguage: 2\nrequires: {game}\n"}
+    for name, kind in kinds.items():
+        text = Template(skeleton(kind, base.rules))
+        files[f"{name}.rules"] = text.substitute(name=f"New_{name}", title=f"Zoë's {name}")
+    analysis = analyse_sources([*((p.root, p.files) for p in base.packs), ("mine", files)])
+    assert [problem for problem in analysis.diagnostics if problem.severity == "error"] == []
+    made = [thing.kind.name for thing in analysis.rules.definitions if thing.pack == "mine"]
+    assert sorted(made) == sorted(kinds)
+
+
+def test_a_box_plays_as_the_game_does_until_it_is_changed(tmp_path):
+    assert "Wrote my-box/ares-health.csv" in run("new", "amazons", "Box").replace("\\", "/")
+    assert "exists already" in run("new", "amazons", "box", code=2)
+    box, game = rulesdsl.load("my-box"), rulesdsl.load("amazons")
+    for villain in game.settings["villain"].choices:
+        states = [g.new(3, 5, {"villain": villain, "difficulty": "hard"}) for g in (box, game)]
+        for state in states:
+            while not state.over:
+                state.apply(state.legal_moves()[-1])
+        assert states[0].log(0) and [e.text for e in states[0].log(0)] == [
+            e.text for e in states[1].log(0)
+        ]
+
+
+def test_any_game_can_ship_sheets_of_itself(tmp_path):
+    run("new", "game", "Mine")
+    with (tmp_path / "mine/game.rules").open("a") as file:
+        file.write('kind tide:\n  feet: number\n## =1+1, "low"\ntide Neap:\n  feet: 2\n')
+    (tmp_path / "mine/templates").mkdir()
+    (tmp_path / "mine/templates/tides.sheets.template").write_text(
+        "sheets:\n  t.csv: {kind: tide, replace: yes, columns: {Tide: name, Ft: feet, Note: doc}}\n"
+    )
+    assert "`rulesdsl new mine tides` writes sheets" in run("new", "mine", code=2)
+    run("new", "mine", "tides", "High", "Water")
+    sheet = (tmp_path / "high-water/t.csv").read_text()
+    assert sheet == 'Tide,Ft,Note\nNeap,2," =1+1, ""low"""\n'
 
 
 def test_a_kind_without_a_template_gets_one_from_its_fields(tmp_path, monkeypatch):

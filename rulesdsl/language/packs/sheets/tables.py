@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import dropwhile
 
 from rulesdsl.language.packs.cells import Cell
@@ -39,7 +41,16 @@ def _row(cells: list[Cell], translator: Translator) -> n.Line:
 def _value(cell: Cell, translator: Translator) -> n.Expr | None:
     if not words_of(cell) or not translator.is_sound(cell):
         return None
-    match translator.value(cell, "", Written()):
+    declared = translator.values.declared
+    words = {*declared.words, "players", "to"}
+
+    def as_declared(word: re.Match[str]) -> str:
+        is_other_case = word[0] not in words and word[0].lower() in words
+        return word[0].lower() if is_other_case else word[0]
+
+    cell = replace(cell, text=re.sub(r"\w+", as_declared, cell.text))
+    is_thing = declared.things_like(words_of(cell), "thing")
+    match translator.value(cell, "", Written(item="thing" if is_thing else "")):
         case [n.Line(clause=n.Plain(value=value), colon=False, tails=[])]:
             return value
         case [n.Line(clause=n.Broken())] | []:
