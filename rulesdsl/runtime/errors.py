@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from rulesdsl.diagnostics.record import Diagnostic, RulesError, Span
+from rulesdsl.diagnostics.record import Diagnostic, Note, RulesError, Span
 
 if TYPE_CHECKING:
     from rulesdsl.runtime.log import LogLine
@@ -28,6 +28,8 @@ class RuleFault(RulesError):
 
     `cause` names only what every player knows; `full_cause` keeps no secret. Restoring `save`, a
     saved game, runs into the same fault. `log` is what the move had done until then, in full.
+    A fault inside another pack's verb has the `span` of the line that called it; `notes` have the
+    other lines.
     """
 
     def __init__(
@@ -38,14 +40,16 @@ class RuleFault(RulesError):
         full_cause: str = "",
         save: str | None = None,
         sources: Mapping[str, str] | None = None,
+        notes: tuple[Note, ...] = (),
     ) -> None:
         where = f"This happened in {rule}." if rule else None
-        super().__init__([Diagnostic("rule-fault", cause, span, where)], sources)
+        super().__init__([Diagnostic("rule-fault", cause, span, where, notes=notes)], sources)
         self.span = span
         self.rule = rule
         self.cause = cause
         self.full_cause = full_cause or cause
         self.save = save
+        self.notes = notes
         self.log: list[LogLine] = []
 
     @property
@@ -58,7 +62,9 @@ class RuleFault(RulesError):
 
     def revealed(self) -> RuleFault:
         """The same fault for the rules' author, with hidden things named."""
-        return RuleFault(self.span, self.rule, self.full_cause, "", self.save, self.sources)
+        return RuleFault(
+            self.span, self.rule, self.full_cause, "", self.save, self.sources, self.notes
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RuleFault, (self.span, self.rule, self.cause, self.full_cause), vars(self)

@@ -15,6 +15,7 @@ from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.kernel.layout import STATE, Channel
 from rulesdsl.compiler.lower.program import WHOLE_GAME, Program
 from rulesdsl.language.model.symbols import Thing
+from rulesdsl.runtime.blame import blame
 from rulesdsl.runtime.builds import PRESERVED, Builds
 from rulesdsl.runtime.causes import Causes, Change, Frame
 from rulesdsl.runtime.companion import read_inquiry
@@ -317,7 +318,8 @@ class Runner:
         cause, full_cause = (message.replace("{value}", text) for text in (public, render(value)))
         if site.role == "refusal":
             return SettingsError(cause)
-        return RuleFault(site.span, site.rule, cause, full_cause, sources=self.sources)
+        span, rule, notes = blame(site, self._causes.frames, self._log, self.program, self.sources)
+        return RuleFault(span, rule, cause, full_cause, sources=self.sources, notes=notes)
 
     def _fill(self, site: int, arguments: tuple[int, ...]) -> Phrase:
         place = self.program.sites[site]

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
 
 SNAPSHOTS = 64
 """How many moves can be undone without playing the game again from its start."""
+MOST_RETRACED = 5_000
+"""After so many steps, a game is not played again to explain its fault."""
 _CATCHING_UP = locks.RLock()
 """Reading a log may change a state's records, and several threads may read one state."""
 
@@ -327,13 +329,23 @@ class State:
                     raise RuleFault(site.span, site.rule, cause, sources=self.game.files)
                 if self._opening.checked:
                     self._runner.check_invariants(position)
-        except RuleFault as fault:
+        except RuleFault as found:
+            fault = self._traced_fault(self._steps + steps) or found
             fault.save = self._save(self._steps + steps)
             fault.log = [line for entry in said if (line := entry.line(None))]
-            raise
+            raise fault from None
         self.position = self._told = position
         self._steps += steps
         self._log += said
+
+    def _traced_fault(self, steps: list[Step]) -> RuleFault | None:
+        """Only a traced game knows which lines led to a fault."""
+        if not self._is_traced and len(steps) <= MOST_RETRACED:
+            try:
+                _replayed(self.game, self._opening, steps, trace=True)
+            except RuleFault as fault:
+                return fault
+        return None
 
     def _resample(self, seat: int, seed: int) -> None:
         self._catch_up()

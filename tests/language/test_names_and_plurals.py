@@ -6,6 +6,7 @@ from small_packs import analysed, playing, problems_of, said, said_in
 from rulesdsl.language.check.load import analyse_sources
 from rulesdsl.language.model.english import plural, singulars
 from rulesdsl.runtime.building import game_of
+from rulesdsl.tools.table.plain import draw_table
 
 DEN = playing(
     """\
@@ -113,8 +114,18 @@ def test_amounts(written, printed, language):
     assert said(GOODS, f'say "{{{written}}}"', language=language) == [printed]
 
 
+def test_the_table_has_the_words_of_messages():
+    rules = playing(GOODS + "var stock: bag of good\n", "stock = 2 wolves, 2 nail", 'say "{stock}"')
+    state = game_of(analysed(rules)).new()
+    assert (
+        draw_table(state, 0)
+        == [f"stock: {state.log(0)[0].text}"]
+        == ["stock: 2 wolves, 2 nails (iron)"]
+    )
+
+
 def test_the_right_plural_is_offered():
-    (problem,) = problems_of(playing(GOODS, 'say "{2 knifs, 1 die}"'.replace("knifs", "knivs")))
+    (problem,) = problems_of(playing(GOODS, 'say "{2 knivs, 1 die}"'))
     assert problem.fix == "knives"
 
 

@@ -151,7 +151,7 @@ class Session:
             lines = draw_table(self.state, self._viewer)
         except RuleFault as fault:
             self._report(fault)
-            lines = draw_view(self.state.view(self._viewer))
+            lines = draw_view(self.state, self._viewer)
         if always or lines != self._drawn:
             self.screen.say()
             for line in lines:

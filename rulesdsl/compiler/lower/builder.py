@@ -272,7 +272,7 @@ class Code:
         message: str,
         value: ir.Expr = ZERO,
         type: Type | None = None,
-        role: Literal["fault", "invariant", "refusal"] = "fault",
+        role: Literal["fault", "loop", "invariant", "refusal"] = "fault",
     ) -> None:
         if condition != ZERO:
             site = self.unit.site(Site(role, self.span, self.frame.rule, message, type))
@@ -301,7 +301,8 @@ class Code:
             self.charge(1)
             self.increase(at.DEPTH, 1)
             message = f"Rules set each other off more than {at.DEEPEST} deep, and may never end."
-            self.fault_if(binary(">", load(const(at.DEPTH)), const(at.DEEPEST)), message)
+            too_deep = binary(">", load(const(at.DEPTH)), const(at.DEEPEST))
+            self.fault_if(too_deep, message, role="loop")
         result = self.kernel(built.name, *arguments)
         if not built.done:
             self.increase(at.DEPTH, -1)

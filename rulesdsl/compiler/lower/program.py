@@ -42,13 +42,17 @@ class Blank:
 class Site:
     """A place in the source that a fault, a question or an `Emit` stands for.
 
+    A `loop` is the fault of rules that set each other off without end.
     A fault's `message` may hold `{value}`, to be shown as a `type`. A `choice` has one word an
     option: a `type`, or SKIP, which is labelled `message`. A `menu` has several: the site of the
     option's label, or SKIP, then the values of its `for each` names, padded with 0. Both are also
     the site of their fault for having no option, and their `template` is the prompt.
     """
 
-    role: Literal["fault", "invariant", "refusal", "choice", "menu", "text", "line"] | FrameRole
+    role: (
+        Literal["fault", "loop", "invariant", "refusal", "choice", "menu", "text", "line"]
+        | FrameRole
+    )
     span: Span
     rule: str
     message: str = ""

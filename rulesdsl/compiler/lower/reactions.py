@@ -244,7 +244,7 @@ def _settle(code: Code) -> None:
                     "This `whenever` never settles: its condition holds again each time. "
                     "Make it change that, or start it with `once per game`."
                 )
-                code.fault_if(binary(">", rounds, const(MOST_ROUNDS)), message)
+                code.fault_if(binary(">", rounds, const(MOST_ROUNDS)), message, role="loop")
                 code.charge(1)
                 body = partial(_fire, watcher)
                 code.call(code.unit.function(watcher.rule, 1, watcher.rule.span, body), [this])

@@ -148,11 +148,10 @@ def _unless_outdated(world: World, read: Callable[[], T]) -> T | None:
     reported, found = len(world.diagnostics), None
     with world.reporting():
         found = read()
-    if errors := world.diagnostics[reported:]:
-        pack, removers = world.pack_at(errors[0].span), map(world.pack_at, world.removed.values())
-        if not all(world.knows(pack, remover) for remover in removers):
-            del world.diagnostics[reported:]
-            return None
+    errors = world.diagnostics[reported:]
+    if errors and world.is_outdated(world.pack_at(errors[0].span)):
+        del world.diagnostics[reported:]
+        return None
     return found
 
 

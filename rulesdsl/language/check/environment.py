@@ -108,6 +108,8 @@ class World:
         """From where a thing is defined to the line that takes it out of the game."""
         self.packs = {pack.name: pack for pack in packs}
         self._packs_by_file = {f"{p.root}/{path}": p.name for p in packs for path in p.files}
+        self._removers = set(map(self.pack_at, removed.values()))
+        rules.outdated = {pack.root for pack in packs if self.is_outdated(pack.name)}
         rules.version_1 = {pack.name for pack in packs if pack.language == 1}
         self.diagnostics: list[Diagnostic] = []
         self.names: dict[str, list[Variable | Definition]] = defaultdict(list)
@@ -257,3 +259,7 @@ class World:
 
     def related(self, a: str, b: str) -> bool:
         return self.knows(a, b) or self.knows(b, a)
+
+    def is_outdated(self, pack: str) -> bool:
+        """Whether a pack that it does not know of removes things."""
+        return not all(self.knows(pack, remover) for remover in self._removers)

@@ -7,7 +7,7 @@ from rulesdsl.language.check.environment import World
 from rulesdsl.language.model.sizes import MOST_PLAYERS
 from rulesdsl.language.packs.pack import Pack
 
-_FOR_A_GAME_TO_MEND = ("unused", "empty-deck", "never-placed", "never-payable")
+_OF_NO_USE = ("unused", "empty-deck", "never-placed", "never-payable")
 
 
 def no_game(packs: list[Pack]) -> Diagnostic:
@@ -36,7 +36,6 @@ def is_shared(pack: str, world: World) -> bool:
 
 
 def applies(problem: Diagnostic, world: World) -> bool:
-    """A game need not use all the words that it is offered."""
-    return not (
-        problem.code in _FOR_A_GAME_TO_MEND and is_shared(world.pack_at(problem.span), world)
-    )
+    """A game need not use all the words that it is offered, nor an add-on all that it leaves."""
+    pack = world.pack_at(problem.span)
+    return not (problem.code in _OF_NO_USE and (is_shared(pack, world) or world.is_outdated(pack)))

@@ -66,6 +66,8 @@ class Rules:
     max_players: int = 1
     default_players: int = 1
     skips_forced_moves: bool = False
+    outdated: set[str] = field(default_factory=set)
+    """The folders of the packs that may speak of things which a later pack removes."""
     version_1: set[str] = field(default_factory=set)
     """The packs that keep the first version's meanings."""
     kinds: dict[str, Kind] = field(default_factory=dict)

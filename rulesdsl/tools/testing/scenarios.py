@@ -70,7 +70,7 @@ class _Run:
             return Diagnostic("scenario-failed", str(error), self.span)
         except RuleFault as fault:
             note = Note(self.span, "The scenario had come this far.")
-            return replace(fault.revealed().diagnostics[0], notes=(note,))
+            return replace(fault.revealed().diagnostics[0], notes=(*fault.notes, note))
         return None
 
     def set_up(self) -> list[Step]:
