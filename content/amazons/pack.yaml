@@ -2,6 +2,7 @@ name: amazons
 version: 1.0.0
 language: 2
 description: An unofficial Challenge of the Amazons, in which heroes defend their island together.
+starters: [villain, hero]
 balance:
   - wins: 40 to 70%
     players: each

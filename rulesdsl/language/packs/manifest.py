@@ -26,6 +26,7 @@ _KEYS = (
     "requires",
     "sheets",
     "balance",
+    "starters",
 )
 _SHEET_KEYS = ("kind", "table", "inside", "tab", "columns", "replace")
 _SHEET_EXAMPLE = "Under `sheets:`, write a file and the kind of its rows: `things.csv: my_kind`."
@@ -71,6 +72,7 @@ class Manifest:
     requires: list[Requirement] = field(default_factory=list)
     sheets: list[Sheet] = field(default_factory=list)
     bands: list[Band] = field(default_factory=list)
+    starters: list[str] = field(default_factory=list)
     problems: list[Diagnostic] = field(default_factory=list)
 
 
@@ -142,6 +144,8 @@ class _Reader:
             self.requires(given["requires"])
         if "sheets" in given:
             self.sheets(given["sheets"])
+        if "starters" in given:
+            manifest.starters = [kind.text for kind in self.values(given["starters"], "starters")]
         if "balance" in given:
             bands = given["balance"]
             for band in bands.items if isinstance(bands, YamlList) else [bands]:
