@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from rulesdsl.compiler.kernel import companion as kernel
 from rulesdsl.compiler.kernel.layout import ASK_SEAT, SKIP, THING
+from rulesdsl.compiler.lower.program import Program
 from rulesdsl.language.model.english import spaced
 from rulesdsl.language.model.symbols import Thing
 from rulesdsl.runtime.messages import Reader
@@ -14,19 +17,24 @@ _LEFT_TO_IT = "Let the program decide"
 _DRAWERS = {kernel.PEOPLE: "We draw", kernel.PROGRAM: "The program draws"}
 
 
+def is_inquiry(program: Program, word: Callable[[int], int]) -> bool:
+    """Whether the open question is one of these. `word` reads the state."""
+    return bool(program.links.is_companion and word(program.links.inquiry))
+
+
 def read_inquiry(reader: Reader) -> Question | None:
     """The open question, if it is one of these."""
     links, machine = reader.program.links, reader.machine
-    sort, about = machine.read(links.inquiry, 2) if links.is_companion else (0, 0)
-    if not sort:
+    if not is_inquiry(reader.program, machine.get):
         return None
+    sort, about = machine.read(links.inquiry, 2)
 
     def zone(number: int) -> str:
         return spaced(reader.names.zone_title(number))
 
     def outcome(word: int) -> str:
         if word > THING:
-            return _label(reader.names.thing(word), reader)
+            return label_of(reader.names.thing(word), reader)
         return _LEFT_TO_IT if word == SKIP else str(word)
 
     seat, site, address, count, _ = machine.read(ASK_SEAT, 5)
@@ -48,7 +56,7 @@ def read_inquiry(reader: Reader) -> Question | None:
     return pose(seat, reader.program.sites[site], (prompt,), options, reader.knowers)
 
 
-def _label(thing: Thing, reader: Reader) -> str:
+def label_of(thing: Thing, reader: Reader) -> str:
     """Its title, and what tells it from others of that title."""
     title = title_of(thing)
     others = [other for other in reader.names.things_called(title) if title_of(other) == title]

@@ -52,6 +52,11 @@ _PERSON = "human"
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Go on with a saved game.",
 )
+@click.option(
+    "--companion",
+    is_flag=True,
+    help="Follow a game at a real table: each draw, deal and roll is asked of you.",
+)
 def command(
     pack: str | None,
     add_ons: tuple[str, ...],
@@ -61,6 +66,7 @@ def command(
     bots: tuple[str, ...],
     save: Path | None,
     resume: Path | None,
+    companion: bool,
 ) -> None:
     """Play a game in the terminal. Type `help` there for what you can do."""
     if save and is_taken(save) and not (resume and save.samefile(resume)):
@@ -71,6 +77,8 @@ def command(
         if add_ons or settings or players or seed is not None:
             raise click.UsageError("A saved game has its own packs, settings, players and seed.")
         state = restore(keeper.read(), file=str(resume))
+        if companion and not state.game.program.links.is_companion:
+            raise click.UsageError("That game was not begun with --companion.")
         if pack:
             _refuse_another_game(pack, state)
         for name, files in changed_since(state.game.sources, pack):
@@ -82,12 +90,14 @@ def command(
         raise click.UsageError(printable(f"To go on with a saved game: {resume_command(pack)}"))
     elif pack:
         try:
-            state = load_game(pack, *add_ons).new(players, seed, settings)
+            state = load_game(pack, *add_ons).new(players, seed, settings, companion=companion)
         except SettingsError as error:
             raise click.UsageError(printable(str(error))) from None
     else:
         raise click.UsageError("Name a pack to play (see `rulesdsl list`), or give --resume FILE.")
     choosers = _seat_bots(state, bots)
+    if choosers and state.game.program.links.is_companion:
+        raise click.UsageError("A bot cannot hold real cards: leave out --bot with --companion.")
     if save:
         keeper = keeper if resume and is_taken(save) else Keeper(None)
         keeper.move_to(save, state)

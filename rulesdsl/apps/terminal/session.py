@@ -13,6 +13,7 @@ from rulesdsl.apps.terminal.screen import Screen
 from rulesdsl.diagnostics.formats import render
 from rulesdsl.host.replays import keep_replay, replay_command, resume_command
 from rulesdsl.language.model.english import spaced
+from rulesdsl.runtime.companion import is_inquiry
 from rulesdsl.runtime.errors import RuleFault
 from rulesdsl.runtime.log import LogLine
 from rulesdsl.runtime.names import folded
@@ -87,7 +88,8 @@ class Session:
             self._keep()
         if not self._hand_over(seat):
             return
-        self._show_table(always=False)
+        if not is_inquiry(self.state.game.program, self.state.position.word):
+            self._show_table(always=False)
         self._tell_news()
         self._show_question()
         while not self._take_answer(self.screen.ask(f"{player(seat)}> ")):

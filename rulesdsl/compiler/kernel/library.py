@@ -13,22 +13,20 @@ from rulesdsl.compiler.kernel import (
     flow,
     greedy,
     knowledge,
+    memory,
     observe,
     playout,
     policy,
-    race,
     resample,
     scratch,
     search,
-    trail,
     tree,
-    worlds,
     zones,
 )
 from rulesdsl.compiler.kernel.layout import Links
 
 MODULES = [scratch, chance, knowledge, zones, resample, flow, playout, observe]
-MODULES += [worlds, greedy, policy, cutoff, tree, trail, race, search, bots]
+MODULES += [memory, greedy, policy, cutoff, tree, search, bots]
 
 EXPORTS = [
     "answer",

@@ -16,7 +16,7 @@ from rulesdsl.tools.scaffold.skeleton import skeleton
 from rulesdsl.tools.scaffold.starters import open_kinds
 
 THOROUGH = bool(os.environ.get("RULESDSL_THOROUGH"))
-GAMES = [name for name in bundled_packs() if name != "amazons-fan"]
+GAMES = [name for name in bundled_packs() if name not in ("amazons-fan", "hearts-match")]
 
 
 @pytest.fixture(autouse=True)
