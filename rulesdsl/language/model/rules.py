@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from rulesdsl.diagnostics.record import Span
+from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.model.scenario import Scenario
 from rulesdsl.language.model.symbols import (
     Cell,
@@ -70,6 +70,8 @@ class Rules:
     """The folders of the packs that may speak of things which a later pack removes."""
     version_1: set[str] = field(default_factory=set)
     """The packs that keep the first version's meanings."""
+    warnings: list[Diagnostic] = field(default_factory=list)
+    """Those that follow from the packs' text alone, so that the cache can keep them."""
     kinds: dict[str, Kind] = field(default_factory=dict)
     definitions: list[Definition] = field(default_factory=list)
     things: list[Thing] = field(default_factory=list)
