@@ -174,14 +174,14 @@ def test_random_games_play_every_card(pack):
     """One with rules has run them. Any other was chosen in a move, or lay open at the end."""
     analysis = suite_of(pack).analysis
     game = rulesdsl.Game(compile_rules(analysis.checked(), coverage=True), sources_of(analysis))
-    coverage, root, links = Coverage(game), shown(bundled_packs()[pack]), game.program.links
+    coverage, links = Coverage(game, shown(bundled_packs()[pack])), game.program.links
     machine, found = coverage.machine, accepted_setups(load(pack))
     for batch in range(100):
         for players, settings in found:
             Simulator(game, Plan(players, batch, settings), machine).play(1 + 200 // len(found))
-        if not coverage.gaps(root).unplayed:
+        if not coverage.gaps().unplayed:
             break
-    assert [definition.name for definition in coverage.gaps(root).unplayed] == []
+    assert [definition.name for definition in coverage.gaps().unplayed] == []
 
     movable = game.program.rules.things[: links.movable]
     owners = {r.owner for routine in game.program.rules.routines for r in routine.reactions}

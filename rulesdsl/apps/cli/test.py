@@ -46,7 +46,7 @@ from rulesdsl.tools.testing.suite import Options, Suite
     help=f"Random games for each player count and setting.  [default: {USUAL_GAMES['wasm']}]",
 )
 @click.option("--seed", type=int, default=0, metavar="S", help="The seed of the random games.")
-@click.option("--coverage", is_flag=True, help="List the lines and things that no test reached.")
+@click.option("--coverage", is_flag=True, help="Also list the things none of whose rules ran.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option(
     "--trace",
@@ -120,7 +120,7 @@ def _run(suite: Suite, strict: bool, replays: Path | None) -> list[Case]:
     warnings = suite.analysis.diagnostics + suite.warnings
     _show(warnings, sources)
     if gaps := suite.gaps():
-        _show_gaps(gaps)
+        _show_gaps(gaps if suite.options.coverage else replace(gaps, unplayed=[]))
     summary = _summary(cases)
     if strict and warnings:
         cases.append(_check_case(warnings))

@@ -184,11 +184,15 @@ class Simulator:
             state.apply(state.legal_moves()[index])
         return state
 
-    def explain(self, failure: Failure) -> RuleFault:
-        """Plays a failed game again, for its line, its cause and its save."""
+    def explain(self, failure: Failure, choices: Sequence[int] | None = None) -> RuleFault:
+        """Plays a failed game again, for its line, its cause and its save.
+
+        `choices` are its moves, if they are not those of the plan's bots.
+        """
         is_stall = failure.site is None
         limit = min(STALL_REPLAY, failure.decisions) if is_stall else failure.decisions
-        choices = self.choices(failure.number, limit)
+        if choices is None:
+            choices = self.choices(failure.number, limit)
         try:
             state = self.replay(failure.number, choices)
         except RuleFault as fault:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 from rulesdsl.compiler.ir import nodes as ir
@@ -27,31 +30,50 @@ class Gaps:
 
 
 class Coverage:
-    """Watches a game that was compiled for coverage.
+    """Watches a game that was compiled for coverage, and counts for the pack at `root`.
 
     Random games run on `machine`, which marks a word past the program's memory for each statement.
     Scenarios add the sites of theirs to `sites`.
     """
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, root: str) -> None:
         self.program = game.program
         self.sites: set[int] = set()
+        self._own = [
+            number
+            for number, site in enumerate(self.program.sites)
+            if site.role == "line" and site.span.file.startswith(f"{root}/")
+            if not site.rule.startswith("scenario")
+        ]
         module = self.program.module
         with deep_recursion:
             marking = {n: replace(f, body=self._mark(f.body)) for n, f in module.functions.items()}
         module = replace(module, functions=marking, size=module.size + len(self.program.sites))
         self.machine = machine_for(module)
 
-    def gaps(self, root: str) -> Gaps:
-        """Those in the pack whose folder is `root`."""
+    def count(self) -> int:
+        """How many of the pack's statements have run on `machine`."""
+        return sum(map(self._marks().__getitem__, self._own))
+
+    @contextmanager
+    def unwatched(self) -> Iterator[None]:
+        """What runs meanwhile does not count as tested."""
+        marks = self._marks()
+        try:
+            yield
+        finally:
+            self.machine.write(self.program.module.size, marks)
+
+    def _marks(self) -> array[int]:
+        return self.machine.read(self.program.module.size, len(self.program.sites))
+
+    def gaps(self) -> Gaps:
         sites, rules = self.program.sites, self.program.rules
-        marks = self.machine.read(self.program.module.size, len(sites))
-        in_scenarios = {site.rule for site in sites if site.rule.startswith("scenario")}
+        marks = self._marks()
         ran: dict[tuple[str, int], bool] = defaultdict(bool)
-        for number, site in enumerate(sites):
-            is_counted = site.span.file.startswith(f"{root}/") and site.rule not in in_scenarios
-            if site.role == "line" and is_counted:
-                ran[site.span.path, site.span.line] |= bool(marks[number]) or number in self.sites
+        for number in self._own:
+            span = sites[number].span
+            ran[span.path, span.line] |= bool(marks[number]) or number in self.sites
         missed = defaultdict(list)
         for (file, line), has_run in sorted(ran.items()):
             if not has_run:

@@ -14,25 +14,35 @@ from rulesdsl.runtime.machines.machine import Machine
 from rulesdsl.runtime.simulation.batches import Plan, Simulator
 from rulesdsl.runtime.simulation.tally import Tally
 from rulesdsl.tools.testing.cases import Case, Problem
+from rulesdsl.tools.testing.coverage import Coverage
 from rulesdsl.tools.testing.setups import describe, setups
+from rulesdsl.tools.testing.steering import find_fault
 
 GROUP = "random games"
 USUAL_GAMES = {"wasm": 100, "python": 2}
 """For each set-up, by executor."""
+MOST_EFFORT = 1000
+"""Steering works harder with more random games, up to this many."""
 ENOUGH_STALLS = 3
 DISPLAY_DECISIONS = 150
 VARIED_DECISIONS = 41
 DISPLAY_EVERY = 10
 
 
-def random_games(game: Game, machine: Machine, games: int, seed: int) -> Iterator[Case]:
-    """One case for each set-up. A fault is explained in the first that has it."""
+def random_games(
+    game: Game, machine: Machine, games: int, seed: int, coverage: Coverage | None = None
+) -> Iterator[Case]:
+    """One case for each set-up. A fault is explained in the first that has it.
+
+    With `coverage`, whose machine it must be, some games are steered: in the first set-up, and
+    in each that has run a new line.
+    """
     explained: dict[int | None, Diagnostic] = {}
-    span = game.program.rules.span
+    span, is_first = game.program.rules.span, True
     for players, settings in setups(game):
         started = time.perf_counter()
         simulator = Simulator(game, Plan(players, seed, settings, checked=True), machine)
-        tally = Tally([0] * players)
+        tally, lines = Tally([0] * players), coverage.count() if coverage else 0
         try:
             for batch in simulator.batches(games):
                 tally.add(batch)
@@ -45,6 +55,9 @@ def random_games(game: Game, machine: Machine, games: int, seed: int) -> Iterato
             problems = [Problem(Diagnostic("refused", message, span))]
         else:
             problems = list(_problems(simulator, tally, explained))
+            if coverage and not problems and (is_first or coverage.count() > lines):
+                is_first = False
+                problems = list(_steered(simulator, coverage, games, explained))
         seconds = time.perf_counter() - started
         yield Case(GROUP, describe(players, settings), span, seconds, problems, tally.games)
 
@@ -61,6 +74,20 @@ def _problems(
             explained[failure.site] = fault.diagnostics[0]
             when = f"This one came to it after {failure.decisions} decisions."
             yield Problem(fault.diagnostics[0], [f"{count} {when}"], fault.save)
+
+
+def _steered(
+    simulator: Simulator, coverage: Coverage, games: int, explained: dict[int | None, Diagnostic]
+) -> Iterator[Problem]:
+    if found := find_fault(simulator, coverage, min(games, MOST_EFFORT)):
+        failure, choices = found
+        when = f"A steered game came to it after {failure.decisions} decisions."
+        if failure.site in explained:
+            yield Problem(explained[failure.site], [when])
+        else:
+            fault = simulator.explain(failure, choices)
+            explained[failure.site] = fault.diagnostics[0]
+            yield Problem(fault.diagnostics[0], [when], fault.save)
 
 
 def display(game: Game, seed: int) -> Case:

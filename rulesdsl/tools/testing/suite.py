@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 
 from rulesdsl.compiler.lower.compiler import compile_rules
 from rulesdsl.diagnostics.record import Diagnostic
-from rulesdsl.host.loading import game_of, sources_of
 from rulesdsl.language.check.load import Analysis
 from rulesdsl.language.model.scenario import Scenario
+from rulesdsl.runtime.building import sources_of
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.names import folded
 from rulesdsl.runtime.runner import Runner
-from rulesdsl.runtime.simulation.batches import best_executor, new_machine
 from rulesdsl.tools.testing.cases import Case
 from rulesdsl.tools.testing.coverage import Coverage, Gaps
 from rulesdsl.tools.testing.random_games import display, random_games
@@ -47,29 +46,26 @@ class Suite:
         """Runs each test as it is asked for. Raises `RulesError` if the pack has errors."""
         options, rules = self.options, self.analysis.checked()
         scenarios = [scenario for scenario in rules.scenarios if self._is_wanted(scenario)]
-        if scenarios or options.coverage:
-            wanted = replace(rules, scenarios=scenarios)
-            program = compile_rules(wanted, scenarios=True, coverage=options.coverage)
-            game = Game(program, sources_of(self.analysis))
-            self._coverage = Coverage(game) if options.coverage else None
-            lines = self._coverage.sites if self._coverage else None
-            game.runner = Runner(program, game.names, game.files, lines=lines)
-            for scenario in scenarios:
-                yield run_scenario(game, scenario, game.runner, options.trace)
-            self._note_texts(game)
-        if options.games and rules.has_game:
-            if self._coverage:
-                machine = self._coverage.machine
-            else:
-                game = game_of(self.analysis)
-                machine = new_machine(game, best_executor())
-            yield from random_games(game, machine, options.games, options.seed)
+        plays = bool(options.games) and rules.has_game
+        if not (scenarios or plays or options.coverage):
+            return
+        is_watched = plays or options.coverage
+        wanted = replace(rules, scenarios=scenarios)
+        program = compile_rules(wanted, scenarios=True, coverage=is_watched)
+        game = Game(program, sources_of(self.analysis))
+        coverage = self._coverage = Coverage(game, self.root) if is_watched else None
+        lines = coverage.sites if coverage else None
+        game.runner = Runner(program, game.names, game.files, lines=lines)
+        for scenario in scenarios:
+            yield run_scenario(game, scenario, game.runner, options.trace)
+        if coverage and plays:
+            yield from random_games(game, coverage.machine, options.games, options.seed, coverage)
             yield display(game, options.seed)
-            self._note_texts(game)
+        self._note_texts(game)
 
     def gaps(self) -> Gaps | None:
-        """What the tests have not reached, if the options ask for coverage."""
-        return self._coverage.gaps(self.root) if self._coverage else None
+        """What the tests have not reached, unless they were only scenarios."""
+        return self._coverage.gaps() if self._coverage else None
 
     def _is_wanted(self, scenario: Scenario) -> bool:
         file = scenario.span.file.removeprefix(self.root)
