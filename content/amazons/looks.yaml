@@ -37,7 +37,7 @@ cards:
   piece: {color: color, style: plain}
   barrier: {color: brown, style: plain}
   hero: {color: player}
-  villain: {color: black, icon: skull}
+  villain: {color: figure color of, icon: skull}
   action: {color: gold, corner: ["{cost of}", "+{surcharge on?}"]}
   card: {color: "#5b2a56", icon: skull, foot: "{location.title}"}
   hero_card:

@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 import rulesdsl
 from rulesdsl.apps.cli.main import main
+from rulesdsl.bots import make_bot
 from rulesdsl.runtime.errors import SettingsError
 
 ROOT = Path(__file__).parents[2]
@@ -76,6 +77,22 @@ def test_add_ons_written_for_the_first_release_check_and_play(name, scenarios):
     assert result.exit_code == 0, result.output
     assert f"{scenarios} of {scenarios} scenarios passed" in result.output
     assert "random games passed" in result.output
+
+
+def test_a_far_heros_view_log_and_bot_do_not_depend_on_where_the_shade_hides():
+    game = rulesdsl.load("amazons-fan")
+
+    def round_one(card):
+        script = {"villain_deck": [[card, "Cold Breath #7"]]}
+        state = game.new(2, 4, {"villain": "Shade", "heroes": "Diana,Mala"}, script=script)
+        while state.view(0)["variables"]["round"] == 1:
+            yield state.view(0), state.log(0), make_bot("search:20", 1).choose(state).id
+            state.apply(state.legal_moves()[-1])
+
+    cards = "Cold Breath #2", "Cold Breath #5", "Lengthening Shadows #2"
+    at_beach, at_caves, at_market = (list(round_one(card)) for card in cards)
+    assert len(at_beach) > 10 and at_beach == at_caves
+    assert at_beach != at_market
 
 
 @pytest.mark.parametrize(
