@@ -20,6 +20,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 from click.testing import CliRunner
 from fuzzing import properties, samples
@@ -31,8 +32,10 @@ import rulesdsl
 from rulesdsl.apps.cli.main import main as rulesdsl_command
 from rulesdsl.host.loading import game_of
 from rulesdsl.language.check.load import Analysis, analyse_sources
+from rulesdsl.language.model.footprints import Footprints
 from rulesdsl.language.syntax.format import format_source
 from rulesdsl.runtime import saves
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 
 Make = Callable[[random.Random], Files]
 Try = Callable[[Files, random.Random], str]
@@ -78,7 +81,7 @@ def make_sheet(chance: random.Random) -> Files:
 
 
 def make_program(chance: random.Random) -> Files:
-    return samples.MANIFEST | {"game.rules": untidy(Writer(chance).game(), chance)}
+    return samples.VERSION_2 | {"game.rules": untidy(Writer(chance).game(), chance)}
 
 
 @cache
@@ -122,6 +125,17 @@ def runner(share: float) -> Try:
     return try_pack
 
 
+def try_versions(files: Files, chance: random.Random) -> str:
+    """Only some reactions are compiled with version 2's care. Doing so for all changes nothing."""
+    games = [properties.compiled(_analysis(files))]
+    with patch.object(Footprints, "does", return_value=-1):
+        games.append(properties.compiled(_analysis(files)))
+    plan = Plan(2, chance.getrandbits(32), limit=properties.DECISIONS)
+    digests = {Simulator(game, plan, game.machine("python")).play(8).digest for game in games}
+    assert len(digests) == 1, "a reaction that needs marking was missed"
+    return "alike"
+
+
 def try_program(files: Files, chance: random.Random) -> str:
     analysis, seed = _analysis(files), chance.getrandbits(32)
     tidy = format_source(files["game.rules"])
@@ -162,6 +176,7 @@ TARGETS: dict[str, tuple[Make, Try]] = {
     "sheets": (make_sheet, runner(0.01)),
     "saves": (make_save, try_save),
     "programs": (make_program, try_program),
+    "versions": (make_program, try_versions),
 }
 
 

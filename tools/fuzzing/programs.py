@@ -30,6 +30,7 @@ kind square:
   grid: 3 by 2
 kind card:
   active: this in field
+  made in play: 2
   rank: number = 1
   worth: bag of gem
   var wear: track from 0 to <4|(rank + 2)>
@@ -154,7 +155,8 @@ ACTS = (
     "put (random <cards>) in <zone>;remove <thing> from play;reveal <cards>;"
     "deal 1 from <zone> to <zone>;deal 2 from deck to <player>.hand;show <thing> to <players>;"
     'reshuffle <zone> into deck;say "{<cards>} and {<bag>}: {<number>}";'
-    'say "{<card>.rank}" to <player>;require <flag>;once per round'
+    'say "{<card>.rank}" to <player>;require <flag>;once per round;'
+    "create a copy of <thing> in <zone> if able;reset the limits of <cards>"
 )
 _HOLE = re.compile(r"<([a-z]+)(?: it=([a-z]+))?>")
 
@@ -219,6 +221,8 @@ class Writer:
         return _HOLE.sub(hole, form)
 
     def let(self, name: str, type: str, place: Place) -> str:
+        if self.chance.random() < 0.3:
+            return f"let {name}: {TYPES[type]} = {self.value(type, place)}"
         # A zone can stand for a list, but the name would then be a zone's.
         return f"let {name} = {self.value(type, place)}" + " without Odd" * (type == "cards")
 
@@ -262,6 +266,14 @@ class Writer:
         body = self.block(inner)
         if timing == "before":
             body.append(self.fill(self.pick(["  cancel if <flag>", f"  about = <{slot}>"]), inner))
+        if timing == "instead of":
+            first = [
+                "require <flag>",
+                "once per round",
+                "cancel if <flag>",
+                f"{name} about if <flag>",
+            ]
+            body[:0] = indented([self.fill(self.pick(first), inner)])
         return [self.fill(f"{order}{timing} {name} (about) if <flag>:", inner, 1), *body]
 
     def block(self, place: Place) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 MANIFEST = {"pack.yaml": "name: sample\n"}
+VERSION_2 = {"pack.yaml": "name: sample\nlanguage: 2\n"}
 Files = dict[str, str]
 
 SHEETS = {

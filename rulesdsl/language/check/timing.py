@@ -69,6 +69,8 @@ def _ruled_out(statement: tree.Stmt, reaction: Reaction) -> bool:
     call = statement.action if isinstance(statement, tree.Perform) else None
     if not isinstance(call, tree.Call) or call.routine is not reaction.routine:
         return False
+    if any(slot.changed for other in call.routine.timed("before") for slot in other.parameters):
+        return False
     given = dict(zip(reaction.parameters, call.arguments, strict=True))
     for test in _conjuncts(reaction.condition):
         match test:
