@@ -11,7 +11,9 @@ from click.testing import CliRunner
 import rulesdsl
 from rulesdsl.apps.cli.main import main
 from rulesdsl.bots import make_bot
+from rulesdsl.host.packs.reading import analyse
 from rulesdsl.runtime.errors import SettingsError
+from rulesdsl.tools.wording.wording import Wording
 
 ROOT = Path(__file__).parents[2]
 PACK = ROOT / "content" / "amazons"
@@ -77,6 +79,20 @@ def test_add_ons_written_for_the_first_release_check_and_play(name, scenarios):
     assert result.exit_code == 0, result.output
     assert f"{scenarios} of {scenarios} scenarios passed" in result.output
     assert "random games passed" in result.output
+
+
+def test_a_cards_own_text_gives_way_when_an_add_on_changes_what_it_words(tmp_path):
+    changes = (
+        "override hero_card Bold:\n  doubled: slot == 3\noverride hero_card Loyal:\n  copies: 1\n"
+    )
+    rules = analyse([add_on(tmp_path, [changes])]).rules
+    faces = {
+        made.name: Wording(rules).face(made.things[0])
+        for made in rules.kinds["hero_card"].definitions
+    }
+    (bold,) = faces["Bold"].rules
+    assert "3" in bold and "1" not in bold
+    assert faces["Loyal"].rules == ("Doubled if another hero is with you.",)
 
 
 def test_a_far_heros_view_log_and_bot_do_not_depend_on_where_the_shade_hides():

@@ -53,7 +53,18 @@ def note_thing_text(
     if (earlier := texts.get(owner)) and earlier.pack == scope.pack:
         raise duplicate("`text` is given", line.span, earlier.span)
     at = next(at for at, sibling in enumerate(siblings) if sibling is line)
-    texts[owner] = read_text(line, scope, siblings[at + 1 :])
+    worded = siblings[at + 1 :]
+    if not (isinstance(owner, Definition) and any(_is_outdated(owner, each) for each in worded)):
+        texts[owner] = read_text(line, scope, worded)
+
+
+def _is_outdated(made: Definition, line: syn.Line) -> bool:
+    """Whether the line gives a field that an add-on has since changed or taken away."""
+    field = made.kind.all_fields().get(line.source) if line.colon and not line.tails else None
+    if field is None or field.automatic:
+        return False
+    written = "\n".join(child.source for child in line.children)
+    return field not in made.given or made.given[field].source != written
 
 
 def read_text(line: syn.Line, scope: Scope, rule: list[syn.Line]) -> Text:
