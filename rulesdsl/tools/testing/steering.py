@@ -1,18 +1,17 @@
 """Steers games to positions that random play does not reach.
 
-A game is first played well, by the `outlook` of the rules, if they have one. On the way a position
-is kept for each value that each number in the game takes, and for each line that runs for the first
-time. The search then goes back to those, plays a few random moves, and keeps what is new. The
-highest and lowest values get most tries, since that is where a later stage begins.
+A game is first played by bots. On the way a position is kept for each value that each number in the
+game takes, and for each line that runs for the first time. The search then goes back to those,
+plays a few random moves, and keeps what is new. The highest and lowest values get most tries, since
+that is where a later stage begins.
 """
 
 from __future__ import annotations
 
-import contextlib
 import random
 from array import array
 from bisect import insort
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import compress
 from operator import ne
 
@@ -22,12 +21,14 @@ from rulesdsl.runtime.simulation.batches import Simulator
 from rulesdsl.runtime.simulation.tally import Failure
 from rulesdsl.tools.testing.coverage import Coverage
 
-GAMES = 2
+EFFORT_A_GAME = 25
+TRIES = 400
+"""After each game."""
 MOST_STEPS = 24
-"""Of one try, and of one look ahead."""
+"""Of one try."""
+BOT_DECISIONS = 400
 STRIDE = 4
-"""How many moves of the best look ahead are played, before the next look."""
-LONGEST_GAME = 1000
+"""The bots' game is looked at after every so many moves."""
 MOST_KEPT_WORDS = 20_000_000
 _NEW_LINES = -1
 
@@ -36,12 +37,16 @@ def find_fault(
     simulator: Simulator, coverage: Coverage, effort: int
 ) -> tuple[Failure, list[int]] | None:
     """A game that faults or breaks an invariant, with its moves."""
-    for number in range(min(GAMES, effort)):
+    plan = replace(simulator.plan, bots=("search",), limit=BOT_DECISIONS)
+    bots = Simulator(simulator.game, plan, coverage.machine)
+    for number in range(effort // EFFORT_A_GAME):
+        with coverage.unwatched():  # What the bots only imagine is not tested.
+            moves = bots.choices(number, BOT_DECISIONS)
         search = _Search(simulator, number, coverage)
         try:
             if search.start():
-                search.play_well(looks=effort)
-                search.explore(tries=6 * effort)
+                search.follow(moves)
+                search.explore()
         except Trap as trap:
             choices = search.choices()
             return Failure(number, len(choices), trap.site), choices
@@ -96,19 +101,13 @@ class _Search:
             position = position.before
         return [move for moves in reversed(parts) for move in moves]
 
-    def play_well(self, looks: int) -> None:
-        """Plays to the end. It sees the real future, so it needs few looks."""
-        rules = self._simulator.game.program.rules
-        while rules.standard["outlook of"].reactions and self._origin.decisions < LONGEST_GAME:
-            seeds = [self._chance.getrandbits(31) for _ in range(looks)]
-            with self._coverage.unwatched():
-                best = max(seeds, key=self._look_ahead)
-            if not self._play(self._origin, best, STRIDE):
-                return
-            self._note()
+    def follow(self, moves: list[int]) -> None:
+        for number, move in enumerate(moves, 1):
+            if self._answer(move) and number % STRIDE == 0:
+                self._note()
 
-    def explore(self, tries: int) -> None:
-        for _ in range(tries):
+    def explore(self) -> None:
+        for _ in range(TRIES):
             if self._kept_words > MOST_KEPT_WORDS:
                 return
             drawn = (self._measures[key] for key in self._chance.choices(self._keys, k=2))
@@ -116,44 +115,29 @@ class _Search:
             # Not always the very last value, from which there may be no way on.
             depth = min(int(self._chance.expovariate(0.7)), len(measure.values) - 1)
             origin = measure.positions[measure.values[self._chance.choice((depth, -1 - depth))]]
-            seed, steps = self._chance.getrandbits(31), int(MOST_STEPS ** self._chance.random())
-            goes_on = self._play(origin, seed, steps)
-            if not goes_on and self._moves[1:]:
-                goes_on = self._play(origin, seed, len(self._moves) - 1)
+            goes_on = self._wander(origin, int(MOST_STEPS ** self._chance.random()))
+            if not goes_on and (all_but_last := self._moves[:-1]):
+                self._go_to(origin)
+                goes_on = all(map(self._answer, all_but_last))
             measure.failed_tries = 0 if goes_on and self._note() else measure.failed_tries + 1
 
-    def _look_ahead(self, seed: int) -> tuple[int, int]:
-        """How good some random moves turn out for one seat. A fault is best of all."""
-        machine, seat = self._machine, self._number % self._simulator.plan.players
-        self._go_to(self._origin, seed)
-        try:
-            machine.call("play_out", MOST_STEPS)
-        except Trap:
-            return 2, 0
-        finally:
-            machine.set(layout.INLINE, 0)
-        if machine.get(layout.OVER):
-            return (1 if machine.get(layout.WINNERS) >> seat & 1 else -1), 0
-        with contextlib.suppress(Trap):  # The test of the display reports it.
-            return 0, machine.call("outlook", seat)
-        return -1, 0
-
-    def _go_to(self, position: _Position, seed: int) -> None:
+    def _go_to(self, position: _Position) -> None:
         self._origin, self._moves = position, []
         self._machine.write(layout.STATE, position.image)
-        self._machine.set(layout.BOT_GENERATOR, seed | 1)
 
-    def _play(self, origin: _Position, seed: int, steps: int) -> bool:
-        """Makes the moves that `play_out` would, under the invariants. Says if the game goes on."""
-        machine = self._machine
-        self._go_to(origin, seed)
-        for _ in range(steps):
-            self._moves.append(machine.call("bot_below", machine.get(layout.ASK_COUNT)))
-            machine.call("answer", self._moves[-1])
-            if machine.get(layout.ASK_SEAT) < 0:
-                return False
-            machine.call("check_invariants")
-        return origin.decisions + steps < self._simulator.plan.limit - MOST_STEPS
+    def _wander(self, origin: _Position, steps: int) -> bool:
+        self._go_to(origin)
+        counts = (self._machine.get(layout.ASK_COUNT) for _ in range(steps))
+        return all(self._answer(self._chance.randrange(count)) for count in counts)
+
+    def _answer(self, move: int) -> bool:
+        """Says whether the game goes on."""
+        self._moves.append(move)
+        self._machine.call("answer", move)
+        if self._machine.get(layout.ASK_SEAT) < 0:
+            return False
+        self._machine.call("check_invariants")
+        return self._origin.decisions + len(self._moves) < self._simulator.plan.limit
 
     def _note(self) -> bool:
         """Keeps the position at hand wherever it is the soonest. Says if any value was new."""

@@ -55,7 +55,7 @@ class Suite:
         game = Game(program, sources_of(self.analysis))
         coverage = self._coverage = Coverage(game, self.root) if is_watched else None
         lines = coverage.sites if coverage else None
-        game.runner = Runner(program, game.names, game.files, lines=lines)
+        game.runner = Runner(program, game.names, game.files, builds=game.builds, lines=lines)
         for scenario in scenarios:
             yield run_scenario(game, scenario, game.runner, options.trace)
         if coverage and plays:
