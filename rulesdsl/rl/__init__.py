@@ -1,6 +1,7 @@
-"""A PettingZoo environment for any pack. It needs the `rl` extra."""
+"""Environments for any pack: PettingZoo's, and many games at once. They need the `rl` extra."""
 
 try:
+    from rulesdsl.rl.batch import BatchEnv
     from rulesdsl.rl.environment import GameEnv, env
 except ModuleNotFoundError as error:
     if (error.name or "").startswith("rulesdsl"):
@@ -11,4 +12,4 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
-__all__ = ["GameEnv", "env"]
+__all__ = ["BatchEnv", "GameEnv", "env"]

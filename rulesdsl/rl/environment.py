@@ -15,6 +15,7 @@ from pettingzoo.utils import wrappers
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.loading import load
 from rulesdsl.rl.encoding import MOVE_WIDTH, Encoder
+from rulesdsl.rl.options import check_options, too_many_moves
 from rulesdsl.runtime.arguments import whole_number
 from rulesdsl.runtime.errors import IllegalMove
 from rulesdsl.runtime.game import Game
@@ -58,10 +59,7 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         render_mode: str | None = None,
     ) -> None:
         super().__init__()
-        if not isinstance(game, Game):
-            raise TypeError("`GameEnv` takes what `rulesdsl.load` gives. `env` takes a pack.")
-        if any((whole_number(count) or 0) < 1 for count in (actions, max_decisions)):
-            raise ValueError("`actions` and `max_decisions` are whole numbers, at least 1.")
+        check_options(GameEnv, game, actions=actions, max_decisions=max_decisions)
         if render_mode not in (None, "ansi", "human"):
             raise ValueError(f'`render_mode` is "ansi", "human" or None, not {render_mode!r}.')
         self.game = game
@@ -69,10 +67,11 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self._settings = game.settle(settings)
         self._actions = actions
         self._max_decisions = max_decisions
-        self._encoder = Encoder(game)
-        self._seeds = random.Random()
-        self.features = self._encoder.features
         seats = range(count_players(game.program.rules, players))
+        self._encoder = Encoder(game, len(seats), self._settings)
+        game.runner.compile()
+        self._seeds = random.Random()
+        self.features = self._encoder.features.names
         self.possible_agents = [f"player_{seat}" for seat in seats]
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {agent: self._new_space() for agent in self.possible_agents}
@@ -99,10 +98,10 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         self._arrive()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        view = self.game_state.view(self._seat(agent))
-        moves = self._encoder.moves(view, self._actions)
+        seat = self._seat(agent)
+        moves = self._encoder.moves(self.game_state, seat, self._actions)
         return {
-            "observation": self._encoder.position(view),
+            "observation": self._encoder.position(self.game_state, seat),
             "moves": moves,
             "action_mask": moves[:, 0].astype(np.int8),
         }
@@ -170,4 +169,4 @@ class GameEnv(AECEnv):  # type: ignore[misc]
         if state.position.moves >= self._max_decisions:
             self.truncations = dict.fromkeys(self.agents, True)
         elif (count := len(state.legal_moves())) > self._actions:
-            raise ValueError(f"This question has {count} moves. Pass `actions={count}` or more.")
+            raise too_many_moves(count)

@@ -143,7 +143,7 @@ class Viewer:
             return seat < self.machine.get(layout.PLAYERS)
         if thing.pool and not self.runner.reader.zone_of(thing):
             return False
-        return all(any(map(self.is_active, outer.things)) for outer in _around(thing.definition))
+        return all(any(map(self.is_active, outer.things)) for outer in around(thing.definition))
 
     def _is_in_use(self, zone: Zone) -> bool:
         holder = zone.holder
@@ -152,7 +152,7 @@ class Viewer:
         )
 
 
-def _around(definition: Definition) -> Iterator[Definition]:
+def around(definition: Definition) -> Iterator[Definition]:
     while definition.parent:
         definition = definition.parent
         yield definition

@@ -26,5 +26,10 @@ def outlook(seat: int) -> int:
 
 
 @generated
+def is_active(thing: int) -> int:
+    raise NotImplementedError
+
+
+@generated
 def check_invariants() -> None:
     raise NotImplementedError
