@@ -1,34 +1,32 @@
-// Talks to the server, and remembers this browser's games and preferences.
+// The page's one way to its tables, which may be on a server or in a worker.
 
+/** @import {Answers, Transport} from "./types" */
+
+/** The table's own words. Without an answer, `status` is 0. */
+export class Refused extends Error {
+  /** @param {string} message @param {number} status */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @type {Transport} */
 let transport;
-export const useTransport = (given) => (transport = given);
 
-/** Throws an Error with the table's words. Its `status` is missing if there was no answer. */
+/** @param {Transport} given */
+export function useTransport(given) {
+  transport = given;
+}
+
+/**
+ * @template {keyof Answers} Name
+ * @param {Name} name @param {object} [body] @param {AbortSignal} [signal]
+ */
 export async function call(name, body = {}, signal = undefined) {
   const answer = await transport(name, body, signal).catch(() => {
-    throw new Error("The server does not answer.");
+    throw new Refused("The server does not answer.", 0);
   });
-  if (answer.status !== 200) throw Object.assign(new Error(answer.body.error), { status: answer.status });
-  return answer.body;
-}
-
-export function recall(name, fallback) {
-  try {
-    return JSON.parse(localStorage.getItem(name)) ?? fallback;
-  } catch {
-    return fallback;
-  }
-}
-
-export function remember(name, value) {
-  try {
-    localStorage.setItem(name, JSON.stringify(value));
-  } catch {
-    // Without storage, the address bar still holds the pass.
-  }
-}
-
-export function rememberGame(pass, facts) {
-  const others = recall("games", []).filter((game) => game.pass !== pass);
-  remember("games", [...(facts ? [{ pass, when: Date.now(), ...facts }] : []), ...others].slice(0, 50));
+  if (answer.status === 200) return /** @type {Answers[Name]} */ (answer.body);
+  throw new Refused(/** @type {{error: string}} */ (answer.body).error, answer.status);
 }

@@ -1,46 +1,58 @@
 // Shows the lobby, or the table that the address names. A pass stays after the `#`, out of logs.
 
-import { call, recall, rememberGame, useTransport } from "./api.js";
-import { button, h, put } from "./dom.js";
+import { call, useTransport } from "./api.js";
+import { all, button, h, put } from "./dom.js";
 import { showLobby } from "./lobby.js";
+import { newKey, recall, remember, rememberGame } from "./memory.js";
 import { Play } from "./play.js";
 
-let app, play;
-
-function notice(title, ...children) {
-  put(app, h("main.lobby.narrow", null, h("h1", null, title), children));
-}
-
-// Joining waits for a click, so that a chat program's preview does not use the invitation up.
-function invite(invitation) {
-  const joined = recall("games", []).find((game) => game.invitation === invitation);
-  if (joined) return location.replace(`#play/${joined.pass}`);
-  const join = async () => {
-    const { pass } = await call("join", { pass: invitation });
-    rememberGame(pass, { title: "A game", invitation });
-    location.replace(`#play/${pass}`);
-  };
-  notice("A seat is waiting for you", button("Take my seat", () => join().catch(fail), { class: "primary" }));
-}
-
-function fail(error) {
-  notice("That did not work", h("pre", null, error.message), h("a", { href: "#" }, "All games"));
-}
-
-async function route() {
-  play?.leave();
-  document.querySelectorAll("dialog").forEach((open) => open.remove());
-  document.body.style.removeProperty("--felt");
-  const [page, pass] = location.hash.slice(1).split("/");
-  if (page === "join") return invite(pass);
-  if (page !== "play") return showLobby(app, page === "new" ? decodeURIComponent(pass) : null);
-  play = new Play(app, pass);
-  await play.enter();
-}
-
+/** @param {HTMLElement} root @param {import("./types").Transport} transport */
 export function startTable(root, transport) {
-  app = root;
-  useTransport(transport);
+  /** @type {Play | undefined} */
+  let play;
+
+  /** @param {string} title @param {import("./dom.js").Children} children */
+  const notice = (title, ...children) => put(root, h("main.lobby.narrow", null, h("h1", null, title), children));
+
+  /** @param {Error} error */
+  const fail = (error) => {
+    play?.leave();
+    const words = h(error.message.includes("\n") ? "pre" : "p", null, error.message);
+    notice("That did not work", words, h("a.primary", { href: "#" }, "All games"));
+  };
+
+  /**
+   * Joining waits for a click, so that a chat program's preview does not use the invitation up.
+   * The key is made here and kept first, so that asking twice leads to the same seat.
+   * @param {string} invitation
+   */
+  const invite = (invitation) => {
+    const joined = recall("games", []).find((game) => game.invitation === invitation);
+    if (joined) return location.replace(`#play/${joined.pass}`);
+    const fresh = newKey();
+    const join = async () => {
+      const key = remember("keys", { [invitation]: fresh, ...recall("keys", {}) })[invitation];
+      const { pass } = await call("join", { pass: invitation, key });
+      rememberGame(pass, { title: "A game", invitation });
+      location.replace(`#play/${pass}`);
+    };
+    notice("A seat is waiting for you", button("Take my seat", () => join().catch(fail), { class: "primary" }));
+  };
+
+  const route = async () => {
+    play?.leave();
+    for (const open of all(document, "dialog")) open.remove();
+    document.body.style.removeProperty("--felt");
+    const [page, rest = ""] = location.hash.slice(1).split("/");
+    // A link from a message may have brought the end of its sentence along.
+    const pass = rest.toLowerCase().match(/^[0-9a-f]+\.[0-9a-f]+/)?.[0] ?? rest;
+    if (page === "join") return invite(pass);
+    if (page === "new" || page === "again") return showLobby(root, decodeURIComponent(rest), page === "again");
+    if (page !== "play") return showLobby(root, null, false);
+    play = new Play(pass, fail);
+    await play.enter(root);
+  };
+
   addEventListener("hashchange", () => route().catch(fail));
   route().catch(fail);
 }

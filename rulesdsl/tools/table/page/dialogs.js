@@ -1,70 +1,79 @@
-// What opens over the table: a thing up close, a pile, a rule's source, invitations, saving.
+// What opens over the table: a rule's source, invitations, saving.
 
-import { call } from "./api.js";
-import { button, complain, dialog, h, toast } from "./dom.js";
-import { rich, thing } from "./things.js";
+import { button, complain, dialog, h, input, put, toast } from "./dom.js";
 
-export async function showSource(pass, [file, number]) {
-  const { text } = await call("source", { pass, file });
+/** @import {Session} from "./session.js" */
+
+/** @param {Session} session @param {import("./types").Source} source */
+export async function showSource(session, [file, number]) {
+  const { text } = await session.ask("source", { file });
   const lines = text.split("\n").map((line, index) => h(index + 1 === number ? "li.this" : "li", null, line));
   const shown = dialog(`${file.split("/").slice(-3).join("/")}, line ${number}`, h("ol.source", null, lines));
   shown.querySelector(".this")?.scrollIntoView({ block: "center" });
 }
 
-export function showThing(pass, face) {
-  const source = () => showSource(pass, face.source).catch(complain);
-  const words = h(
-    ".about",
-    null,
-    h("p.help", null, face.kind),
-    face.text && h("p", null, face.text),
-    face.rules?.split("\n").map((line) => h("p.rule", null, line)),
-    button("Show its rules as written", source),
-  );
-  dialog(face.title, h(".close-up", null, thing(face, "card"), words));
-}
-
-export function showPile(part) {
-  const title = h("span", null, rich(part.title)).textContent || "The pile";
-  dialog(title, h(".spread", null, part.things.map((face) => thing(face, "card"))));
-}
-
-export function showInvitations(invitations) {
-  const link = ([invitation, seat]) => {
-    const value = `${location.origin}${location.pathname}#join/${invitation}`;
-    const field = h("input", { readonly: true, value, onfocus: (event) => event.target.select() });
-    return h("label.invitation", null, `Player ${seat + 1} `, field);
+/** @param {Session} session */
+export function showInvitations(session) {
+  const [table] = session.pass.split(".");
+  /** @param {string} label @param {string} page @param {string} key */
+  const link = (label, page, key) => {
+    const value = `${location.origin}${location.pathname}#${page}/${table}.${key}`;
+    const field = input({ readonly: true, value, onfocus: () => field.select() });
+    return h("label", null, label, field);
   };
+  const list = h("div");
+  /** @param {number} guest */
+  const seat = (guest) => {
+    const open = Object.entries(session.now.invitations).find(([, at]) => at === guest)?.[0];
+    const renew = button("New link", () => session.send("invite", { guest }).then(draw, complain));
+    const name = `Player ${guest + 1}`;
+    return h(".invitation", null, open ? link(name, "join", open) : h("span", null, `${name} has joined.`), renew);
+  };
+  const guests = session.game.seats.flatMap(({ role }, index) => (role === "link" && session.now.host ? [index] : []));
+  const draw = () => put(list, guests.map(seat));
+  draw();
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   dialog(
     "Invite your friends",
-    h("p", null, "Send each player their link. It works once."),
-    invitations.map(link),
+    guests.length > 0 && h("p", null, "Send each player their link. It works once. A new link shuts out whoever used the old one."),
+    list,
+    session.game.watch && [h("p", null, "Anyone with this link can watch. They see no player's secrets."), h(".watching", null, link("To watch", "play", session.game.watch))],
     isLocal && h("p.help", null, "These work only on this computer. For others, serve with --host 0.0.0.0."),
   );
 }
 
-export async function save(pass) {
-  const answer = await call("save", { pass });
-  if (answer.file) {
-    const why = "A running game holds secrets, so its file stays on the server's computer:";
-    return dialog("Saved", h("p", null, why), h("pre", null, answer.file));
+/** @param {Session} session */
+export async function save(session) {
+  const { save, file } = await session.ask("save");
+  if (save === undefined) {
+    const why = "A running game holds your guests' secrets, so its file stays on the server's computer:";
+    dialog("Saved", h("p", null, why), h("pre", null, file));
+    return;
   }
-  const href = URL.createObjectURL(new Blob([answer.save], { type: "application/json" }));
-  h("a", { href, download: "saved-game.json" }).click();
+  const { game, now, pass } = session;
+  const words = `${game.title} ${game.summary}`.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+  const download = `${[...words.slice(0, 10), pass.slice(0, 4), "move", now.made].join("-")}.json`;
+  const href = URL.createObjectURL(new Blob([save], { type: "application/json" }));
+  h("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
+  toast(`Saved as ${download}.`);
 }
 
-export function saveScenario(pass) {
-  const name = h("input", { required: true, "aria-label": "The scenario's name", autofocus: true });
-  const write = async (event) => {
-    event.preventDefault();
-    const { file } = await call("scenario", { pass, name: name.value });
-    shown.close();
-    toast(`Wrote ${file}. \`rulesdsl test\` now plays this game again.`);
-  };
+/** @param {Session} session */
+export function saveScenario(session) {
+  const name = input({ required: true, "aria-label": "The scenario's name", autofocus: true });
   const failure = h("pre", { role: "alert" });
-  const onsubmit = (event) => write(event).catch((error) => (failure.textContent = error.message));
+  /** @param {Event} event */
+  const onsubmit = (event) => {
+    event.preventDefault();
+    session.ask("scenario", { name: name.value }).then(
+      ({ file }) => {
+        shown.close();
+        toast(`Wrote ${file}. \`rulesdsl test\` now plays this game again.`);
+      },
+      (error) => put(failure, error.message),
+    );
+  };
   const form = h("form", { onsubmit }, h("p", null, "What does this game show?"), name, " ", h("button.primary", null, "Write it"), failure);
   const shown = dialog("Save as scenario", form);
 }

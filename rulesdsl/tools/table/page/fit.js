@@ -1,22 +1,31 @@
 // Sizes the table to a wide window. During a game it only shrinks, so that it does not jump about.
 
-const LARGEST = 1.3;
-const STEP = 0.95;
-const SMALLEST_PIXELS = 11;
+import { isNarrow } from "./dom.js";
+import { arrangeMaps } from "./map.js";
 
-/** With `afresh`, it starts from the largest size. A narrow window scrolls instead. */
-export function fit(page, afresh) {
-  const [header, board, dock] = ["header", ".board", ".dock"].map((part) => page.querySelector(part));
-  const set = (scale) => board.style.setProperty("--fit", scale);
-  if (!matchMedia("(min-width: 1001px)").matches) return;
+const LARGEST = 1.25;
+const STEP = 0.95;
+const SMALLEST_PIXELS = 12;
+
+/**
+ * With `afresh`, it starts from the largest size. What still does not fit scrolls.
+ * @param {HTMLElement} board @param {boolean} afresh
+ */
+export function fit(board, afresh) {
   let scale = (!afresh && Number(board.style.getPropertyValue("--fit"))) || LARGEST;
-  set(scale);
-  // An alert or a long list of moves takes room only for a moment, so neither counts.
-  const room = innerHeight - header.offsetHeight - parseFloat(getComputedStyle(dock).minHeight);
-  const canShrink = () => parseFloat(getComputedStyle(board).fontSize) * STEP >= SMALLEST_PIXELS;
+  const apply = () => {
+    board.style.setProperty("--fit", `${scale}`);
+    arrangeMaps(board);
+  };
+  const style = getComputedStyle(board);
   // Not the board's `scrollHeight`, which counts things in motion.
-  const edge = (part, side) => part?.getBoundingClientRect()[side] ?? 0;
-  const padding = () => 2 * parseFloat(getComputedStyle(board).paddingTop);
-  const needed = () => edge(board.lastChild, "bottom") - edge(board.firstChild, "top") + padding();
-  while (needed() > Math.max(room, board.clientHeight) + 1 && canShrink()) set((scale *= STEP));
+  const needed = () => {
+    const [first, last] = [board.firstElementChild, board.lastElementChild].map((part) => part?.getBoundingClientRect());
+    return (last?.bottom ?? 0) - (first?.top ?? 0) + 2 * Number.parseFloat(style.paddingTop);
+  };
+  apply();
+  while (!isNarrow() && needed() > board.clientHeight + 1 && Number.parseFloat(style.fontSize) > SMALLEST_PIXELS) {
+    scale *= STEP;
+    apply();
+  }
 }

@@ -1,87 +1,59 @@
-// The log. It tells each event once: an answer gives way to a line of the rules that repeats it.
+// The log. It shows no more than the table has got to.
 
 import { button, h } from "./dom.js";
-import { painted } from "./things.js";
+import { disc } from "./things.js";
 
-const wordsOf = (text) => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
-
-/** Whether a line has most of an answer's words, perhaps with an ending. Asides do not count. */
-function repeats(line, answer) {
-  const said = wordsOf(line.text);
-  const words = wordsOf(answer.text.replace(/\(.*\)/, ""));
-  const isSaid = (word) => said.includes(word) || (/\p{L}{3}/u.test(word) && ["s", "es", "d", "ed"].some((end) => said.includes(word + end)));
-  return 2 * words.filter(isSaid).length > words.length;
-}
-
-/** A line as a sentence that stands alone. */
-export function inFull({ seat, prompt, text }) {
-  return seat === null ? text : `${prompt} Player ${seat + 1}: ${text}`.trim();
-}
+/** @import {Game, Line, Source} from "./types" */
 
 export class Log {
-  /** `open(source)` shows a rule. */
-  constructor(open) {
-    this.open = open;
-    const onscrollend = ({ target }) => (this.isBeingRead = target.scrollTop + 1.5 * target.clientHeight < target.scrollHeight);
-    this.node = h("ol.log", { onscrollend });
+  /** @type {Line[]} */
+  lines = [];
+  #shown = 0;
+  /** The last row, which a like line is added to. @type {{line: Line, times: number, node: HTMLElement} | null} */
+  #last = null;
+  /** @type {Game["seats"]} */
+  #seats = [];
+  node = h("ol.log", { tabindex: 0, "aria-label": "Log" });
+
+  /** @param {(source: Source) => void} showSource */
+  constructor(showSource) {
+    this.showSource = showSource;
   }
 
-  /** Adds the lines of an update. */
+  /** @param {{from: number, lines: Line[]}} more @param {Game["seats"]} seats */
   extend({ from, lines }, seats) {
     if (from === 0) {
       this.node.replaceChildren();
-      this.isBeingRead = false;
-      this.rows = [];
-      this.answers = []; // The rows of one seat's answers that the next line may repeat.
+      this.lines = [];
+      this.#shown = 0;
+      this.#last = null;
     }
-    this.seats = seats;
-    for (const line of lines) line.seat === null ? this.said(line) : this.answered(line);
-    if (!this.isBeingRead) requestAnimationFrame(() => (this.node.scrollTop = this.node.scrollHeight));
+    this.#seats = seats;
+    for (const line of lines) this.lines.push(line);
   }
 
-  /** The lines in the log that came after so many moves. */
-  since(moves) {
-    return this.rows.slice(this.rows.findLastIndex(({ line }) => line.moves <= moves) + 1).map(({ line }) => line);
-  }
-
-  /** The last such line, in words. */
-  latest(isWanted) {
-    const row = this.rows.findLast(({ line }) => isWanted(line));
-    return row && inFull(row.line);
-  }
-
-  said(line) {
-    const repeated = this.answers.filter((row) => repeats(line, row.line));
-    repeated.forEach((row) => row.node.remove());
-    this.answers = [];
-    for (const row of repeated) this.rows.splice(this.rows.lastIndexOf(row), 1);
-    this.add({ line, seats: repeated.slice(0, 1).map((row) => row.line.seat), instead: repeated.map((row) => row.line) });
-  }
-
-  answered(line) {
-    const last = this.rows.at(-1);
-    if (last && last.line.seat !== null && last.line.text === line.text && last.line.prompt === line.prompt) {
-      this.rows.pop().node.remove();
-      this.add({ line, seats: [...last.seats, line.seat], instead: [] });
-      this.answers = [];
-    } else {
-      const earlier = last?.line.seat === line.seat ? this.answers.slice(-3) : [];
-      this.answers = [...earlier, this.add({ line, seats: [line.seat], instead: [] })];
+  /** @param {number} [count] */
+  show(count = this.lines.length) {
+    const { node } = this;
+    const isAtEnd = node.scrollTop + 1.5 * node.clientHeight >= node.scrollHeight;
+    for (; this.#shown < count; this.#shown++) {
+      const [line, before] = [this.lines[this.#shown], this.lines[this.#shown - 1]];
+      if (!line.echoed) this.#add(line, before?.echoed ? before.seat : line.seat);
     }
+    if (isAtEnd) node.scrollTop = node.scrollHeight;
   }
 
-  add(row) {
-    const { line, seats, instead } = row;
-    const token = (seat) => h("span.token", { ...painted(this.seats[seat].color), role: "img", "aria-label": `Player ${seat + 1}:` }, seat + 1);
-    const who = [...new Set(seats)];
-    const times = seats.length > who.length && ` ×${seats.length}`;
-    const asked = line.prompt || (line.seat !== null && !line.text.startsWith("(") && "Chooses");
-    const words = h("span", null, asked && h("small", null, `${asked} `), line.text, times);
-    const title = [...instead.map(inFull), "Show the rule"].join("\n");
-    const item = button([h("span.who", null, who.map(token)), words], () => this.open(line.source), { title });
-    row.node = h(line.seat === null ? "li" : "li.answer", null, item);
-    this.node.append(row.node);
-    this.rows.push(row);
-    return row;
+  /** @param {Line} line @param {number | null} seat */
+  #add(line, seat) {
+    const last = this.#last;
+    const isAgain = line.kind === "move" && last?.line.sentence === line.sentence && last.line.prompt === line.prompt;
+    const times = isAgain ? last.times + 1 : 1;
+    if (isAgain) last.node.remove();
+    const words = h("span", null, line.sentence, times > 1 && ` (${times} times)`, line.prompt && h("small", null, line.prompt));
+    const inside = [h("span.who", null, seat !== null && disc(seat, this.#seats[seat].color)), words];
+    const { source } = line;
+    const row = source ? button(inside, () => this.showSource(source), { title: "Show the rule", tabindex: -1 }) : h("div", null, inside);
+    this.#last = { line, times, node: h(`li.of-${line.kind}`, null, row) };
+    this.node.append(this.#last.node);
   }
 }

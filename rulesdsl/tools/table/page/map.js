@@ -1,107 +1,133 @@
-// Draws a map: land, regions and roads as one picture, with the places and their pieces on top.
+// Draws a map's places and roads, and moves them apart until no label covers a piece.
 
-import { h, svg } from "./dom.js";
-import { icon, outline, painted, rich, thing } from "./things.js";
+import { all, h, put, svg } from "./dom.js";
+import { between, landscape } from "./landscape.js";
+import { counted, drawn, icon, painted, plain, readable, rich, subjectOf } from "./things.js";
 
-const WIDTH = 100;
+/** @import {PartOf, Point, Spot} from "./types" */
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+
 const MARGIN = 7;
-let drawn = { plan: "", picture: null };
+const PIXELS_A_PLACE = 11500; // A narrow map grows taller until each place has this much room.
+const GAP = 2;
+const ROUNDS = 120;
 
+/** @type {WeakMap<Element, PartOf<"map">>} */
+export const maps = new WeakMap();
+/** @type {Map<string, SVGElement>} */
+const grounds = new Map();
+
+/** @param {PartOf<"map">} part */
+const heightOf = ({ places, coast }) => Math.max(20, ...places.map(({ at }) => at[1] + MARGIN), ...coast.map(([, y]) => y + 2));
+
+/** @param {HTMLElement} node @param {Spot} spot @param {string[]} about */
+function named(node, spot, about) {
+  Object.assign(node.dataset, { key: spot.key, title: spot.title });
+  node.ariaLabel = [spot.title, ...spot.holds.map(counted)].join(", ");
+  return readable(node, { ...subjectOf(spot), about: [...(spot.about ?? []), ...about] });
+}
+
+/** @param {PartOf<"map">} part */
 export function drawMap(part) {
-  const { places, roads, regions, coast } = part;
-  const height = Math.max(20, ...places.map(({ at }) => at[1] + MARGIN), ...coast.map(([, y]) => y + 2));
-  const where = ([x, y]) => ({ "--x": `${x}%`, "--y": `${(100 * y) / height}%` });
-  const ends = (road) => road.ends.map((end) => places[end].at);
-  const ground = { height, coast, regions, places: places.map(({ at, tint }) => ({ at, tint })), roads: roads.map(ends) };
-  const plan = JSON.stringify(ground);
-  if (drawn.plan !== plan) drawn = { plan, picture: landscape(ground) };
-  const place = (one) =>
-    h(
-      ".place",
-      { "data-key": one.key, "data-title": one.title, ...where(one.at), ...painted(one.tint?.color) },
-      h("span.site", null, one.icon && icon(one.icon)),
-      h("span.label", { title: one.tint?.title }, one.title, rich(one.label)),
-      h(".pieces", null, one.holds.map((face) => thing(face))),
+  const places = part.places.map((place) => {
+    const node = h(
+      `.place.${place.marked ? "marked" : ""}`,
+      painted(place.tint?.color),
+      h(".pieces", null, place.holds.map((face) => drawn(face))),
+      h("span.site", null, place.icon && icon(place.icon)),
+      h("span.label", null, place.title, plain(place.label) && " ", rich(place.label)),
     );
-  const road = (one) => {
-    const props = { "data-key": one.key, title: one.title, ...where(between(...ends(one), 0.5)) };
-    return h(".crossing", props, one.holds.map((face) => thing(face)));
-  };
-  const picture = drawn.picture.cloneNode(true);
-  const board = h(".land", null, picture, roads.map(road), places.map(place));
-  return h(".map", { "--shape": WIDTH / height }, board);
-}
-
-const between = ([x, y], [toX, toY], share) => [x + (toX - x) * share, y + (toY - y) * share];
-const distance = ([x, y], [toX, toY]) => Math.hypot(toX - x, toY - y);
-
-/** The same point always bends the same way, so that borders still meet. */
-function bent([x, y]) {
-  const across = 0.7 * Math.sin(y * 0.55 + x * 0.13) + 0.3 * Math.sin(y * 1.5 + x * 0.9);
-  const down = 0.7 * Math.sin(x * 0.47 + y * 0.2) + 0.3 * Math.sin(x * 1.3 - y * 0.8);
-  return `${(x + across).toFixed(2)} ${(y + down).toFixed(2)}`;
-}
-
-function ragged(corners) {
-  const points = corners.flatMap((corner, index) => {
-    const next = corners[(index + 1) % corners.length];
-    const length = Math.min(200, Math.ceil(distance(corner, next) * 1.5));
-    return Array.from({ length }, (_, step) => bent(between(corner, next, step / length)));
+    return named(node, place, part.about);
   });
-  return points.length ? `M${points.join("L")}Z` : "";
+  const crossings = part.roads.map((road) => {
+    const node = named(h(".crossing", null, road.holds.map((face) => drawn(face))), road, []);
+    node.classList.toggle("empty", !road.holds.length);
+    return node;
+  });
+  const node = h(".map", { "--shape": 100 / heightOf(part) }, h(".land", null, h(".picture"), crossings, places));
+  maps.set(node, part);
+  return node;
 }
 
-/** The ground that is nearer to one place than to any other. */
-function surroundings(at, places, height) {
-  let corners = [[-5, -5], [WIDTH + 5, -5], [WIDTH + 5, height + 5], [-5, height + 5]];
-  for (const other of places) {
-    const side = (point) => distance(point, at) ** 2 - distance(point, other.at) ** 2;
-    corners = corners.flatMap((corner, index) => {
-      const next = corners[(index + 1) % corners.length];
-      const [here, there] = [side(corner), side(next)];
-      const cut = here * there < 0 ? [between(corner, next, here / (here - there))] : [];
-      return here <= 0 ? [corner, ...cut] : cut;
-    });
+/** Pushes boxes off each other by the shortest way, and keeps them inside. @param {Box[]} boxes @param {number} width @param {number} height */
+function spread(boxes, width, height) {
+  for (let round = 0, isClear = false; round < ROUNDS && !isClear; round++) {
+    isClear = true;
+    for (const [index, one] of boxes.entries()) {
+      for (const other of boxes.slice(0, index)) {
+        const across = one.x + one.width / 2 - other.x - other.width / 2;
+        const down = one.y + one.height / 2 - other.y - other.height / 2;
+        const wide = (one.width + other.width) / 2 + GAP - Math.abs(across);
+        const deep = (one.height + other.height) / 2 + GAP - Math.abs(down);
+        if (wide <= 0 || deep <= 0) continue;
+        isClear = false;
+        // A row that is wedged between the edges gives way up and down instead.
+        const axis = wide < deep && round < ROUNDS / 2 ? "x" : "y";
+        const push = ((axis === "x" ? wide : deep) / 2 + 0.3) * (Math.sign(axis === "x" ? across : down) || 1);
+        one[axis] += push;
+        other[axis] -= push;
+      }
+    }
+    for (const box of boxes) {
+      const [x, y] = [Math.max(0, Math.min(box.x, width - box.width)), Math.max(0, Math.min(box.y, height - box.height))];
+      isClear &&= x === box.x && y === box.y;
+      Object.assign(box, { x, y });
+    }
   }
-  return corners;
 }
 
-function scenery({ height, places, roads, regions }) {
-  const taken = [
-    ...roads.flatMap((road) => [0.2, 0.35, 0.5, 0.65, 0.8].map((share) => between(...road, share))),
-    ...regions.flatMap(({ at }) => (at ? [-4, 0, 4].map((dx) => [at[0] + dx, at[1] - 1]) : [])),
-  ];
-  return Array.from({ length: Math.min(600, Math.round(height * 4.5)) }, (_, index) => {
-    const point = [((index * 0.754878) % 1) * WIDTH, ((index * 0.56984) % 1) * height];
-    const nearest = places.reduce((a, b) => (distance(a.at, point) < distance(b.at, point) ? a : b));
-    const isFree = distance(nearest.at, point) > 5 && taken.every((other) => distance(other, point) > 3);
-    const transform = `translate(${point[0] - 1.1} ${point[1] - 1.1}) scale(0.095)`;
-    return isFree && nearest.tint?.icon && svg("path", { d: outline(nearest.tint.icon), transform });
-  });
-}
-
-function landscape(ground) {
-  const { height, coast, regions, places, roads } = ground;
-  const shore = coast.length > 2 ? ragged(coast) : `M0 0H${WIDTH}V${height}H0Z`;
-  const region = ({ title, color }) => {
-    const own = places.filter((place) => place.tint?.title === title);
-    const d = own.map((place) => ragged(surroundings(place.at, places, height))).join("");
-    return [svg("path", { class: "border", d }), svg("path", { class: "region", d, "--color": color })];
+/** @param {PartOf<"map">} part @param {number} stretch */
+function groundOf(part, stretch) {
+  /** @param {Point} point @returns {Point} */
+  const tall = ([x, y]) => [x, y * stretch];
+  const places = part.places.map(({ at, tint }) => ({ at: tall(at), tint }));
+  const ground = {
+    height: heightOf(part) * stretch,
+    coast: part.coast.map(tall),
+    regions: part.regions.map((region) => ({ ...region, at: region.at && tall(region.at) })),
+    places,
+    roads: part.roads.map(({ ends }) => ends.map((end) => places[end].at)),
   };
-  const name = ({ title, at }) => at && svg("text", { x: at[0], y: at[1] }, title);
-  const ways = roads.map(([from, to]) => `M${from}L${to}`).join("");
-  return svg(
-    "svg",
-    { viewBox: `0 0 ${WIDTH} ${height}`, "aria-hidden": "true" },
-    svg("clipPath", { id: "shore" }, svg("path", { d: shore })),
-    ["deep", "shallow", "sand"].map((ring) => svg("path", { class: ring, d: shore })),
-    svg(
-      "g",
-      { "clip-path": "url(#shore)" },
-      regions.map(region),
-      svg("g", { class: "scenery", "fill-rule": "evenodd" }, places.length > 0 && scenery(ground)),
-    ),
-    regions.map(name),
-    ["verge", "way"].map((layer) => svg("path", { class: layer, d: ways })),
-  );
+  const plan = JSON.stringify(ground);
+  if (grounds.size > 8) grounds.clear();
+  const picture = grounds.get(plan) ?? landscape(ground);
+  grounds.set(plan, picture);
+  return picture;
+}
+
+/** @param {HTMLElement} land @param {PartOf<"map">} part */
+function arrange(land, part) {
+  const width = land.clientWidth || 1;
+  const natural = (width * heightOf(part)) / 100;
+  const height = Math.max(natural, (part.places.length * PIXELS_A_PLACE) / width);
+  land.style.height = `${height}px`;
+  const [places, crossings] = [all(land, ".place"), all(land, ".crossing")];
+  const anchors = all(land, ".site").map((site) => site.offsetTop + site.offsetHeight / 2);
+  /** @param {HTMLElement} node @param {Point} point @param {number} anchor */
+  const boxAt = (node, [x, y], anchor) => ({ node, x: x - node.offsetWidth / 2, y: y - anchor, width: node.offsetWidth, height: node.offsetHeight });
+  const boxes = part.places.map(({ at }, index) => boxAt(places[index], [(at[0] * width) / 100, (at[1] * height) / heightOf(part)], anchors[index]));
+  /** @param {number} index @returns {Point} */
+  const site = (index) => [boxes[index].x + boxes[index].width / 2, boxes[index].y + anchors[index]];
+  spread(boxes, width, height);
+  const stops = part.roads.map(({ ends }, index) => boxAt(crossings[index], between(site(ends[0]), site(ends[1]), 0.5), crossings[index].offsetHeight / 2));
+  spread([...boxes, ...stops.filter((stop) => stop.width)], width, height);
+  for (const { node, x, y } of [...boxes, ...stops]) Object.assign(node.style, { left: `${x}px`, top: `${y}px` });
+  const ways = part.roads.map(({ ends }, index) => {
+    const stop = stops[index];
+    const via = stop.width ? `L${stop.x + stop.width / 2} ${stop.y + stop.height / 2}` : "";
+    return `M${site(ends[0])}${via}L${site(ends[1])}`;
+  });
+  const roads = ["verge", "way"].map((layer) => svg("path", { class: layer, d: ways.join("") }));
+  const ground = groundOf(part, Math.round((10 * height) / natural) / 10);
+  const [picture] = all(land, ".picture");
+  if (picture.firstChild !== ground) put(picture, ground, svg("svg", { "aria-hidden": "true" }));
+  if (picture.lastElementChild) put(picture.lastElementChild, roads);
+}
+
+/** Lays out each map, once it is in the page. @param {HTMLElement} board */
+export function arrangeMaps(board) {
+  for (const node of all(board, ".map")) {
+    const part = maps.get(node);
+    if (part) arrange(all(node, ".land")[0], part);
+  }
 }

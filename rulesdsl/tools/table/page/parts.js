@@ -1,76 +1,91 @@
-// Draws the parts of a scene. The server has already decided what each one shows.
+// Draws the parts of a scene. The table has already decided what each one shows.
 
 import { h } from "./dom.js";
 import { drawMap } from "./map.js";
-import { faces, icon, mark, painted, rich, thing } from "./things.js";
+import { counted, drawn, icon, mark, painted, plain, readable, rich, subjectOf, thing } from "./things.js";
 
-const CROWDED_TRACK = 21; // A longer one numbers only every fifth step.
+/** @import {Part, PartOf, Parts} from "./types" */
+/** @typedef {{toMove: number | null, roleOf: (seat: number) => string}} Seats */
+
+const CROWDED_TRACK = 12; // In a narrow place, a longer one numbers only every fifth step.
 const LONGEST_TRACK = 42;
 
-/** The things in each pile, for looking through it. */
-export const piles = new WeakMap();
+/** @param {Part} part @param {import("./dom.js").Child} [more] */
+const caption = (part, more) => (part.title.length > 0 || more) && h(".caption", null, rich(part.title), more);
 
-const caption = (part, ...more) =>
-  (part.title.length > 0 || more.some(Boolean)) && h(".caption", null, rich(part.title), more);
+/** @param {Part} part @param {string} [fallback] */
+const subjectFor = (part, fallback = "") => ({ title: plain(part.title) || fallback, about: part.about });
 
-/** Another player's cards: small backs, and by name those that are known all the same. */
+/** Another player's cards: small backs, and by name those that are known all the same. @param {PartOf<"show">} part */
 function closedFan(part) {
-  const backs = part.things.filter((face) => face.back).map((face) => thing(face));
+  const backs = part.things.filter((face) => face.back).map((face) => drawn(face, "card"));
   const known = part.things.filter((face) => !face.back).map((face) => thing(face, "chip"));
-  const fan = h(".backs", { role: "img", "aria-label": `${backs.length} hidden` }, backs, h("b.count", null, backs.length));
+  const fan = h(".backs", { "aria-label": `${backs.length} hidden` }, backs, h("b.count", null, backs.length));
+  readable(fan, { ...subjectFor(part, "Hidden"), note: `Hidden from you: ${backs.length}.` });
   return h(".zone", null, caption(part), h(".spread.closed", null, fan, known));
 }
 
-const drawers = {
-  row: (part, table) => h(".row", null, drawParts(part.parts, table)),
-  column: (part, table) => h(".column", null, caption(part), drawParts(part.parts, table)),
+/** @param {PartOf<"show">} part */
+function pile(part) {
+  const top = part.things.at(-1);
+  const heap = h(`.pile.${part.count > 1 ? "deep" : ""}`, null, top ? drawn(top, "tile") : h(".tile.gap"), h("b.count", null, part.count));
+  const holds = part.things.filter((face) => !face.back).reverse();
+  const note = `It holds ${part.count}${holds.length < part.count ? ", face down" : ""}.`;
+  return readable(h(".zone.of-pile", null, caption(part), heap), { ...subjectFor(part, "A pile"), holds, note });
+}
 
-  mat(part, table) {
-    const isTurn = part.seat !== undefined && part.seat === table.toMove;
-    const isReadable = part.face?.rules !== undefined;
+/** @type {{[Sort in keyof Parts]: (part: PartOf<Sort>, seats: Seats) => HTMLElement}} */
+const drawers = {
+  row: (part, seats) => h(".row", null, drawParts(part.parts, seats)),
+  column: (part, seats) => h(".column", null, caption(part), drawParts(part.parts, seats)),
+
+  mat(part, seats) {
+    const isTurn = part.seat !== undefined && part.seat === seats.toMove;
+    const role = part.seat === undefined ? "" : seats.roleOf(part.seat);
     const heading = h(
-      isReadable ? "h2.face" : "h2",
-      { "data-key": part.key, ...(isReadable && { role: "button", tabindex: 0, title: "Read all its rules" }) },
-      part.badge && h("span.token", painted(part.badge.color), mark(part.badge)),
-      h("span", null, rich(part.title)),
-      part.seat !== undefined && h("small", null, table.roleOf(part.seat)),
+      ".heading",
+      { "data-key": part.key },
+      part.badge && h("span.token", { ...painted(part.badge.color), "aria-hidden": "true" }, mark(part.badge)),
+      h("span.title", null, rich(part.title)),
+      role && h(role === "You" ? "span.you" : "small", null, role),
       isTurn && h("span.turn", null, "to move"),
-      isReadable && h("small.more", { "aria-hidden": "true" }, "i"),
+      part.face && h("span.more", { "aria-hidden": "true" }, "i"),
     );
-    if (isReadable) faces.set(heading, part.face);
-    const hasHeading = part.title.length > 0 || part.badge;
-    const inside = h(".column", null, drawParts(part.parts, table));
-    return h(`section.mat.${isTurn ? "moving" : ""}`, null, hasHeading && heading, inside);
+    readable(heading, part.face ? subjectOf(part.face) : { ...subjectFor(part), note: role === "You" ? "This is your seat." : role });
+    const inside = h(".column", null, drawParts(part.parts, seats));
+    return h(`.mat.${isTurn ? "moving" : ""}.${role === "You" ? "mine" : ""}`, null, (part.title.length > 0 || part.badge) && heading, inside);
   },
 
-  own(part, table) {
-    const moment = ([when, steps]) => h(".moment", null, h(".caption", null, when), h("ul", null, steps.map((step) => h("li", null, step))));
-    const counters = part.parts.length > 0 && h(".row", null, drawParts(part.parts, table));
-    return h(".own.column", null, counters, part.rules.map(moment));
+  own(part, seats) {
+    const moments = part.rules.map(([when, steps]) =>
+      h(".moment", null, h(".caption", null, when), h("ul", null, steps.map((step) => h("li", null, step)))),
+    );
+    return h(".own.column", null, part.parts.length > 0 && h(".row", null, drawParts(part.parts, seats)), moments);
   },
 
   text: (part) => h(".text", null, caption(part), part.lines.map((line) => h("p", null, rich(line)))),
-  values: (part) =>
-    h(".values", null, caption(part), part.lines.map((line) => h("span.value", null, rich(line)))),
+
+  values(part) {
+    const values = part.lines.map((line, index) => {
+      const value = h("span.value", null, h("span", null, rich(line)));
+      return part.abouts[index].length ? readable(value, { title: plain(line), about: part.abouts[index] }) : value;
+    });
+    return h(".values", null, caption(part), values);
+  },
 
   show(part) {
-    if (part.as !== "pile") {
-      if (part.as === "fan" && part.things.some((face) => face.back)) return closedFan(part);
-      const shape = part.as === "fan" ? "card" : part.as;
-      const things = part.things.map((face) => thing(face, shape));
-      const spread = h(`.spread.as-${part.as}`, { "--count": part.count }, things.length ? things : h(`.${shape}.gap`));
-      return h(`.zone.of-${part.as}`, null, caption(part), spread);
-    }
-    const top = part.count ? thing(part.things.at(-1), "tile") : h(".tile.gap");
-    const pile = h(`.pile.${part.count > 1 ? "deep" : ""}`, null, top, h("b.count", null, part.count));
-    if (part.things.some((face) => face.title)) piles.set(pile, part);
-    return h(".zone.of-pile", null, caption(part), pile);
+    if (part.as === "pile") return pile(part);
+    if (part.as === "fan" && part.things.some((face) => face.back)) return closedFan(part);
+    const shape = part.as === "fan" ? "card" : part.as;
+    const things = part.things.map((face) => thing({ ...face, about: [...(face.about ?? []), ...part.about] }, shape));
+    const spread = h(`.spread.as-${part.as}`, null, things.length ? things : h(`.${shape}.gap`));
+    return h(`.zone.of-${part.as}`, null, caption(part), spread);
   },
 
   track(part) {
     const { value, from, to } = part;
     const length = to - from + 1;
-    const meter = { role: "meter", "aria-valuenow": value, "aria-valuemin": from, "aria-valuemax": to };
+    /** @param {number} number */
     const step = (number) =>
       h(
         `.step.${number === value ? "at" : (number - value) * number <= 0 ? "passed" : ""}`,
@@ -82,52 +97,57 @@ const drawers = {
       length > LONGEST_TRACK
         ? h(".bar", { "--share": (value - from) / (to - from) })
         : Array.from({ length }, (_, index) => step(from + index));
-    const label = part.title.filter((run) => typeof run === "string").join("");
-    const reading = h("b", null, ` ${from < 0 ? Math.abs(value) : value}`);
-    return h(
-      `.track.${Object.keys(part.marks).length ? "marked" : ""}`,
-      { "--steps": Math.min(length, LONGEST_TRACK) },
-      caption(part, reading),
-      h(".steps", { ...meter, "aria-label": label }, steps),
+    const reading = from < 0 && value > 0 ? `+${value}` : `${value}`.replace("-", "−");
+    const track = h(
+      `.track.${Object.keys(part.marks).length ? "has-marks" : ""}`,
+      { "--steps": Math.min(length, LONGEST_TRACK), "data-value": value },
+      caption(part, h("b", null, ` ${reading}`)),
+      h(".steps", { "aria-hidden": "true" }, steps),
     );
+    return readable(track, { ...subjectFor(part, "A track"), note: `It stands at ${reading}, and runs from ${from} to ${to}.` });
   },
 
   grid(part) {
-    const cells = part.cells.filter((cell) => part.style !== "bare" || cell.holds.length);
-    if (!cells.length) return h(".nothing");
-    const top = Math.max(...cells.map((cell) => cell.row));
+    const shown = part.cells.filter((cell) => part.style !== "bare" || cell.holds.length);
+    if (!shown.length) return h(".nothing");
+    const top = Math.max(...shown.map((cell) => cell.row));
     const columns = Math.max(...part.cells.map((cell) => cell.column)) + part.span - 1;
-    const cell = (one) =>
-      h(
-        ".cell",
-        {
-          "data-key": one.key,
-          "data-move": one.move || null,
-          title: one.title,
-          "--column": one.column,
-          "--row": top - one.row + 1,
-          "--tint": one.tint?.color,
-        },
-        one.label.length > 0 && h("span.label", null, rich(one.label)),
-        one.holds.map((face) => thing(face)),
+    const cells = shown.map((cell) => {
+      const isCard = cell.holds.some((face) => face.as !== "token");
+      const about = [...(cell.about ?? []), ...part.about];
+      const node = h(
+        `.cell.${cell.marked ? "marked" : ""}`,
+        { "data-key": cell.key, "data-move": cell.move || null, "--column": cell.column, "--row": top - cell.row + 1, "--tint": cell.tint?.color },
+        cell.label.length > 0 && h("span.label", null, rich(cell.label)),
+        cell.holds.map((face) => (isCard ? thing({ ...face, about: [...(face.about ?? []), ...about] }) : drawn(face))),
       );
-    const grid = h(`.cells.${part.style}`, { "--span": part.span }, cells.map(cell));
+      if (isCard) return node;
+      const title = plain(cell.label) || cell.title;
+      node.ariaLabel = [title, ...cell.holds.map(counted)].join(", ");
+      return readable(node, { title, about, holds: cell.holds, note: cell.text });
+    });
     const shape = { "--columns": columns, "--rows": top, "--span": part.span };
-    return h(`.grid.of-${part.style}`, shape, caption(part), grid);
+    return h(`.grid.of-${part.style}`, shape, caption(part), h(`.cells.${part.style}`, null, cells));
   },
 
   map: drawMap,
 };
 
-/** `table` has `toMove`, and `roleOf(seat)`. */
-export function drawParts(parts, table) {
+/** @template {keyof Parts} Sort @param {Sort} sort @param {PartOf<Sort>} part @param {Seats} seats */
+const drawPart = (sort, part, seats) => drawers[sort](part, seats);
+
+/** @param {Part[]} parts @param {Seats} seats @returns {HTMLElement[]} */
+export function drawParts(parts, seats) {
   return parts.map((part) => {
-    const node = drawers[part.part](part, table);
+    const node = drawPart(part.part, part, seats);
     for (const [name, value] of Object.entries(painted(part.color))) node.style.setProperty(name, value);
-    if (part.move) node.dataset.move = part.move;
+    if (part.move) {
+      node.dataset.move = part.move;
+      if (!node.matches(".readable, :has(.readable)")) readable(node, subjectFor(part, part.move));
+    }
     if (part.size) node.classList.add(part.size);
     if (part.grow) {
-      node.style.setProperty("--grow", part.grow);
+      node.style.setProperty("--grow", `${part.grow}`);
       node.classList.add("grows");
     }
     return node;

@@ -2,103 +2,149 @@
 
 import { h, svg } from "./dom.js";
 
+/** @import {Badge, Face, Rich, Shape, Subject} from "./types" */
+/** @import {Children} from "./dom.js" */
+
+/** @type {Record<string, string>} */
 let outlines = {};
-export const useIcons = (given) => (outlines = given);
+/** @type {(name: string) => Promise<string>} */
+let fetchPicture;
+/** @type {Map<string, string | Promise<void>>} */
+const pictures = new Map();
+
+/** @param {Record<string, string>} icons @param {typeof fetchPicture} picture */
+export function useArt(icons, picture) {
+  outlines = icons;
+  fetchPicture = picture;
+  pictures.clear();
+}
+
+/** @param {string} name */
 export const outline = (name) => outlines[name];
 
-/** The face that an element shows. */
-export const faces = new WeakMap();
+/** What each element that can be read is about. @type {WeakMap<Element, Subject>} */
+export const subjects = new WeakMap();
 
+/** Lets a click, a tap or a key open an element. @param {HTMLElement} node @param {Subject} subject */
+export function readable(node, subject) {
+  node.classList.add("readable");
+  node.role = "button";
+  node.tabIndex = 0;
+  subjects.set(node, subject);
+  return node;
+}
+
+/** @param {string} name @param {string} [label] */
 export function icon(name, label) {
   const meaning = label ? { role: "img", "aria-label": label } : { "aria-hidden": "true" };
   const path = svg("path", { d: outlines[name], "fill-rule": "evenodd" });
   return svg("svg", { class: "icon", viewBox: "0 0 24 24", ...meaning }, path);
 }
 
-/** A color, and an ink that can be read on it. */
-export function painted(color) {
-  if (!color) return {};
-  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(color.slice(at, at + 2), 16));
-  const isLight = 0.3 * red + 0.59 * green + 0.11 * blue > 145;
-  return { "--color": color, "--ink": isLight ? "#221a10" : "#fff" };
+/** @param {string} name */
+function picture(name) {
+  const known = pictures.get(name);
+  if (!known) {
+    const arrive = (/** @type {string} */ url) => {
+      pictures.set(name, url);
+      for (const image of document.images) if (image.dataset.picture === name) image.src = url;
+    };
+    pictures.set(name, fetchPicture(name).then(arrive, () => {}));
+  }
+  return h("img", { alt: "", "data-picture": name, src: typeof known === "string" && known });
 }
 
+/** A color, and black or white: whichever has more contrast on it. @param {string | null} [color] */
+export function painted(color) {
+  if (!color) return {};
+  const [red, green, blue] = [1, 3, 5].map((at) => (Number.parseInt(color.slice(at, at + 2), 16) / 255) ** 2.2);
+  const isLight = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179;
+  return { "--color": color, "--ink": isLight ? "#000" : "#fff" };
+}
+
+/** @param {number} seat @param {string} [color] */
+export const disc = (seat, color) =>
+  h("span.token", { ...painted(color), role: "img", "aria-label": `Player ${seat + 1}` }, seat + 1);
+
+/** @param {string} title */
 function initials(title) {
   const parts = title.split(/\s+/).map((word) => [...word]);
   const capitals = parts.filter(([first]) => first !== first?.toLowerCase());
   const words = capitals.length ? capitals : parts;
-  return words.length > 1 ? words[0][0] + words.at(-1)[0] : words[0].slice(0, 2).join("");
+  return words.length > 1 ? words[0][0] + words[words.length - 1][0] : words[0].slice(0, 2).join("");
 }
 
-/** What tells a thing from others without its color. */
-export function mark(badge) {
-  return badge.icon ? icon(badge.icon) : (badge.symbol ?? initials(badge.title ?? "?"));
-}
+/** What tells a thing from others without its color. @param {Partial<Badge>} badge */
+export const mark = (badge) => (badge.icon ? icon(badge.icon) : (badge.symbol ?? initials(badge.title ?? "?")));
 
-export function rich(runs) {
-  return (runs ?? []).map((run) => {
+/** @param {Partial<Badge>} thing */
+export const counted = ({ count, title = "" }) => (count && count > 1 ? `${count} × ${title}` : title);
+
+/** @param {Rich} runs */
+export const plain = (runs) => runs.map((run) => (typeof run === "string" ? run : counted(run))).join("").trim();
+
+/** @param {Rich} runs */
+export const rich = (runs) =>
+  runs.map((run) => {
     if (typeof run === "string") return run;
-    if (!run.title) return icon(run.icon, run.icon);
-    const title = run.count ? `${run.count} ${run.title}` : run.title;
+    if (!run.title) return run.icon && icon(run.icon, run.icon);
+    const title = counted(run);
     const props = { title, role: "img", "aria-label": title, ...painted(run.color) };
     return h("span.run", props, run.count && h("b", null, run.count), h("span.pip", null, mark(run)));
   });
-}
 
-const slot = (name, lines) =>
-  lines?.length > 0 && h(`.${name}`, null, lines.map((line) => h("span.entry", null, rich(line))));
+/** @param {string} name @param {Rich[]} [lines] */
+export const slot = (name, lines) => lines && h(`span.${name}`, null, lines.map((line) => h("span.entry", null, rich(line))));
 
-/** A title that gets smaller before a long word of it would break. */
+/** @param {Face} face */
+const wordsOn = (face) => face.rules ?? face.text;
+
+/** A long word makes a title smaller. @param {string} title */
 function unbroken(title) {
   const letters = Math.max(...title.split(/[\s-]/).map((word) => word.length));
-  return letters > 7 ? h("span.long", { "--letters": Math.min(letters, 16) }, title) : h("span", null, title);
+  return h("span", { "--letters": letters }, title);
 }
 
+/** @param {Face} face */
+const card = (face) => [
+  h(".name", null, unbroken(face.title)),
+  h(".art", null, face.picture ? picture(face.picture) : face.icon && icon(face.icon), slot("corner", face.corner), slot("middle", face.middle), slot("badges", face.badges)),
+  h(".words", null, wordsOn(face)),
+  face.holds && h(".holds", null, face.holds.map((inner) => drawn(inner, "chip"))),
+  slot("foot", face.foot),
+];
+
+/** @type {Record<Shape, (face: Face) => Children>} */
 const shapes = {
-  token: (face) => [
-    mark(face),
-    face.count > 1 && h("b.many", null, face.count),
-  ],
+  card,
+  tile: card,
+  token: (face) => [mark(face), (face.count ?? 0) > 1 && h("b.many", null, face.count)],
   chip: (face) => [
-    (face.icon || face.symbol || face.style === "plain") && h("span.pip", null, mark(face)),
-    h("span.name", null, face.count > 1 && `${face.count} `, face.title),
+    !face.middle && (face.icon || face.symbol || face.style === "plain") && h("span.pip", null, mark(face)),
+    h("span.name", null, counted(face)),
     slot("middle", face.middle),
   ],
-  line: (face) => [
-    h("span.name", null, face.title),
-    slot("corner", face.corner),
-    h("span.words", null, face.text ?? face.rules),
-  ],
-  card: (face) => [
-    h(".name", null, unbroken(face.title)),
-    h(".art", null, face.icon && icon(face.icon), slot("corner", face.corner), slot("middle", face.middle)),
-    h(".words", null, face.text ?? face.rules),
-    face.holds && h(".holds", null, face.holds.map((inner) => thing(inner, "chip"))),
-    slot("foot", face.foot),
-    slot("badges", face.badges),
-  ],
+  line: (face) => [h("span.name", null, face.title), slot("corner", face.corner), h("span.words", null, wordsOn(face))],
 };
-shapes.tile = shapes.card;
 
-export function thing(face, shape = face.as ?? "card") {
+/** A thing that is only shown. @param {Face} face @param {Shape} [shape] */
+export function drawn(face, shape = face.as ?? "card") {
   const props = { "data-key": face.key, ...painted(face.color) };
   if (face.back) {
     const name = h("span", null, shape === "token" ? "?" : face.back.replace(/^an? /, ""));
     return h(`.${shape}.back`, { ...props, title: face.back }, name);
   }
-  const count = face.count > 1 ? `${face.count} ` : "";
-  const node = h(
-    `.${shape}.face.${face.style ?? "framed"}.${face.text || face.rules ? "wordy" : ""}`,
-    {
-      ...props,
-      "data-title": face.title,
-      title: [count + face.title, face.text ?? face.rules].filter(Boolean).join("\n"),
-      role: "button",
-      tabindex: 0,
-      "aria-label": (shape === "token" || face.style === "plain") && count + face.title,
-    },
+  const isWordless = shape === "token" || face.style === "plain";
+  return h(
+    `.${shape}.face.${face.style ?? "framed"}.${wordsOn(face) ? "wordy" : ""}`,
+    { ...props, "data-title": face.title, title: counted(face), ...(isWordless && { role: "img", "aria-label": counted(face) }) },
     shapes[shape](face),
   );
-  faces.set(node, face);
-  return node;
 }
+
+/** @param {Face} face @returns {Subject} */
+export const subjectOf = (face) =>
+  face.back ? { title: face.back, note: "It is hidden from you." } : { title: face.title, face, about: face.about, holds: face.holds };
+
+/** A thing that can be read. @param {Face} face @param {Shape} [shape] */
+export const thing = (face, shape) => readable(drawn(face, shape), subjectOf(face));
