@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.kernel.layout import Channel
 from rulesdsl.compiler.lower import asides
 from rulesdsl.diagnostics.record import RulesError, Span
 from rulesdsl.language.model.symbols import Thing
@@ -43,7 +44,7 @@ class Asides:
 class Asker(Runner):
     def __init__(self, game: Game) -> None:
         super().__init__(game.program, game.names, game.files)
-        listeners = {asides.ASIDE: self._on_aside}
+        listeners = {Channel.ASIDE.value: self._on_aside}
         self.machine = self.reader.machine = Interpreter(game.program.module, listeners, PRESERVED)
         self._heard: list[tuple[int, Phrase]] = []
         self._progress: tuple[int, int] | None = None

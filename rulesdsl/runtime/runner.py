@@ -153,6 +153,26 @@ class Runner:
             machine.set(layout.SETTLING, 1)
             yield machine
 
+    @contextmanager
+    def as_known_to_all(self, position: Position) -> Iterator[Machine]:
+        """As `as_known_to` for seat 0, which first forgets whatever any seat does not know."""
+        with self.at(position) as machine:
+            links, seats = self.program.links, range(position.word(layout.PLAYERS))
+            seen = list(map(min, zip(*map(self.reader.observe, seats), strict=True)))
+            if links.has_secrets:
+                things, first = self.program.rules.things[: links.movable], dict[str | None, int]()
+                pools = [0 if seen[t.index] else first.setdefault(t.back, t.index) for t in things]
+                machine.write(links.knowledge + layout.THING, [0, *pools, *[0] * len(seen)])
+            self._observed = 0, seen
+            machine.set(layout.UNTRACKED, 1)
+            try:
+                machine.call("resample", 0, 0, 0)
+                machine.set(layout.MODE, Mode.RUNNING)
+                machine.set(layout.SETTLING, 1)
+                yield machine
+            finally:
+                machine.set(layout.UNTRACKED, 0)
+
     def observe(self, seat: int) -> Sequence[int]:
         if self._observed and self._observed[0] == seat:
             return self._observed[1]

@@ -120,6 +120,8 @@ class Channel(IntEnum):
     CHANGE = 10
     """A variable has been set. Arguments: its holder, or else its address; a number's old and new
     value; a frame."""
+    ASIDE = 15
+    """What a question tells only on demand. See `lower.asides`."""
 
 
 @dataclass(frozen=True)

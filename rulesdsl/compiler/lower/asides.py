@@ -9,12 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from rulesdsl.compiler.ir import nodes as ir
+from rulesdsl.compiler.kernel.layout import Channel
 from rulesdsl.compiler.lower import messages
 from rulesdsl.compiler.lower.builder import Code
 from rulesdsl.compiler.lower.program import Site
 from rulesdsl.language.model import tree
 
-ASIDE = 15
 LABEL, REASON, PROGRESS = "closed", "because", "progress"
 
 
@@ -24,12 +24,12 @@ def closed(code: Code, option: tree.Option) -> None:
         if template:
             blanks = messages.blanks(template)
             site = Site("text", option.span, code.frame.rule, what, template=blanks)
-            messages.emit(code, ASIDE, code.unit.site(site), template)
+            messages.emit(code, Channel.ASIDE, code.unit.site(site), template)
 
 
 def progress(code: Code, taken: ir.Expr, wanted: ir.Expr) -> None:
     site = code.unit.site(Site("text", code.span, code.frame.rule, PROGRESS))
-    code.body.append(ir.Emit(ASIDE, site, [taken, wanted]))
+    code.body.append(ir.Emit(Channel.ASIDE, site, [taken, wanted]))
 
 
 @contextmanager
@@ -40,4 +40,4 @@ def on_demand(code: Code) -> Iterator[None]:
         yield
     code.weight, code.unfreed = weight, unfreed
     site = code.unit.site(Site("text", code.span, code.frame.rule))
-    code.body.append(ir.Emit(ASIDE, site, [], prelude))
+    code.body.append(ir.Emit(Channel.ASIDE, site, [], prelude))

@@ -86,6 +86,7 @@ KEYWORDS = (
     Keyword("once per", "statement"),
     Keyword("at once", "statement", block=True),
     Keyword("option", "statement", block=True),
+    Keyword("closed", "statement"),
     Keyword("then", "joining", "anywhere", value=True),
     Keyword("and", "joining", "anywhere", value=True),
     Keyword("or", "joining", "anywhere", value=True),

@@ -120,10 +120,18 @@ def hint(hall: Hall, body: Json) -> Json:
 @_call
 def past(hall: Hall, body: Json) -> Json:
     table, seats = _seated(hall, body)
-    seat, moves, said = (part_of(body, name, int) for name in ("seat", "moves", "said"))
-    if seat not in seats:
+    moves, said = part_of(body, "moves", int), part_of(body, "said", int)
+    if (seat := optional(body, "seat", int)) is not None and seat not in seats:
         raise Refusal("That is not your seat.", 403)
     return updates.past(table.course, seat, moves, said)
+
+
+@_call
+def guide(hall: Hall, body: Json) -> Json:
+    table, seats = _seated(hall, body)
+    return table.course.stage.guide(
+        table.course.state.position, seats[0] if len(seats) == 1 else None
+    )
 
 
 @_call
@@ -167,6 +175,8 @@ def _update(hall: Hall, table: Table, body: Json) -> Json:
     story = optional(body, "story", str) or ""
     lines = max(0, part_of(body, "lines", int)) if story else 0
     told = updates.update(table, _key(body), optional(body, "seat", int), story, lines)
+    if "game" in told:
+        told["game"]["watch"] = None if hall.one_screen else table.seating.onlooker
     return told | {"author": hall.is_authors(table) and _is_host(table, body)}
 
 

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 from rulesdsl.language.check.looks.paths import Hole, Icon, Path, Template
 from rulesdsl.language.check.looks.reader import Entry, Looks
 from rulesdsl.language.check.looks.schema import COLORS
-from rulesdsl.language.model.symbols import Bag, Field, Thing
+from rulesdsl.language.model.english import capitalised
+from rulesdsl.language.model.symbols import Bag, Field, Symbol, Thing
 from rulesdsl.language.model.values import things_in
 from rulesdsl.runtime.messages import back_of
 from rulesdsl.runtime.names import title_of
+from rulesdsl.tools.table.teaching import Teacher
 from rulesdsl.tools.table.values import Values, holds, is_empty
-from rulesdsl.tools.wording.wording import Wording
+from rulesdsl.tools.wording.wording import Entry as Term
 
 Json = dict[str, Any]
 Rich = list[str | Json]
@@ -38,8 +41,12 @@ def seat_color(looks: Looks, seat: int) -> str:
 
 
 class Faces:
-    def __init__(self, looks: Looks, values: Values, wording: Wording) -> None:
-        self.wording = wording
+    def __init__(self, looks: Looks, values: Values, teacher: Teacher) -> None:
+        self.teacher = teacher
+        self.wording = teacher.wording
+        self.guide = teacher.guide(values)
+        self.meanings: Json = {}
+        """The terms that have been referred to, by title."""
         self.looks = looks
         self.values = values
         self.viewer = values.viewer
@@ -51,9 +58,14 @@ class Faces:
         self.shown.add(key)
         return key
 
+    def back(self, thing: Thing) -> Json:
+        back = {"key": self.key(thing), "back": back_of(thing), "color": _any(back_of(thing))}
+        picture = self.teacher.backs[thing.back]
+        return back | {"picture": picture.file} if picture else back
+
     def face(self, thing: Thing, *, nested: bool = False) -> Json:
         if not self.viewer.knows(thing):
-            return {"key": self.key(thing), "back": back_of(thing), "color": _any(back_of(thing))}
+            return self.back(thing)
         card, definition = self._card(thing), thing.definition
         words = self.wording.face(thing)
         face = self.badge(thing) | {
@@ -61,15 +73,45 @@ class Faces:
             "kind": words.kind,
             "text": words.note,
             "rules": "\n".join(words.rules),
+            "facts": [(capitalised(name), value) for name, value in words.facts],
+            "picture": thing.image and thing.image.file,
             "style": card.get("style"),
             "source": [definition.span.file, definition.span.line],
         }
+        symbols: list[object] = [definition, *thing.kind.lineage()]
+        terms = self.teacher.terms_for(symbols, self.guide)
+        terms += self.teacher.terms_in(" ".join([words.note, *words.rules]), self.guide)
         for slot in ("corner", "middle", "foot", "badges"):
-            face[slot] = self.lines(card.get(slot, ()), thing)
+            filled = [(line, self.fill(line, thing)) for line in card.get(slot, ())]
+            face[slot] = [runs for _, runs in filled if runs]
+            terms += self._terms([line for line, runs in filled if runs], thing)
+        face["about"] = self._refer(terms)
         if not nested:
             held = [t for p in card.get("holds", ()) for t in things_in(self.values.of(p, thing))]
             face["holds"] = [self.face(inner, nested=True) for inner in held[:MOST_HELD]]
         return {name: value for name, value in face.items() if value}
+
+    def about(self, templates: list[Template], subject: Thing | None) -> list[str]:
+        """The meanings of what these texts show. `##` comments stand in if there is no term."""
+        words = " ".join(part for line in templates for part in line if isinstance(part, str))
+        terms = self._terms(templates, subject) + self.teacher.terms_in(words, self.guide)
+        links = (link for path in _paths(templates) for link in path.links[-1:])
+        comments = (c for s in links if isinstance(s, Symbol) for c in self.teacher.comment(s))
+        return self._refer(terms or comments)
+
+    def _terms(self, templates: list[Template], subject: Thing | None) -> list[Term]:
+        """Those of the values in these texts, and of the things that they name."""
+        symbols: list[object] = []
+        for path in _paths(templates):
+            named = filter(self.viewer.knows, things_in(self.values.of(path, subject))[:MOST_HELD])
+            fixed = [thing for thing in named if thing.index > self.values.rules.movable]
+            symbols += [*path.links, *(s for t in fixed for s in (t.definition, t.kind))]
+        return self.teacher.terms_for(dict.fromkeys(symbols), self.guide)
+
+    def _refer(self, terms: Iterable[Term]) -> list[str]:
+        found = {term.title: {"title": term.title, "paragraphs": term.paragraphs} for term in terms}
+        self.meanings |= found
+        return list(found)
 
     def badge(self, thing: Thing) -> Json:
         """The least that tells a known thing from others."""
@@ -91,14 +133,14 @@ class Faces:
         """A color, or that of the thing that a path leads to."""
         if not isinstance(given, Path):
             return given
-        source = self._first_known(given, subject)
+        source = self.first_known(given, subject)
         return self.color(source, depth) if source else None
 
     def icon(self, thing: Thing) -> str | None:
         given: str | Path | None = self._own(thing).get("icon") or self._card(thing).get("icon")
         if not isinstance(given, Path):
             return given
-        source = self._first_known(given, thing)
+        source = self.first_known(given, thing)
         return self._own(source).get("icon") if source else None
 
     def lines(self, templates: list[Template], subject: Thing | None) -> list[Rich]:
@@ -150,7 +192,7 @@ class Faces:
             return False
         return not any(field in t.formulas for t in self.values.rules.things_of(field.owner))
 
-    def _first_known(self, path: Path, subject: Thing | None) -> Thing | None:
+    def first_known(self, path: Path, subject: Thing | None) -> Thing | None:
         return next(filter(self.viewer.knows, things_in(self.values.of(path, subject))), None)
 
     def _own(self, thing: Thing) -> Entry:
@@ -161,6 +203,10 @@ class Faces:
         for kind in reversed(thing.kind.lineage()):
             card |= self.looks.cards.get(kind, {})
         return card
+
+
+def _paths(templates: list[Template]) -> list[Path]:
+    return [part.path for template in templates for part in template if isinstance(part, Hole)]
 
 
 def _any(name: str) -> str:

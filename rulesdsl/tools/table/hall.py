@@ -80,7 +80,7 @@ class Hall:
         seating, stage = self._seating(roles), self.library.stage(pack)
         seed = secrets.randbelow(LARGEST) if self.seed is None and self.author else self.seed
         settings = self.library.chosen(stage.game) | stage.game.settle(settings)
-        course = Course(stage, stage.game.new(len(roles), seed, settings))
+        course = Course(stage, stage.game.new(len(roles), seed, settings, trace=True))
         return self._open(course, Record(seating, pack))
 
     def resume(self, save: str | bytes, roles: list[str]) -> str:

@@ -51,7 +51,7 @@ class Library:
 
     def details(self, name: str) -> Json:
         stage = self.stage(name)
-        game, looks = stage.game, stage.looks
+        game, looks, goals = stage.game, stage.looks, stage.teacher.wording.guide.goals
 
         def note(choice: str) -> str:
             things = game.names.things_called(choice)
@@ -69,6 +69,7 @@ class Library:
         return {
             "title": game.title,
             "about": " ".join(game.program.rules.doc.split()),
+            "goals": [p for goal in goals if not goal.owner for p in goal.paragraphs],
             "players": [game.min_players, game.default_players, game.max_players],
             "colors": [seat_color(looks, seat) for seat in range(game.max_players)],
             "felt": looks.felt,

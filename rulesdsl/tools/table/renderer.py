@@ -7,28 +7,39 @@ from functools import cached_property
 
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.language.check.looks.reader import read_looks
+from rulesdsl.runtime.asides import Asides
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.log import Entry
+from rulesdsl.runtime.messages import mentions
+from rulesdsl.runtime.questions import Question
 from rulesdsl.runtime.runner import Position, Runner
 from rulesdsl.runtime.view import Viewer
 from rulesdsl.tools.table.defaults import complete
 from rulesdsl.tools.table.faces import Faces, Json, key_of
-from rulesdsl.tools.table.scene import Scene
+from rulesdsl.tools.table.scene import Scene, cells_in
+from rulesdsl.tools.table.story import Storyteller
+from rulesdsl.tools.table.teaching import Teacher
 from rulesdsl.tools.table.values import seen_by
-from rulesdsl.tools.wording.wording import Wording
 
 MOST_OFFERED = 40
+NO_DRAWING: Json = {
+    **{name: [] for name in ("scene", "ending", "goals", "phases", "help", "offered")},
+    **{"phase": None, "meanings": {}, "prompt": "", "asker": None, "moves": [], "closed": []},
+}
 
 
 class _Recorder(Runner):
     """Keeps the position at which a move says its line number `wanted` to `seat`."""
 
-    seat = wanted = 0
+    seat: int | None = None
+    wanted = 0
     kept: array[int] | None = None
 
     def _on_say(self, site: int, arguments: tuple[int, ...]) -> None:
         super()._on_say(site, arguments)
-        if self._log[-1].texts[self.seat] is not None:
+        texts = self._log[-1].texts
+        is_common = len(set(texts)) == 1
+        if texts[self.seat or 0] is not None and (is_common or self.seat is not None):
             self.wanted -= 1
             if self.wanted == 0:
                 self.kept = self.image()
@@ -41,36 +52,80 @@ class Stage:
         self.game = game
         self.looks, self.warnings = read_looks(game.program.rules, game.files)
         complete(self.looks, game.program.rules)
-        self._wording = Wording(game.program.rules)
+        self.teacher = Teacher(game)
 
-    def draw(self, position: Position, seat: int, *, asking: bool = False) -> Json:
-        """With `asking`, also the seat's moves, and the things in them that the table lacks."""
+    @cached_property
+    def storyteller(self) -> Storyteller:
+        return Storyteller(self.teacher, set(cells_in([self.looks.table, self.looks.cards])))
+
+    def draw(self, position: Position, seat: int | None, *, asking: bool = False) -> Json:
+        """With `asking`, also the seat's question. With no seat, it is for an onlooker."""
         runner, question = self.game.runner, position.question
-        asked = question if asking and question and question.seat == seat else None
+        is_asked = asking and question is not None and question.seat == seat
+        asides = self.teacher.asides(position) if is_asked else Asides()
         with runner.at(position):
-            moves = Viewer(runner, seat).moves(asked) if asked else []
+            moves = Viewer(runner, seat).moves(question) if question and is_asked else []
         with seen_by(runner, position, seat) as values:
-            scene = Scene(Faces(self.looks, values, self._wording))
-            parts = scene.parts(self.looks.table)
-            about = [t for option in asked.options for t in option.things] if asked else []
-            offered = [
-                thing
-                for thing in dict.fromkeys(filter(values.viewer.knows, about))
-                if key_of(values.viewer.mention(thing)) not in scene.faces.shown
-                and thing.index <= self.game.program.links.movable
-            ]
-            faces = [scene.faces.face(thing) for thing in offered[:MOST_OFFERED]]
+            scene = Scene(faces := Faces(self.looks, values, self.teacher))
+            drawn = NO_DRAWING | {
+                "scene": scene.parts(self.looks.table),
+                "ending": scene.parts(self.looks.ending if question is None else []),
+                "goals": [line for goal in faces.guide.goals for line in goal.paragraphs],
+                "phases": [phase.title for phase in faces.guide.phases],
+                "phase": self.teacher.phase(faces.guide, values, question and question.site.span),
+            }
+            if question and is_asked:
+                drawn |= self._question(question, moves, asides, faces)
+            return drawn | {"meanings": faces.meanings}
+
+    def guide(self, position: Position, seat: int | None) -> Json:
+        with seen_by(self.game.runner, position, seat) as values:
+            guide = self.teacher.guide(values)
+        parts = {"goals": guide.goals, "phases": guide.phases, "terms": guide.terms}
+        return {"about": guide.about} | {
+            name: [{"title": entry.title, "paragraphs": entry.paragraphs} for entry in entries]
+            for name, entries in parts.items()
+        }
+
+    def _question(self, asked: Question, moves: list[Json], asides: Asides, faces: Faces) -> Json:
+        """`offered` are the things in its moves that the table lacks, and those that it names."""
+        teacher, viewer, movable = self.teacher, faces.viewer, self.game.program.links.movable
+        known = [list(filter(viewer.knows, option.things)) for option in asked.options]
+        offered = [
+            thing
+            for thing in dict.fromkeys(thing for things in known for thing in things)
+            if key_of(viewer.mention(thing)) not in faces.shown and thing.index <= movable
+        ]
+        named = mentions(asked.prompt, within_details=False)
+        offered += [t for t in named if viewer.knows(t) and t.index <= movable and t not in offered]
+        asker, help = teacher.asker(asked), faces.guide.help_for(asked.site.span)
+        is_readable = asker is not None and not asker.children
+        askers = filter(viewer.knows, asker.things) if asker and is_readable else ()
         return {
-            "scene": parts,
-            "offered": faces,
-            "prompt": asked.prompt_text if asked else "",
+            "prompt": teacher.prompt(asked, asides),
+            "help": help.paragraphs if help else [],
+            "asker": next(map(faces.face, askers), None),
+            "offered": [faces.face(thing) for thing in offered[:MOST_OFFERED]],
             "moves": [
-                {"id": move["id"], "label": move["label"], "keys": [*map(key_of, move["things"])]}
-                for move in moves
+                {
+                    "id": move["id"],
+                    "label": move["label"],
+                    "keys": [*map(key_of, move["things"])],
+                    "note": teacher.note(move["label"], things, faces.guide),
+                }
+                for move, things in zip(moves, known, strict=True)
+            ],
+            "closed": [
+                {
+                    "label": closed.label,
+                    "keys": [key_of(viewer.mention(thing)) for thing in closed.things],
+                    "note": closed.reason,
+                }
+                for closed in asides.closed
             ],
         }
 
-    def midway(self, before: Position, move: str, seat: int, line: int) -> Position | None:
+    def midway(self, before: Position, move: str, seat: int | None, line: int) -> Position | None:
         """The game in the middle of a move, as the seat is told the move's n-th line."""
         assert before.question is not None
         recorder, said = self._recorder, list[Entry]()

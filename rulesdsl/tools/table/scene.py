@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from rulesdsl.language.check.looks.paths import Path
+from rulesdsl.language.check.looks.paths import Hole, Path
 from rulesdsl.language.check.looks.reader import Entry
-from rulesdsl.language.model.symbols import Bag, Thing
+from rulesdsl.language.model.symbols import Bag, Cell, Thing
 from rulesdsl.language.model.values import things_in
 from rulesdsl.tools.table.defaults import part_for, words_of
 from rulesdsl.tools.table.faces import Faces, Json
@@ -19,6 +19,21 @@ MOST_CARDS = 16
 MOST_PARTS = 2000
 MOST_THINGS = 5000
 """A scene stops growing at these, whatever the looks ask for."""
+
+
+def cells_in(entry: object) -> Iterator[Cell]:
+    """The variables and fields that some looks name."""
+    match entry:
+        case Cell():
+            yield entry
+        case Hole():
+            yield from cells_in(entry.path)
+        case Path():
+            yield from cells_in(entry.links)
+        case dict():
+            yield from cells_in(list(entry.values()))
+        case list() | tuple():
+            yield from (cell for inner in entry for cell in cells_in(inner))
 
 
 class Scene:
@@ -44,18 +59,27 @@ class Scene:
                 continue
             if sort == "mat" and subject and "for each" in part:
                 body |= {"key": self.faces.key(subject), "badge": self.faces.badge(subject)}
-                if subject in self.values.players:
-                    body["seat"] = self.values.players.index(subject)
-                else:
+                paint = part.get("color")
+                owner = self.faces.first_known(paint, subject) if isinstance(paint, Path) else None
+                for player in (p for p in (owner, subject) if p in self.values.players):
+                    body["seat"] = self.values.players.index(player)
+                if subject not in self.values.players:
                     body["face"] = self.faces.face(subject, nested=True)
             yield body | {
                 "part": body.get("part", sort),
                 "title": self.faces.fill(part.get("title", ()), subject),
                 "color": self.faces.paint(part.get("color"), subject),
+                "about": self._about(part, subject),
                 "grow": part.get("grow"),
                 "size": part.get("size"),
                 "move": self._move(part.get("move", ()), subject),
             }
+
+    def _about(self, part: Entry, subject: Thing | None) -> list[str]:
+        shown, texts = part[part["part"]], [part.get("title", ())]
+        if part["part"] in ("show", "track"):
+            texts.insert(0, (Hole(shown),))
+        return self.faces.about(texts, subject)
 
     def _row(self, part: Entry, subject: Thing | None) -> Json | None:
         parts = self.parts(part[part["part"]], subject)
@@ -67,7 +91,12 @@ class Scene:
         lines = self.faces.lines(part[part["part"]], subject)
         return {"lines": lines} if lines else None
 
-    _values = _text
+    def _values(self, part: Entry, subject: Thing | None) -> Json | None:
+        filled = [
+            (text, line) for text in part["values"] if (line := self.faces.fill(text, subject))
+        ]
+        abouts = [self.faces.about([text], subject) for text, _ in filled]
+        return {"lines": [line for _, line in filled], "abouts": abouts} if filled else None
 
     def _own(self, part: Entry, subject: Thing | None) -> Json | None:
         homes = [thing.definition for thing in self._known(part["own"], subject)]
@@ -82,13 +111,24 @@ class Scene:
         shape = part.get("as") or self._shape(things, part.get("most", MOST_CARDS))
         if not things and part.get("empty", "shown" if shape == "pile" else "hidden") == "hidden":
             return None
-        if shape == "pile" and things and not any(map(self.values.viewer.knows, things)):
-            return {"as": shape, "count": len(things), "things": self._faces(things[-1:])}
+        if shape == "pile":
+            return {"as": shape, "count": len(things), "things": self._pile(things)}
+        return {"as": shape, "count": len(things), "things": self._faces(things)}
+
+    def _pile(self, things: list[Thing]) -> list[Json]:
+        """As they lie. In a zone that the seat does not see, known things lie face down too."""
+        reader, knows = self.values.runner.reader, self.values.viewer.knows
+        zones = set(map(reader.zone_of, things))
+        if len(zones) == 1 and (zone := zones.pop()):
+            viewers, seats = reader.viewers(zone), range(len(self.values.players))
+            if not (viewers >> self.values.seat & 1 and any(map(knows, things))):
+                return [self.faces.back(things[-1])]
+            if all(viewers >> seat & 1 for seat in seats):
+                things = sorted(things, key=reader.contents(zone).index)
         before = set(self.faces.shown)
         faces = self._faces(things)
-        if shape == "pile":
-            self.faces.shown = before | {face["key"] for face in faces[-1:]}
-        return {"as": shape, "count": len(things), "things": faces}
+        self.faces.shown = before | {face["key"] for face in faces[-1:]}
+        return faces
 
     def _shape(self, things: list[Thing], most: int) -> str:
         if things and not any(map(self.values.viewer.knows, things)):
@@ -118,10 +158,13 @@ class Scene:
 
     def _map(self, part: Entry, subject: Thing | None) -> Json | None:
         places = dict(self._places(part, "map", subject))
-        positions = part.get("at", {})
+        positions, coast = part.get("at", {}), part.get("coast", [])
+        if positions and 2 * sum(thing.definition in positions for thing in places) < len(places):
+            positions, coast = {}, []  # They were made for another map.
+        looks = self.faces.looks.things
+        positions = positions | {thing: own["at"] for thing, own in looks.items() if "at" in own}
         regions = {}
         for thing, place in places.items():
-            place["at"] = positions.get(thing.definition)
             for region in self._known(part["tint"], thing)[:1] if "tint" in part else ():
                 regions[region] = place["tint"] | {"at": positions.get(region.definition)}
         numbers = {thing: number for number, thing in enumerate(places)}
@@ -131,15 +174,15 @@ class Scene:
             if len(ends) == 2 and None not in ends:
                 held = self._held(part.get("roads", ()), road, subject, "token")
                 roads.append(self._spot(road) | {"ends": ends, "holds": held})
-        if not all(place["at"] for place in places.values()):
-            found = spots(len(places), tuple(tuple(road["ends"]) for road in roads))
-            for place, spot in zip(places.values(), found, strict=True):
-                place["at"] = place["at"] or spot
+        given = tuple(tuple(positions.get(thing.definition, ())) for thing in places)
+        found = spots(given, tuple(tuple(road["ends"]) for road in roads))
+        for place, spot in zip(places.values(), found, strict=True):
+            place["at"] = spot
         return {
             "places": list(places.values()),
             "roads": roads,
             "regions": list(regions.values()),
-            "coast": part.get("coast", []),
+            "coast": coast,
         }
 
     def _places(
@@ -148,15 +191,20 @@ class Scene:
         for thing in self._known(part[sort], subject):
             tints = self._known(part["tint"], thing) if "tint" in part else []
             held = self._held(part.get("holds", ()), thing, subject, part.get("as", "token"))
-            place = self._spot(thing) | {
-                "label": self.faces.fill(part.get("label", ()), thing),
+            place, label = self._spot(thing), part.get("label", ())
+            runs = self.faces.fill(label, thing)
+            about = self.faces.about([label], thing) if runs else []
+            place |= {
+                "label": runs,
+                "about": about + place.get("about", []),
+                "marked": "marked" in part and holds(self.values.of(part["marked"], thing)),
                 "tint": self.faces.badge(tints[0]) if tints else None,
                 "holds": held,
             }
             yield thing, place
 
     def _spot(self, thing: Thing) -> Json:
-        return self.faces.badge(thing) | {"key": self.faces.key(thing)}
+        return self.faces.badge(thing) | self.faces.face(thing, nested=True)
 
     def _held(
         self, entries: list[Entry], place: Thing, subject: Thing | None, shape: str

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import zlib
 
-from rulesdsl.runtime.log import LogLine
+from rulesdsl.runtime.names import title_of
+from rulesdsl.runtime.state import State
 from rulesdsl.tools.table.course import Course
+from rulesdsl.tools.table.defaults import words_of
 from rulesdsl.tools.table.faces import Json, seat_color
 from rulesdsl.tools.table.refusal import Refusal
+from rulesdsl.tools.table.renderer import NO_DRAWING
+from rulesdsl.tools.table.story import outcome
 from rulesdsl.tools.table.table import Table
 
 
@@ -25,23 +29,20 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
     """
     seating, course = table.seating, table.course
     seats, stage, state = seating.seats_of(key), course.stage, course.state
-    if not seats:
-        raise Refusal("This link does not lead to a seat.", 404)
     is_waiting = state.to_move in seats and not table.bot_to_move
     is_shared = len(set(seats) & set(seating.people)) > 1 and not state.over
     is_private = is_shared and stage.has_private_parts(state.position)
-    is_plain = wanted is None and state.to_move == seats[0]
+    is_plain = wanted is None and state.to_move in seats[:1]
     is_covered = is_private and wanted not in seats and not is_plain
-    seat = wanted if wanted in seats and wanted is not None else seats[0]
+    seat = wanted if wanted in seats else next(iter(seats), None)
     if is_waiting and not is_private and state.to_move is not None:
         seat = state.to_move
     story, log = (
         (f"{table.epoch}.", []) if is_covered else (f"{table.epoch}.{seat}", course.log(seat))
     )
     start = min(lines, len(log)) if known == story else 0
-    nothing: Json = {"scene": [], "offered": [], "prompt": "", "moves": []}
-    told = nothing if is_covered else stage.draw(state.position, seat, asking=is_waiting)
-    told |= {
+    drawn = NO_DRAWING if is_covered else stage.draw(state.position, seat, asking=is_waiting)
+    told = drawn | {
         "stamp": stamp(table),
         "version": table.record.version,
         "story": story,
@@ -52,7 +53,10 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
         "covered": is_covered,
         "made": len(course.moves),
         "result": vars(state.result) if state.result else None,
-        "log": {"from": start, "lines": [_line(line, course) for line in log[start:]]},
+        "log": {"from": start, "lines": log[start:]},
+        "outcome": outcome(state.result, state.players),
+        "final": len(seating.people) > 1,
+        "host": key == seating.host,
         "can_undo": table.undo_target(seats) is not None,
         "invitations": seating.invitations if key == seating.host else {},
         "notice": table.notice,
@@ -62,6 +66,9 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
         roles = enumerate(seating.roles)
         told["game"] = {
             "title": stage.game.title,
+            "pack": table.record.pack,
+            "settings": state.settings,
+            "summary": _summary(state),
             "felt": stage.looks.felt,
             "icons": stage.looks.icons,
             "seats": [{"role": role, "color": seat_color(stage.looks, n)} for n, role in roles],
@@ -69,7 +76,7 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
     return told
 
 
-def past(course: Course, seat: int, moves: int, said: int) -> Json:
+def past(course: Course, seat: int | None, moves: int, said: int) -> Json:
     """The table after so many moves; or during the last of them, at its line number `said`."""
     if not 0 <= moves < len(course.positions):
         raise Refusal("The game has no such move.", 409)
@@ -77,22 +84,17 @@ def past(course: Course, seat: int, moves: int, said: int) -> Json:
     if said > 0 and moves > 0:
         move = course.moves[moves - 1]
         position = course.stage.midway(course.positions[moves - 1], move, seat, said) or position
-    return {"scene": course.stage.draw(position, seat)["scene"]}
+    drawn = course.stage.draw(position, seat)
+    return {name: drawn[name] for name in ("scene", "meanings", "phases", "phase")}
 
 
-def _line(line: LogLine, course: Course) -> Json:
-    return {
-        "text": line.text,
-        "seat": line.seat,
-        "prompt": "" if line.seat is None else line.prompt or _overheard(line, course),
-        "moves": line.moves,
-        "source": [line.span.file, line.span.line],
-    }
-
-
-def _overheard(move: LogLine, course: Course) -> str:
-    """Another seat's question as it is written, since a value in it may be a secret."""
-    question = course.positions[move.moves - 1].question
-    parts = [p if isinstance(p, str) else "…" for p in question.site.template] if question else []
-    text = "".join(parts)
-    return text if (text.endswith("?") and text[0] != "…") or "…" not in parts else ""
+def _summary(state: State) -> str:
+    """The settings that tell this game from others of its pack."""
+    names, words = state.game.names, []
+    for name, value in state.settings.items():
+        if isinstance(value, str | list):
+            for item in map(str, [value] if isinstance(value, str) else value):
+                words.append(next(map(title_of, names.things_called(item)), item))
+        elif value:
+            words.append(words_of(name) + ("" if value is True else f" {value}"))
+    return ", ".join(words)

@@ -32,10 +32,13 @@ from rulesdsl.runtime.view import Viewer
 
 
 @contextmanager
-def seen_by(runner: Runner, position: Position, seat: int) -> Iterator[Values]:
-    """All that the seat cannot know is dealt again first, so that no query can give it away."""
-    with runner.as_known_to(position, seat):
-        yield Values(runner, seat)
+def seen_by(runner: Runner, position: Position, seat: int | None) -> Iterator[Values]:
+    """All that the seat cannot know is dealt again first, so that no query can give it away.
+
+    With no seat, it is for an onlooker, who sits behind the first and knows what all know.
+    """
+    with runner.as_known_to_all(position) if seat is None else runner.as_known_to(position, seat):
+        yield Values(runner, seat or 0)
 
 
 def is_empty(value: Any) -> bool:

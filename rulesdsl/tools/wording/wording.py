@@ -10,10 +10,11 @@ from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Kind, Symbol, Thing
-from rulesdsl.language.model.tree import Hole
+from rulesdsl.language.model.tree import Expr, Hole
 from rulesdsl.language.model.wording import ENGLISH, Reading, Role
 from rulesdsl.recursion import deep_recursion
 from rulesdsl.tools.wording.bookkeeping import Bookkeeping
+from rulesdsl.tools.wording.expressions import all_of
 from rulesdsl.tools.wording.faces import Face, FaceMaker, Own
 from rulesdsl.tools.wording.foreign import labels_in, language_of
 from rulesdsl.tools.wording.passages import Writer, filled, when
@@ -100,6 +101,15 @@ class Wording:
     def name(self, symbol: Symbol) -> str:
         """What players call a kind, a field, a variable or a zone."""
         return self._voice().name_of(symbol)
+
+    def condition(self, tests: list[Expr]) -> str:
+        """That all of these hold. Nothing, if that cannot be put well."""
+        voice = self._voice()
+        if not tests or self.language(self.rules.pack) != ENGLISH:
+            return ""
+        with deep_recursion:
+            words = all_of(tests, voice)
+        return "" if voice.doubts else words
 
     def language(self, pack: str) -> str:
         return language_of(pack, self.rules)

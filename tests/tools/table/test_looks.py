@@ -174,14 +174,14 @@ late on setup:
     ],
 )
 def test_a_map_without_positions_keeps_its_places_apart(count, roads):
-    found = spots(count, roads)
+    found = spots((None,) * count, roads)
     assert len(found) == count and all(0 < x < 100 and 0 < y < 60 for x, y in found)
     assert all(math.dist(a, b) > 10 for a, b in itertools.combinations(found, 2))
 
 
 def test_a_map_without_positions_follows_its_roads():
     way = [0, 3, 1, 4, 2]
-    found = spots(5, tuple(itertools.pairwise(way)))
+    found = spots((None,) * 5, tuple(itertools.pairwise(way)))
     assert sorted(way, key=lambda place: found[place][0]) in (way, way[::-1])
 
 

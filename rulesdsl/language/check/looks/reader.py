@@ -30,7 +30,7 @@ _NUMBER = r"-?[0-9]{1,4}(?:\.[0-9]+)?"
 
 @dataclass
 class Looks:
-    """Those of all the packs together. An add-on's entry replaces one of the same name."""
+    """Those of all the packs together. An add-on's entry changes only the keys that it gives."""
 
     icons: dict[str, str] = field(default_factory=lambda: dict(schema.ICONS))
     felt: str = "#24513f"
@@ -38,6 +38,7 @@ class Looks:
     things: dict[Definition, Entry] = field(default_factory=dict)
     cards: dict[Kind, Entry] = field(default_factory=dict)
     table: list[Entry] = field(default_factory=list)
+    ending: list[Entry] = field(default_factory=list)
 
 
 def read_looks(rules: Rules, files: Mapping[str, str]) -> tuple[Looks, list[Diagnostic]]:
@@ -46,7 +47,10 @@ def read_looks(rules: Rules, files: Mapping[str, str]) -> tuple[Looks, list[Diag
     for file, text in files.items():
         root = file.removesuffix(f"/{LOOKS}")
         if root != file and f"{root}/pack.yaml" in files:
+            before = len(reader.problems)
             reader.read_file(text, file)
+            if root in rules.outdated:  # It may name what an add-on has removed.
+                del reader.problems[before:]
     return reader.looks, reader.problems
 
 
@@ -155,9 +159,9 @@ class _Reader:
 
     def named(self, name: Any, node: Node, sort: str, subject: Kind | None) -> Any:
         if sort == "things":
-            return self.entry(node, schema.THING, None)
+            return self.looks.things.get(name, {}) | self.entry(node, schema.THING, None)
         if sort == "cards":
-            return self.entry(node, schema.CARD, name)
+            return self.looks.cards.get(name, {}) | self.entry(node, schema.CARD, name)
         inner = {"icons": "outline", "positions": "point", "marks": "template"}[sort]
         return self.plain(_text(node), inner, subject)
 

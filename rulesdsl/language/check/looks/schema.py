@@ -15,8 +15,9 @@ TOP = {
     "things": "things",
     "cards": "cards",
     "table": "[part]",
+    "ending": "[part]",
 }
-THING = {"icon": "icon", "color": "color", "symbol": "text"}
+THING = {"icon": "icon", "color": "color", "symbol": "text", "at": "point"}
 CARD = {
     "color": "paint",
     "icon": "picture",
@@ -38,7 +39,13 @@ EVERY_PART = {
     "size": "small|large|huge",
     "move": "template",
 }
-_PLACES = {"holds": "[held]", "label": "item template", "tint": "item path", "as": SHAPES}
+_PLACES = {
+    "holds": "[held]",
+    "label": "item template",
+    "tint": "item path",
+    "marked": "item path",
+    "as": SHAPES,
+}
 PARTS = {
     "row": {"row": "[part]"},
     "column": {"column": "[part]"},

@@ -12,7 +12,8 @@ export function startTable(root, transport) {
   let play;
 
   /** @param {string} title @param {import("./dom.js").Children} children */
-  const notice = (title, ...children) => put(root, h("main.lobby.narrow", null, h("h1", null, title), children));
+  const notice = (title, ...children) =>
+    put(root, h("main.lobby.narrow", null, h("h1", null, title), children));
 
   /** @param {Error} error */
   const fail = (error) => {
@@ -36,7 +37,10 @@ export function startTable(root, transport) {
       rememberGame(pass, { title: "A game", invitation });
       location.replace(`#play/${pass}`);
     };
-    notice("A seat is waiting for you", button("Take my seat", () => join().catch(fail), { class: "primary" }));
+    notice(
+      "A seat is waiting for you",
+      button("Take my seat", () => join().catch(fail), { class: "primary" }),
+    );
   };
 
   const route = async () => {
@@ -47,12 +51,14 @@ export function startTable(root, transport) {
     // A link from a message may have brought the end of its sentence along.
     const pass = rest.toLowerCase().match(/^[0-9a-f]+\.[0-9a-f]+/)?.[0] ?? rest;
     if (page === "join") return invite(pass);
-    if (page === "new" || page === "again") return showLobby(root, decodeURIComponent(rest), page === "again");
+    if (page === "new" || page === "again")
+      return showLobby(root, decodeURIComponent(rest), page === "again");
     if (page !== "play") return showLobby(root, null, false);
     play = new Play(pass, fail);
     await play.enter(root);
   };
 
+  useTransport(transport);
   addEventListener("hashchange", () => route().catch(fail));
   route().catch(fail);
 }

@@ -18,19 +18,37 @@ export class Bar {
     this.session = session;
     this.narrator = narrator;
     this.title = h("h1");
-    this.phases = button("", () => showGuide(session, "phase").catch(complain), { class: "phases" });
+    this.phases = button("", () => showGuide(session, "phase").catch(complain), {
+      class: "phases",
+    });
     this.undo = button("Undo", actions.undo, { "aria-keyshortcuts": "u" });
     this.hint = button("Hint", actions.hint, { "aria-keyshortcuts": "h", class: "roomy" });
     this.log = button("Log", actions.log, { class: "cramped", "aria-expanded": "false" });
-    const help = button([h("span.roomy", null, "How to play"), h("span.cramped", null, "Rules")], () => showGuide(session).catch(complain));
-    const tools = h("nav", { "aria-label": "Tools" }, help, this.hint, this.undo, this.log, button("Menu", () => this.#menu()));
+    const help = button(
+      [h("span.roomy", null, "How to play"), h("span.cramped", null, "Rules")],
+      () => showGuide(session).catch(complain),
+    );
+    const tools = h(
+      "nav",
+      { "aria-label": "Tools" },
+      help,
+      this.hint,
+      this.undo,
+      this.log,
+      button("Menu", () => this.#menu()),
+    );
     this.node = h("header", null, this.title, this.phases, tools);
   }
 
   /** @param {import("./types").Drawing} drawing */
   show({ phases, phase }) {
     this.phases.hidden = phase === null;
-    put(this.phases, phases.map((name, index) => h(index === phase ? "b" : "span", { "aria-current": index === phase && "step" }, name)));
+    put(
+      this.phases,
+      phases.map((name, index) =>
+        h(index === phase ? "b" : "span", { "aria-current": index === phase && "step" }, name),
+      ),
+    );
   }
 
   #menu() {

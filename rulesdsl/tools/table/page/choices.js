@@ -58,7 +58,8 @@ export class Choices {
   point(move) {
     for (const node of all(this.root, ".pointed")) node.classList.remove("pointed");
     for (const [node, moves] of this.targets) {
-      if (moves.some((one) => (move ? one === move : one.id === this.hinted))) node.classList.add("pointed");
+      if (moves.some((one) => (move ? one === move : one.id === this.hinted)))
+        node.classList.add("pointed");
     }
   }
 
@@ -73,7 +74,9 @@ export class Choices {
   bringIntoView(board) {
     const { top, bottom } = board.getBoundingClientRect();
     const nodes = [...this.targets.keys()].filter((node) => board.contains(node));
-    const isSeen = nodes.map((node) => node.getBoundingClientRect()).some((box) => box.top >= top && box.bottom <= bottom + 8);
+    const isSeen = nodes
+      .map((node) => node.getBoundingClientRect())
+      .some((box) => box.top >= top && box.bottom <= bottom + 8);
     if (!isSeen) nodes[0]?.scrollIntoView({ block: "center" });
   }
 }
@@ -82,8 +85,9 @@ export class Choices {
 function isAbout(node) {
   const cell = /** @type {HTMLElement | null} */ (node.closest(".cell"));
   const keys = new Set([node, cell, ...all(node, "[data-key]")].map((one) => one?.dataset.key));
-  const id = node.closest("[data-move]")?.getAttribute("data-move");
-  return (/** @type {Choice & {id?: string}} */ choice) => choice.id === id || choice.keys.some((key) => keys.has(key));
+  const id = node.closest("[data-move]")?.getAttribute("data-move") ?? null;
+  return (/** @type {Choice & {id?: string}} */ choice) =>
+    choice.id === id || choice.keys.some((key) => keys.has(key));
 }
 
 /** A label, and its last part in brackets, which mostly is a price. @param {string} label */

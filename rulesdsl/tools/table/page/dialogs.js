@@ -7,8 +7,13 @@ import { button, complain, dialog, h, input, put, toast } from "./dom.js";
 /** @param {Session} session @param {import("./types").Source} source */
 export async function showSource(session, [file, number]) {
   const { text } = await session.ask("source", { file });
-  const lines = text.split("\n").map((line, index) => h(index + 1 === number ? "li.this" : "li", null, line));
-  const shown = dialog(`${file.split("/").slice(-3).join("/")}, line ${number}`, h("ol.source", null, lines));
+  const lines = text
+    .split("\n")
+    .map((line, index) => h(index + 1 === number ? "li.this" : "li", null, line));
+  const shown = dialog(
+    `${file.split("/").slice(-3).join("/")}, line ${number}`,
+    h("ol.source", null, lines),
+  );
   shown.querySelector(".this")?.scrollIntoView({ block: "center" });
 }
 
@@ -27,18 +32,34 @@ export function showInvitations(session) {
     const open = Object.entries(session.now.invitations).find(([, at]) => at === guest)?.[0];
     const renew = button("New link", () => session.send("invite", { guest }).then(draw, complain));
     const name = `Player ${guest + 1}`;
-    return h(".invitation", null, open ? link(name, "join", open) : h("span", null, `${name} has joined.`), renew);
+    return h(
+      ".invitation",
+      null,
+      open ? link(name, "join", open) : h("span", null, `${name} has joined.`),
+      renew,
+    );
   };
-  const guests = session.game.seats.flatMap(({ role }, index) => (role === "link" && session.now.host ? [index] : []));
+  const guests = session.game.seats.flatMap(({ role }, index) =>
+    role === "link" && session.now.host ? [index] : [],
+  );
   const draw = () => put(list, guests.map(seat));
   draw();
   const isLocal = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   dialog(
     "Invite your friends",
-    guests.length > 0 && h("p", null, "Send each player their link. It works once. A new link shuts out whoever used the old one."),
+    guests.length > 0 &&
+      h(
+        "p",
+        null,
+        "Send each player their link. It works once. A new link shuts out whoever used the old one.",
+      ),
     list,
-    session.game.watch && [h("p", null, "Anyone with this link can watch. They see no player's secrets."), h(".watching", null, link("To watch", "play", session.game.watch))],
-    isLocal && h("p.help", null, "These work only on this computer. For others, serve with --host 0.0.0.0."),
+    session.game.watch && [
+      h("p", null, "Anyone with this link can watch. They see no player's secrets."),
+      h(".watching", null, link("To watch", "play", session.game.watch)),
+    ],
+    isLocal &&
+      h("p.help", null, "These work only on this computer. For others, serve with --host 0.0.0.0."),
   );
 }
 
@@ -46,7 +67,8 @@ export function showInvitations(session) {
 export async function save(session) {
   const { save, file } = await session.ask("save");
   if (save === undefined) {
-    const why = "A running game holds your guests' secrets, so its file stays on the server's computer:";
+    const why =
+      "A running game holds your guests' secrets, so its file stays on the server's computer:";
     dialog("Saved", h("p", null, why), h("pre", null, file));
     return;
   }
@@ -74,6 +96,14 @@ export function saveScenario(session) {
       (error) => put(failure, error.message),
     );
   };
-  const form = h("form", { onsubmit }, h("p", null, "What does this game show?"), name, " ", h("button.primary", null, "Write it"), failure);
+  const form = h(
+    "form",
+    { onsubmit },
+    h("p", null, "What does this game show?"),
+    name,
+    " ",
+    h("button.primary", null, "Write it"),
+    failure,
+  );
   const shown = dialog("Save as scenario", form);
 }

@@ -20,7 +20,10 @@ export const buttons = new WeakMap();
 /** A label with its price, and perhaps what it does. @param {Choice} choice @param {string} note @param {Child} [icons] */
 export function worded(choice, note, icons) {
   const { main, aside } = split(choice.label);
-  return [h("span.label", null, h("b", null, main), aside && h("span.price", null, ` ${aside}`), icons), note && h("small", null, note)];
+  return [
+    h("span.label", null, h("b", null, main), aside && h("span.price", null, ` ${aside}`), icons),
+    note && h("small", null, note),
+  ];
 }
 
 /** @param {Choice} choice */
@@ -29,7 +32,9 @@ export const closedLine = (choice) => h(".shut", null, worded(choice, choice.not
 /** The digit that presses each button. Where moves are called by numbers, `4` makes only the move `4`. @param {Move[]} moves */
 function shortcuts(moves) {
   const isNumbered = moves.some(({ label }) => /^\d+$/.test(label));
-  return moves.map(({ label }, index) => (isNumbered ? label : `${index + 1}`).match(/^[1-9]$/)?.[0]);
+  return moves.map(
+    ({ label }, index) => (isNumbered ? label : `${index + 1}`).match(/^[1-9]$/)?.[0],
+  );
 }
 
 export class Dock {
@@ -37,7 +42,14 @@ export class Dock {
   #help = h(".advice");
   #offered = h(".spread.offered");
   list = h(".moves");
-  node = h("section.dock", { "aria-label": "Your move" }, this.#prompt, this.#help, this.#offered, this.list);
+  node = h(
+    "section.dock",
+    { "aria-label": "Your move" },
+    this.#prompt,
+    this.#help,
+    this.#offered,
+    this.list,
+  );
   /** @type {Update | null} */
   #asked = null;
 
@@ -60,9 +72,16 @@ export class Dock {
   /** @param {Child} mover @param {Update} now */
   ask(mover, now) {
     this.#asked = now;
-    const explain = button("?", () => this.#explain(now), { class: "round quiet", "aria-label": "Explain my choices" });
+    const explain = button("?", () => this.#explain(now), {
+      class: "round quiet",
+      "aria-label": "Explain my choices",
+    });
     put(this.#prompt, mover, h("b", null, now.prompt || "Your move."), explain);
-    put(this.#offered, now.asker && thing(now.asker, "line"), now.offered.map((face) => thing(face, "chip")));
+    put(
+      this.#offered,
+      now.asker && thing(now.asker, "line"),
+      now.offered.map((face) => thing(face, "chip")),
+    );
     this.choices.offer(now.moves, now.closed);
     this.fit();
   }
@@ -72,10 +91,16 @@ export class Dock {
     const now = this.#asked;
     if (!now) return;
     const { moves, closed } = now;
-    const more = (/** @type {string} */ label) => button(label, () => this.#explain(now), { class: "quiet" });
+    const more = (/** @type {string} */ label) =>
+      button(label, () => this.#explain(now), { class: "quiet" });
     const notOpen = () => closed.length > 0 && more(`Not open: ${closed.length}`);
-    const labels = () => closed.map((choice) => button(choice.label, () => this.#explain(now), { class: "shut", title: choice.note }));
-    const loose = moves.filter((move) => move.id === this.choices.hinted || !this.choices.nodeOf(move));
+    const labels = () =>
+      closed.map((choice) =>
+        button(choice.label, () => this.#explain(now), { class: "shut", title: choice.note }),
+      );
+    const loose = moves.filter(
+      (move) => move.id === this.choices.hinted || !this.choices.nodeOf(move),
+    );
     /** @type {[hasHelp: boolean, draw: () => Child][]} */
     const forms = [
       [true, () => [this.#buttons(moves, true), closed.map(closedLine)]],
@@ -85,7 +110,14 @@ export class Dock {
       [false, () => [this.#buttons(moves, false), notOpen()]],
       [true, () => [this.#grouped(moves), notOpen()]],
       [false, () => [this.#grouped(moves), notOpen()]],
-      [false, () => [h("p.help", null, "Pick something that glows."), this.#buttons(loose, false), more(`All ${moves.length} moves`)]],
+      [
+        false,
+        () => [
+          h("p.help", null, "Pick something that glows."),
+          this.#buttons(loose, false),
+          more(`All ${moves.length} moves`),
+        ],
+      ],
     ];
     for (const [hasHelp, draw] of forms) {
       put(this.#help, hasHelp && paragraphs(now.help));
@@ -95,18 +127,30 @@ export class Dock {
   }
 
   focus() {
-    (all(this.list, ".hinted")[0] ?? all(this.list, "button, a")[0])?.focus({ preventScroll: true });
+    (all(this.list, ".hinted")[0] ?? all(this.list, "button, a")[0])?.focus({
+      preventScroll: true,
+    });
   }
 
   /** One button for each thing that several moves are about. @param {Move[]} moves */
   #grouped(moves) {
-    const groups = Map.groupBy(moves, (move) => (move.id !== this.choices.hinted && this.choices.nodeOf(move)) || move);
+    const groups = Map.groupBy(
+      moves,
+      (move) => (move.id !== this.choices.hinted && this.choices.nodeOf(move)) || move,
+    );
     const single = [...groups.values()].filter((group) => group.length === 1).flat();
     const several = [...groups].map(
       ([node, group]) =>
         node instanceof HTMLElement &&
         group.length > 1 &&
-        button(worded({ label: `${subjects.get(node)?.title} (${group.length} moves)`, keys: [], note: "" }, ""), () => this.hands.read(node), { class: "group" }),
+        button(
+          worded(
+            { label: `${subjects.get(node)?.title} (${group.length} moves)`, keys: [], note: "" },
+            "",
+          ),
+          () => this.hands.read(node),
+          { class: "group" },
+        ),
     );
     return [several, this.#buttons(single, false)];
   }
@@ -116,7 +160,10 @@ export class Dock {
     const keys = shortcuts(moves);
     return moves.map((move, index) => {
       const isHinted = move.id === this.choices.hinted;
-      const note = withNotes && moves.findIndex((other) => other.note === move.note) === index ? move.note : "";
+      const note =
+        withNotes && moves.findIndex((other) => other.note === move.note) === index
+          ? move.note
+          : "";
       const press = () => {
         first?.();
         if (this.#asked?.final) this.hands.propose(move);
@@ -124,16 +171,20 @@ export class Dock {
       };
       const [point, leave] = [() => this.choices.point(move), () => this.choices.point(null)];
       const icons = withNotes && slot("middle", this.choices.faceOf(move)?.middle);
-      const node = button([isHinted && h("span.tip", null, "Hint"), worded(move, note, icons)], press, {
-        class: `move ${isHinted ? "hinted" : ""} ${note ? "noted" : ""}`,
-        "data-id": move.id,
-        "aria-keyshortcuts": keys[index],
-        "data-shortcut": keys[index] !== move.label && keys[index],
-        onpointerenter: point,
-        onpointerleave: leave,
-        onfocus: point,
-        onblur: leave,
-      });
+      const node = button(
+        [isHinted && h("span.tip", null, "Hint"), worded(move, note, icons)],
+        press,
+        {
+          class: `move ${isHinted ? "hinted" : ""} ${note ? "noted" : ""}`,
+          "data-id": move.id,
+          "aria-keyshortcuts": keys[index],
+          "data-shortcut": keys[index] !== move.label && keys[index],
+          onpointerenter: point,
+          onpointerleave: leave,
+          onfocus: point,
+          onblur: leave,
+        },
+      );
       buttons.set(node, move);
       return node;
     });
@@ -144,8 +195,15 @@ export class Dock {
     const shown = dialog(
       now.prompt || "Your move",
       paragraphs(now.help),
-      h(".moves", null, this.#buttons(now.moves, true, () => shown.close())),
-      now.closed.length > 0 && [h("h3", null, "Not open now"), h(".moves", null, now.closed.map(closedLine))],
+      h(
+        ".moves",
+        null,
+        this.#buttons(now.moves, true, () => shown.close()),
+      ),
+      now.closed.length > 0 && [
+        h("h3", null, "Not open now"),
+        h(".moves", null, now.closed.map(closedLine)),
+      ],
     );
     shown.classList.add("passing");
   }

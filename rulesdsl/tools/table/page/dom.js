@@ -20,7 +20,8 @@ const flat = (children) =>
 function fill(node, props, children) {
   for (const [name, value] of Object.entries(props ?? {})) {
     if (value === undefined || value === null || value === false) continue;
-    if (name.startsWith("on")) node.addEventListener(name.slice(2), /** @type {() => void} */ (value));
+    if (name.startsWith("on"))
+      node.addEventListener(name.slice(2), /** @type {() => void} */ (value));
     else if (name.startsWith("--")) node.style.setProperty(name, `${value}`);
     else node.setAttribute(name, value === true ? "" : `${value}`);
   }
@@ -62,7 +63,8 @@ export const select = (options, chosen, props) =>
   );
 
 /** @param {ParentNode} root @param {string} selector */
-export const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
+export const all = (root, selector) =>
+  /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
 
 /** @param {string[]} lines */
 export const paragraphs = (lines) => lines.map((line) => h("p", null, line));
@@ -84,7 +86,12 @@ export function dialog(title, ...children) {
     onclose: () => node.remove(),
     onclick: (/** @type {Event} */ event) => event.target === node && node.close(),
   };
-  const head = h(".head", null, h("h2", null, title), button("Close", () => node.close()));
+  const head = h(
+    ".head",
+    null,
+    h("h2", null, title),
+    button("Close", () => node.close()),
+  );
   document.body.append(fill(node, props, [head, h(".inside", { tabindex: 0 }, children)]));
   node.showModal();
   return node;

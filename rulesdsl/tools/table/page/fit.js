@@ -20,11 +20,17 @@ export function fit(board, afresh) {
   const style = getComputedStyle(board);
   // Not the board's `scrollHeight`, which counts things in motion.
   const needed = () => {
-    const [first, last] = [board.firstElementChild, board.lastElementChild].map((part) => part?.getBoundingClientRect());
+    const [first, last] = [board.firstElementChild, board.lastElementChild].map((part) =>
+      part?.getBoundingClientRect(),
+    );
     return (last?.bottom ?? 0) - (first?.top ?? 0) + 2 * Number.parseFloat(style.paddingTop);
   };
   apply();
-  while (!isNarrow() && needed() > board.clientHeight + 1 && Number.parseFloat(style.fontSize) > SMALLEST_PIXELS) {
+  while (
+    !isNarrow() &&
+    needed() > board.clientHeight + 1 &&
+    Number.parseFloat(style.fontSize) > SMALLEST_PIXELS
+  ) {
     scale *= STEP;
     apply();
   }

@@ -5,7 +5,8 @@ const LONG_MS = 450;
 const NEAR_PIXELS = 16;
 
 /** @param {MouseEvent} one @param {MouseEvent} other */
-const isNear = (one, other) => Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) < NEAR_PIXELS;
+const isNear = (one, other) =>
+  Math.hypot(one.clientX - other.clientX, one.clientY - other.clientY) < NEAR_PIXELS;
 
 /**
  * @param {(target: Element) => boolean} hold Says whether there was something to read.
@@ -26,7 +27,8 @@ export function watchPointers(hold, signal) {
     wasHeld = false;
     clearTimeout(timer);
     timer = setTimeout(() => {
-      wasHeld = event.pointerType !== "mouse" && event.target instanceof Element && hold(event.target);
+      wasHeld =
+        event.pointerType !== "mouse" && event.target instanceof Element && hold(event.target);
     }, LONG_MS);
   });
   on("pointermove", (event) => down && !isNear(down, event) && clearTimeout(timer));
@@ -39,8 +41,14 @@ export function watchPointers(hold, signal) {
   on("click", (event) => {
     if (!event.detail) return; // A key has pressed it.
     // The second click would land on whatever the first has brought up.
-    const isSecond = lastClick && event.timeStamp - lastClick.timeStamp < DOUBLE_MS && isNear(lastClick, event);
-    if (wasHeld || (isSecond && event.target instanceof Element && event.target.closest(".move, .readable, .curtain"))) {
+    const isSecond =
+      lastClick && event.timeStamp - lastClick.timeStamp < DOUBLE_MS && isNear(lastClick, event);
+    if (
+      wasHeld ||
+      (isSecond &&
+        event.target instanceof Element &&
+        event.target.closest(".move, .readable, .curtain"))
+    ) {
       event.stopPropagation();
       event.preventDefault();
     } else lastClick = event;

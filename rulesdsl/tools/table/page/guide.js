@@ -16,16 +16,34 @@ export async function showGuide(session, part = "goal") {
   const { about, goals, phases, terms } = await session.ask("guide");
   const current = session.now.phases[session.now.phase ?? -1];
   const course = phases.map(({ title, paragraphs: lines }) =>
-    h(title === current ? "li.current" : "li", null, h("h4", null, title, title === current && h("span.turn", null, "now")), paragraphs(lines)),
+    h(
+      title === current ? "li.current" : "li",
+      null,
+      h("h4", null, title, title === current && h("span.turn", null, "now")),
+      paragraphs(lines),
+    ),
   );
-  const glossary = terms.map((term) => [h("dt", null, term.title), h("dd", null, paragraphs(term.paragraphs))]);
+  const glossary = terms.map((term) => [
+    h("dt", null, term.title),
+    h("dd", null, paragraphs(term.paragraphs)),
+  ]);
   const shown = dialog(
     "How to play",
     about && h("p.lead", null, about),
-    goals.length > 0 && h(".goals", null, h("h3", null, "How to win"), goals.map((goal) => paragraphs(goal.paragraphs))),
+    goals.length > 0 &&
+      h(
+        ".goals",
+        null,
+        h("h3", null, "How to win"),
+        goals.map((goal) => paragraphs(goal.paragraphs)),
+      ),
     phases.length > 0 && [h("h3", null, "How it goes"), h("ol.course", null, course)],
     h("h3", null, "At this table"),
-    h("ul", null, HANDLING.map((line) => h("li", null, line))),
+    h(
+      "ul",
+      null,
+      HANDLING.map((line) => h("li", null, line)),
+    ),
     terms.length > 0 && [h("h3", null, "Glossary"), h("dl.glossary", null, glossary)],
     button("Play", () => shown.close(), { class: "primary onward" }),
   );

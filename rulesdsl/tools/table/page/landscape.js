@@ -16,7 +16,10 @@ import { outline } from "./things.js";
 const WIDTH = 100;
 
 /** @param {Point} from @param {Point} to @param {number} share @returns {Point} */
-export const between = ([x, y], [toX, toY], share) => [x + (toX - x) * share, y + (toY - y) * share];
+export const between = ([x, y], [toX, toY], share) => [
+  x + (toX - x) * share,
+  y + (toY - y) * share,
+];
 /** @param {Point} from @param {Point} to */
 const distance = ([x, y], [toX, toY]) => Math.hypot(toX - x, toY - y);
 
@@ -39,12 +42,20 @@ function ragged(corners) {
 
 /** @param {Point} middle @param {number} radius @returns {Point[]} */
 const around = ([x, y], radius) =>
-  Array.from({ length: 12 }, (_, hour) => [x + radius * Math.cos((hour * Math.PI) / 6), y + radius * Math.sin((hour * Math.PI) / 6)]);
+  Array.from({ length: 12 }, (_, hour) => [
+    x + radius * Math.cos((hour * Math.PI) / 6),
+    y + radius * Math.sin((hour * Math.PI) / 6),
+  ]);
 
 /** The ground that is nearer to one place than to any other. @param {Point} at @param {Ground} ground */
 function surroundings(at, { places, height }) {
   /** @type {Point[]} */
-  let corners = [[-5, -5], [WIDTH + 5, -5], [WIDTH + 5, height + 5], [-5, height + 5]];
+  let corners = [
+    [-5, -5],
+    [WIDTH + 5, -5],
+    [WIDTH + 5, height + 5],
+    [-5, height + 5],
+  ];
   for (const other of places) {
     /** @param {Point} point */
     const side = (point) => distance(point, at) ** 2 - distance(point, other.at) ** 2;
@@ -65,8 +76,12 @@ function shores({ coast, places, roads }) {
     const length = Math.ceil(distance(from, to) / radius);
     return Array.from({ length }, (_, step) => between(from, to, step / length));
   });
-  const inland = coast.length > 2 ? [] : roads.slice(0, 200).flatMap((road) => triangles(road, roads));
-  const patches = [...places.map(({ at }) => around(at, radius + 1)), ...onRoads.slice(0, 400).map((at) => around(at, radius))];
+  const inland =
+    coast.length > 2 ? [] : roads.slice(0, 200).flatMap((road) => triangles(road, roads));
+  const patches = [
+    ...places.map(({ at }) => around(at, radius + 1)),
+    ...onRoads.slice(0, 400).map((at) => around(at, radius)),
+  ];
   return [coast, ...inland, ...patches].map(ragged).filter(Boolean);
 }
 
@@ -79,14 +94,20 @@ const triangles = (road, roads) =>
 
 /** @param {Ground} ground */
 function scenery({ height, places, roads }) {
-  const taken = roads.flatMap(([from, to]) => [0.2, 0.35, 0.5, 0.65, 0.8].map((share) => between(from, to, share)));
+  const taken = roads.flatMap(([from, to]) =>
+    [0.2, 0.35, 0.5, 0.65, 0.8].map((share) => between(from, to, share)),
+  );
   return Array.from({ length: Math.min(600, Math.round(height * 4.5)) }, (_, index) => {
     /** @type {Point} */
     const point = [((index * 0.754878) % 1) * WIDTH, ((index * 0.56984) % 1) * height];
-    const nearest = places.reduce((a, b) => (distance(a.at, point) < distance(b.at, point) ? a : b));
-    const isFree = distance(nearest.at, point) > 5 && taken.every((other) => distance(other, point) > 3);
+    const nearest = places.reduce((a, b) =>
+      distance(a.at, point) < distance(b.at, point) ? a : b,
+    );
+    const isFree =
+      distance(nearest.at, point) > 5 && taken.every((other) => distance(other, point) > 3);
     const transform = `translate(${point[0] - 1.1} ${point[1] - 1.1}) scale(0.095)`;
-    return isFree && nearest.tint?.icon && svg("path", { d: outline(nearest.tint.icon), transform });
+    const plant = nearest.tint ? nearest.tint.icon : index % 3 === 0 && "tree";
+    return isFree && plant && svg("path", { d: outline(plant), transform });
   });
 }
 
@@ -98,11 +119,19 @@ export function landscape(ground) {
   const areas = regions.map(({ title, color }) => {
     const own = places.filter((place) => place.tint?.title === title);
     const d = own.map((place) => ragged(surroundings(place.at, ground))).join("");
-    return [svg("path", { class: "border", d }), svg("path", { class: "region", d, "--color": color })];
+    return [
+      svg("path", { class: "border", d }),
+      svg("path", { class: "region", d, "--color": color }),
+    ];
   });
   return svg(
     "svg",
-    { class: "ground", viewBox: `0 0 ${WIDTH} ${height}`, preserveAspectRatio: "none", "aria-hidden": "true" },
+    {
+      class: "ground",
+      viewBox: `0 0 ${WIDTH} ${height}`,
+      preserveAspectRatio: "none",
+      "aria-hidden": "true",
+    },
     svg("clipPath", { id: "shore" }, land()),
     ["deep", "shallow", "sand"].map((ring) => svg("g", { class: ring }, land())),
     svg(

@@ -12,7 +12,9 @@ export async function showLobby(root, chosen, isAgain) {
   document.title = "The table";
   const shelf = await call("packs");
   const name = chosen ?? (shelf.packs.length === 1 ? shelf.packs[0].name : null);
-  const main = name ? setUp(name, await call("pack", { pack: name }), shelf, isAgain) : boxes(shelf);
+  const main = name
+    ? setUp(name, await call("pack", { pack: name }), shelf, isAgain)
+    : boxes(shelf);
   const back = name && shelf.packs.length > 1 && h("a.back-link", { href: "#" }, "← All games");
   put(root, h("main.lobby", null, back, main, earlier(), loader(shelf)));
 }
@@ -33,7 +35,10 @@ function boxes({ packs }) {
 function earlier() {
   /** @param {KnownGame} game */
   const line = (game) => {
-    const when = new Date(game.when).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const when = new Date(game.when).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
     const state = game.outcome || (game.over ? "Finished" : `Move ${game.made ?? 0}`);
     const facts = [game.summary, game.who, state, when, `table ${game.pass.slice(0, 4)}`];
     const forget = () => {
@@ -43,13 +48,24 @@ function earlier() {
     const item = h(
       "li",
       null,
-      h("a", { href: `#play/${game.pass}` }, h("b", null, game.title), h("small", null, facts.filter(Boolean).join(" · "))),
-      button("Forget", forget, { class: "quiet", title: "Takes it off this list. The game is kept." }),
+      h(
+        "a",
+        { href: `#play/${game.pass}` },
+        h("b", null, game.title),
+        h("small", null, facts.filter(Boolean).join(" · ")),
+      ),
+      button("Forget", forget, {
+        class: "quiet",
+        title: "Takes it off this list. The game is kept.",
+      }),
     );
     return item;
   };
   const games = recall("games", []).slice(0, 12);
-  return games.length > 0 && h("section", null, h("h2", null, "Your games"), h("ul.games", null, games.map(line)));
+  return (
+    games.length > 0 &&
+    h("section", null, h("h2", null, "Your games"), h("ul.games", null, games.map(line)))
+  );
 }
 
 /** @param {File} file @returns {Promise<string>} */
@@ -69,12 +85,15 @@ function loader(shelf) {
     const { players, moves } = await call("examine", { save });
     const seats = seatPicker(shelf, [], []);
     seats.resize(players);
-    const go = button("Go on", () => sit("resume", { save, seats: seats.roles() }), { class: "primary" });
+    const go = button("Go on", () => sit("resume", { save, seats: seats.roles() }), {
+      class: "primary",
+    });
     dialog(file.name, h("p", null, `Moves so far: ${moves}. Who plays?`), seats.node, go);
   };
   const onchange = async () => {
     const file = field.files?.[0];
-    if (file) await open(file).catch((error) => complain(new Error(`${file.name}: ${error.message}`)));
+    if (file)
+      await open(file).catch((error) => complain(new Error(`${file.name}: ${error.message}`)));
     field.value = "";
   };
   const field = input({ type: "file", onchange });

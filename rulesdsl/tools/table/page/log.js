@@ -9,6 +9,7 @@ export class Log {
   /** @type {Line[]} */
   lines = [];
   #shown = 0;
+  #isBeingRead = false;
   /** The last row, which a like line is added to. @type {{line: Line, times: number, node: HTMLElement} | null} */
   #last = null;
   /** @type {Game["seats"]} */
@@ -18,6 +19,11 @@ export class Log {
   /** @param {(source: Source) => void} showSource */
   constructor(showSource) {
     this.showSource = showSource;
+    const { node } = this;
+    node.addEventListener("scroll", () => {
+      this.#isBeingRead = node.scrollTop + 1.5 * node.clientHeight < node.scrollHeight;
+    });
+    new ResizeObserver(() => this.#follow()).observe(node);
   }
 
   /** @param {{from: number, lines: Line[]}} more @param {Game["seats"]} seats */
@@ -26,6 +32,7 @@ export class Log {
       this.node.replaceChildren();
       this.lines = [];
       this.#shown = 0;
+      this.#isBeingRead = false;
       this.#last = null;
     }
     this.#seats = seats;
@@ -34,25 +41,42 @@ export class Log {
 
   /** @param {number} [count] */
   show(count = this.lines.length) {
-    const { node } = this;
-    const isAtEnd = node.scrollTop + 1.5 * node.clientHeight >= node.scrollHeight;
     for (; this.#shown < count; this.#shown++) {
       const [line, before] = [this.lines[this.#shown], this.lines[this.#shown - 1]];
       if (!line.echoed) this.#add(line, before?.echoed ? before.seat : line.seat);
     }
-    if (isAtEnd) node.scrollTop = node.scrollHeight;
+    this.#follow();
+  }
+
+  /** Keeps the last line in sight, unless earlier ones are being read. */
+  #follow() {
+    if (!this.#isBeingRead) this.node.scrollTop = this.node.scrollHeight;
   }
 
   /** @param {Line} line @param {number | null} seat */
   #add(line, seat) {
     const last = this.#last;
-    const isAgain = line.kind === "move" && last?.line.sentence === line.sentence && last.line.prompt === line.prompt;
+    const isAgain =
+      line.kind === "move" &&
+      last?.line.sentence === line.sentence &&
+      last.line.aside === line.aside;
     const times = isAgain ? last.times + 1 : 1;
     if (isAgain) last.node.remove();
-    const words = h("span", null, line.sentence, times > 1 && ` (${times} times)`, line.prompt && h("small", null, line.prompt));
-    const inside = [h("span.who", null, seat !== null && disc(seat, this.#seats[seat].color)), words];
+    const words = h(
+      "span",
+      null,
+      line.sentence,
+      times > 1 && ` (${times} times)`,
+      line.aside && h("small", null, line.aside),
+    );
+    const inside = [
+      h("span.who", null, seat !== null && disc(seat, this.#seats[seat].color)),
+      words,
+    ];
     const { source } = line;
-    const row = source ? button(inside, () => this.showSource(source), { title: "Show the rule", tabindex: -1 }) : h("div", null, inside);
+    const row = source
+      ? button(inside, () => this.showSource(source), { title: "Show the rule", tabindex: -1 })
+      : h("div", null, inside);
     this.#last = { line, times, node: h(`li.of-${line.kind}`, null, row) };
     this.node.append(this.#last.node);
   }

@@ -18,7 +18,8 @@ export const maps = new WeakMap();
 const grounds = new Map();
 
 /** @param {PartOf<"map">} part */
-const heightOf = ({ places, coast }) => Math.max(20, ...places.map(({ at }) => at[1] + MARGIN), ...coast.map(([, y]) => y + 2));
+const heightOf = ({ places, coast }) =>
+  Math.max(20, ...places.map(({ at }) => at[1] + MARGIN), ...coast.map(([, y]) => y + 2));
 
 /** @param {HTMLElement} node @param {Spot} spot @param {string[]} about */
 function named(node, spot, about) {
@@ -33,18 +34,34 @@ export function drawMap(part) {
     const node = h(
       `.place.${place.marked ? "marked" : ""}`,
       painted(place.tint?.color),
-      h(".pieces", null, place.holds.map((face) => drawn(face))),
+      h(
+        ".pieces",
+        null,
+        place.holds.map((face) => drawn(face)),
+      ),
       h("span.site", null, place.icon && icon(place.icon)),
       h("span.label", null, place.title, plain(place.label) && " ", rich(place.label)),
     );
     return named(node, place, part.about);
   });
   const crossings = part.roads.map((road) => {
-    const node = named(h(".crossing", null, road.holds.map((face) => drawn(face))), road, []);
+    const node = named(
+      h(
+        ".crossing",
+        null,
+        road.holds.map((face) => drawn(face)),
+      ),
+      road,
+      [],
+    );
     node.classList.toggle("empty", !road.holds.length);
     return node;
   });
-  const node = h(".map", { "--shape": 100 / heightOf(part) }, h(".land", null, h(".picture"), crossings, places));
+  const node = h(
+    ".map",
+    { "--shape": 100 / heightOf(part) },
+    h(".land", null, h(".picture"), crossings, places),
+  );
   maps.set(node, part);
   return node;
 }
@@ -63,13 +80,17 @@ function spread(boxes, width, height) {
         isClear = false;
         // A row that is wedged between the edges gives way up and down instead.
         const axis = wide < deep && round < ROUNDS / 2 ? "x" : "y";
-        const push = ((axis === "x" ? wide : deep) / 2 + 0.3) * (Math.sign(axis === "x" ? across : down) || 1);
+        const push =
+          ((axis === "x" ? wide : deep) / 2 + 0.3) * (Math.sign(axis === "x" ? across : down) || 1);
         one[axis] += push;
         other[axis] -= push;
       }
     }
     for (const box of boxes) {
-      const [x, y] = [Math.max(0, Math.min(box.x, width - box.width)), Math.max(0, Math.min(box.y, height - box.height))];
+      const [x, y] = [
+        Math.max(0, Math.min(box.x, width - box.width)),
+        Math.max(0, Math.min(box.y, height - box.height)),
+      ];
       isClear &&= x === box.x && y === box.y;
       Object.assign(box, { x, y });
     }
@@ -104,14 +125,36 @@ function arrange(land, part) {
   const [places, crossings] = [all(land, ".place"), all(land, ".crossing")];
   const anchors = all(land, ".site").map((site) => site.offsetTop + site.offsetHeight / 2);
   /** @param {HTMLElement} node @param {Point} point @param {number} anchor */
-  const boxAt = (node, [x, y], anchor) => ({ node, x: x - node.offsetWidth / 2, y: y - anchor, width: node.offsetWidth, height: node.offsetHeight });
-  const boxes = part.places.map(({ at }, index) => boxAt(places[index], [(at[0] * width) / 100, (at[1] * height) / heightOf(part)], anchors[index]));
+  const boxAt = (node, [x, y], anchor) => ({
+    node,
+    x: x - node.offsetWidth / 2,
+    y: y - anchor,
+    width: node.offsetWidth,
+    height: node.offsetHeight,
+  });
+  const boxes = part.places.map(({ at }, index) =>
+    boxAt(
+      places[index],
+      [(at[0] * width) / 100, (at[1] * height) / heightOf(part)],
+      anchors[index],
+    ),
+  );
   /** @param {number} index @returns {Point} */
-  const site = (index) => [boxes[index].x + boxes[index].width / 2, boxes[index].y + anchors[index]];
+  const site = (index) => [
+    boxes[index].x + boxes[index].width / 2,
+    boxes[index].y + anchors[index],
+  ];
   spread(boxes, width, height);
-  const stops = part.roads.map(({ ends }, index) => boxAt(crossings[index], between(site(ends[0]), site(ends[1]), 0.5), crossings[index].offsetHeight / 2));
+  const stops = part.roads.map(({ ends }, index) =>
+    boxAt(
+      crossings[index],
+      between(site(ends[0]), site(ends[1]), 0.5),
+      crossings[index].offsetHeight / 2,
+    ),
+  );
   spread([...boxes, ...stops.filter((stop) => stop.width)], width, height);
-  for (const { node, x, y } of [...boxes, ...stops]) Object.assign(node.style, { left: `${x}px`, top: `${y}px` });
+  for (const { node, x, y } of [...boxes, ...stops])
+    Object.assign(node.style, { left: `${x}px`, top: `${y}px` });
   const ways = part.roads.map(({ ends }, index) => {
     const stop = stops[index];
     const via = stop.width ? `L${stop.x + stop.width / 2} ${stop.y + stop.height / 2}` : "";

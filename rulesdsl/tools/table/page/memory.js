@@ -25,7 +25,10 @@ export function remember(name, value) {
 
 /** @param {string} pass */
 export function forgetGame(pass) {
-  return remember("games", recall("games", []).filter((game) => game.pass !== pass));
+  return remember(
+    "games",
+    recall("games", []).filter((game) => game.pass !== pass),
+  );
 }
 
 /** @param {string} pass @param {Omit<KnownGame, "pass" | "when">} facts */

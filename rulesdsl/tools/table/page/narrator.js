@@ -6,7 +6,12 @@ import { recall } from "./memory.js";
 /** @import {Line} from "./types" */
 
 /** @type {[milliseconds: number, name: string][]} */
-export const PACES = [[1400, "Slow"], [700, "Normal"], [250, "Fast"], [0, "Instant"]];
+export const PACES = [
+  [1400, "Slow"],
+  [700, "Normal"],
+  [250, "Fast"],
+  [0, "Instant"],
+];
 
 export class Narrator {
   pace = recall("pace", 700);
@@ -32,7 +37,8 @@ export class Narrator {
     const lastSaid = lines.findLastIndex((line) => line.said > 0);
     for (let index = from; this.pace && index < lines.length; index++) {
       const { said, seat, echoed } = lines[index];
-      if (said || (seat !== null && index > lastSaid && !echoed && !isHere(seat))) this.#steps.push(index);
+      if (said || (seat !== null && index > lastSaid && !echoed && !isHere(seat)))
+        this.#steps.push(index);
     }
   }
 

@@ -2,7 +2,18 @@
 
 import { h } from "./dom.js";
 import { drawMap } from "./map.js";
-import { counted, drawn, icon, mark, painted, plain, readable, rich, subjectOf, thing } from "./things.js";
+import {
+  counted,
+  drawn,
+  icon,
+  mark,
+  painted,
+  plain,
+  readable,
+  rich,
+  subjectOf,
+  thing,
+} from "./things.js";
 
 /** @import {Part, PartOf, Parts} from "./types" */
 /** @typedef {{toMove: number | null, roleOf: (seat: number) => string}} Seats */
@@ -11,16 +22,25 @@ const CROWDED_TRACK = 12; // In a narrow place, a longer one numbers only every 
 const LONGEST_TRACK = 42;
 
 /** @param {Part} part @param {import("./dom.js").Child} [more] */
-const caption = (part, more) => (part.title.length > 0 || more) && h(".caption", null, rich(part.title), more);
+const caption = (part, more) =>
+  (part.title.length > 0 || more) && h(".caption", null, rich(part.title), more);
 
 /** @param {Part} part @param {string} [fallback] */
-const subjectFor = (part, fallback = "") => ({ title: plain(part.title) || fallback, about: part.about });
+const subjectFor = (part, fallback = "") => ({
+  title: plain(part.title) || fallback,
+  about: part.about,
+});
 
 /** Another player's cards: small backs, and by name those that are known all the same. @param {PartOf<"show">} part */
 function closedFan(part) {
   const backs = part.things.filter((face) => face.back).map((face) => drawn(face, "card"));
   const known = part.things.filter((face) => !face.back).map((face) => thing(face, "chip"));
-  const fan = h(".backs", { "aria-label": `${backs.length} hidden` }, backs, h("b.count", null, backs.length));
+  const fan = h(
+    ".backs",
+    { "aria-label": `${backs.length} hidden` },
+    backs,
+    h("b.count", null, backs.length),
+  );
   readable(fan, { ...subjectFor(part, "Hidden"), note: `Hidden from you: ${backs.length}.` });
   return h(".zone", null, caption(part), h(".spread.closed", null, fan, known));
 }
@@ -28,10 +48,19 @@ function closedFan(part) {
 /** @param {PartOf<"show">} part */
 function pile(part) {
   const top = part.things.at(-1);
-  const heap = h(`.pile.${part.count > 1 ? "deep" : ""}`, null, top ? drawn(top, "tile") : h(".tile.gap"), h("b.count", null, part.count));
+  const heap = h(
+    `.pile.${part.count > 1 ? "deep" : ""}`,
+    null,
+    top ? drawn(top, "tile") : h(".tile.gap"),
+    h("b.count", null, part.count),
+  );
   const holds = part.things.filter((face) => !face.back).reverse();
   const note = `It holds ${part.count}${holds.length < part.count ? ", face down" : ""}.`;
-  return readable(h(".zone.of-pile", null, caption(part), heap), { ...subjectFor(part, "A pile"), holds, note });
+  return readable(h(".zone.of-pile", null, caption(part), heap), {
+    ...subjectFor(part, "A pile"),
+    holds,
+    note,
+  });
 }
 
 /** @type {{[Sort in keyof Parts]: (part: PartOf<Sort>, seats: Seats) => HTMLElement}} */
@@ -45,30 +74,63 @@ const drawers = {
     const heading = h(
       ".heading",
       { "data-key": part.key },
-      part.badge && h("span.token", { ...painted(part.badge.color), "aria-hidden": "true" }, mark(part.badge)),
+      part.badge &&
+        h("span.token", { ...painted(part.badge.color), "aria-hidden": "true" }, mark(part.badge)),
       h("span.title", null, rich(part.title)),
       role && h(role === "You" ? "span.you" : "small", null, role),
       isTurn && h("span.turn", null, "to move"),
       part.face && h("span.more", { "aria-hidden": "true" }, "i"),
     );
-    readable(heading, part.face ? subjectOf(part.face) : { ...subjectFor(part), note: role === "You" ? "This is your seat." : role });
+    readable(
+      heading,
+      part.face
+        ? subjectOf(part.face)
+        : { ...subjectFor(part), note: role === "You" ? "This is your seat." : role },
+    );
     const inside = h(".column", null, drawParts(part.parts, seats));
-    return h(`.mat.${isTurn ? "moving" : ""}.${role === "You" ? "mine" : ""}`, null, (part.title.length > 0 || part.badge) && heading, inside);
+    return h(
+      `.mat.${isTurn ? "moving" : ""}.${role === "You" ? "mine" : ""}`,
+      null,
+      (part.title.length > 0 || part.badge) && heading,
+      inside,
+    );
   },
 
   own(part, seats) {
     const moments = part.rules.map(([when, steps]) =>
-      h(".moment", null, h(".caption", null, when), h("ul", null, steps.map((step) => h("li", null, step)))),
+      h(
+        ".moment",
+        null,
+        h(".caption", null, when),
+        h(
+          "ul",
+          null,
+          steps.map((step) => h("li", null, step)),
+        ),
+      ),
     );
-    return h(".own.column", null, part.parts.length > 0 && h(".row", null, drawParts(part.parts, seats)), moments);
+    return h(
+      ".own.column",
+      null,
+      part.parts.length > 0 && h(".row", null, drawParts(part.parts, seats)),
+      moments,
+    );
   },
 
-  text: (part) => h(".text", null, caption(part), part.lines.map((line) => h("p", null, rich(line)))),
+  text: (part) =>
+    h(
+      ".text",
+      null,
+      caption(part),
+      part.lines.map((line) => h("p", null, rich(line))),
+    ),
 
   values(part) {
     const values = part.lines.map((line, index) => {
       const value = h("span.value", null, h("span", null, rich(line)));
-      return part.abouts[index].length ? readable(value, { title: plain(line), about: part.abouts[index] }) : value;
+      return part.abouts[index].length
+        ? readable(value, { title: plain(line), about: part.abouts[index] })
+        : value;
     });
     return h(".values", null, caption(part), values);
   },
@@ -77,7 +139,9 @@ const drawers = {
     if (part.as === "pile") return pile(part);
     if (part.as === "fan" && part.things.some((face) => face.back)) return closedFan(part);
     const shape = part.as === "fan" ? "card" : part.as;
-    const things = part.things.map((face) => thing({ ...face, about: [...(face.about ?? []), ...part.about] }, shape));
+    const things = part.things.map((face) =>
+      thing({ ...face, about: [...(face.about ?? []), ...part.about] }, shape),
+    );
     const spread = h(`.spread.as-${part.as}`, null, things.length ? things : h(`.${shape}.gap`));
     return h(`.zone.of-${part.as}`, null, caption(part), spread);
   },
@@ -89,7 +153,12 @@ const drawers = {
     const step = (number) =>
       h(
         `.step.${number === value ? "at" : (number - value) * number <= 0 ? "passed" : ""}`,
-        { class: from < 0 && number === 0 ? "zero" : length > CROWDED_TRACK && number % 5 !== 0 && "minor" },
+        {
+          class:
+            from < 0 && number === 0
+              ? "zero"
+              : length > CROWDED_TRACK && number % 5 !== 0 && "minor",
+        },
         h("span.number", null, number === value && part.icon ? icon(part.icon) : Math.abs(number)),
         part.marks[number] && h("span.mark", null, rich(part.marks[number])),
       );
@@ -104,7 +173,10 @@ const drawers = {
       caption(part, h("b", null, ` ${reading}`)),
       h(".steps", { "aria-hidden": "true" }, steps),
     );
-    return readable(track, { ...subjectFor(part, "A track"), note: `It stands at ${reading}, and runs from ${from} to ${to}.` });
+    return readable(track, {
+      ...subjectFor(part, "A track"),
+      note: `It stands at ${reading}, and runs from ${from} to ${to}.`,
+    });
   },
 
   grid(part) {
@@ -117,9 +189,17 @@ const drawers = {
       const about = [...(cell.about ?? []), ...part.about];
       const node = h(
         `.cell.${cell.marked ? "marked" : ""}`,
-        { "data-key": cell.key, "data-move": cell.move || null, "--column": cell.column, "--row": top - cell.row + 1, "--tint": cell.tint?.color },
+        {
+          "data-key": cell.key,
+          "data-move": cell.move || null,
+          "--column": cell.column,
+          "--row": top - cell.row + 1,
+          "--tint": cell.tint?.color,
+        },
         cell.label.length > 0 && h("span.label", null, rich(cell.label)),
-        cell.holds.map((face) => (isCard ? thing({ ...face, about: [...(face.about ?? []), ...about] }) : drawn(face))),
+        cell.holds.map((face) =>
+          isCard ? thing({ ...face, about: [...(face.about ?? []), ...about] }) : drawn(face),
+        ),
       );
       if (isCard) return node;
       const title = plain(cell.label) || cell.title;
@@ -127,7 +207,12 @@ const drawers = {
       return readable(node, { title, about, holds: cell.holds, note: cell.text });
     });
     const shape = { "--columns": columns, "--rows": top, "--span": part.span };
-    return h(`.grid.of-${part.style}`, shape, caption(part), h(`.cells.${part.style}`, null, cells));
+    return h(
+      `.grid.of-${part.style}`,
+      shape,
+      caption(part),
+      h(`.cells.${part.style}`, null, cells),
+    );
   },
 
   map: drawMap,
@@ -140,7 +225,8 @@ const drawPart = (sort, part, seats) => drawers[sort](part, seats);
 export function drawParts(parts, seats) {
   return parts.map((part) => {
     const node = drawPart(part.part, part, seats);
-    for (const [name, value] of Object.entries(painted(part.color))) node.style.setProperty(name, value);
+    for (const [name, value] of Object.entries(painted(part.color)))
+      node.style.setProperty(name, value);
     if (part.move) {
       node.dataset.move = part.move;
       if (!node.matches(".readable, :has(.readable)")) readable(node, subjectFor(part, part.move));

@@ -38,8 +38,15 @@ export class Play {
   /** @param {string} pass @param {(error: Error) => void} fail Leaves the table for good. */
   constructor(pass, fail) {
     this.fail = fail;
-    this.session = new Session(pass, (before) => this.#updated(before), (error) => this.#contact(error));
-    this.narrator = new Narrator((index) => this.#showLine(index), () => this.#rewound === null && this.#present());
+    this.session = new Session(
+      pass,
+      (before) => this.#updated(before),
+      (error) => this.#contact(error),
+    );
+    this.narrator = new Narrator(
+      (index) => this.#showLine(index),
+      () => this.#rewound === null && this.#present(),
+    );
     const make = (/** @type {Move} */ move) => this.#act("move", { move: move.id });
     const source = (/** @type {Source} */ place) => showSource(this.session, place).catch(complain);
     this.page = h(".play", {
@@ -48,7 +55,11 @@ export class Play {
     });
     this.choices = new Choices(this.page);
     this.reader = new Reader(make, source);
-    this.dock = new Dock(this.choices, { make, propose: (move) => this.#propose(move), read: (node) => this.#read(node) });
+    this.dock = new Dock(this.choices, {
+      make,
+      propose: (move) => this.#propose(move),
+      read: (node) => this.#read(node),
+    });
     this.log = new Log(source);
     this.bar = new Bar(this.session, this.narrator, {
       undo: () => this.#act("undo"),
@@ -60,8 +71,22 @@ export class Play {
     this.goal = h(".goal");
     this.board = h("main.board.column", { tabindex: 0, "aria-label": "The table" });
     this.slider = input({ type: "range", min: 0, oninput: () => this.#rewind().catch(complain) });
-    const story = h("aside", { "aria-label": "The game so far" }, this.goal, this.log.node, h("label.replay", null, "Replay", this.slider));
-    put(this.page, this.bar.node, h(".alerts", null, this.banner, this.problem), this.dock.node, this.reader.node, this.board, story);
+    const story = h(
+      "aside",
+      { "aria-label": "The game so far" },
+      this.goal,
+      this.log.node,
+      h("label.replay", null, "Replay", this.slider),
+    );
+    put(
+      this.page,
+      this.bar.node,
+      h(".alerts", null, this.banner, this.problem),
+      this.dock.node,
+      this.reader.node,
+      this.board,
+      story,
+    );
   }
 
   /** @param {HTMLElement} root */
@@ -131,7 +156,7 @@ export class Play {
   #updated(before) {
     const { now, game, pass } = this.session;
     if (now.game) {
-      useArt(game.icons, async (name) => (await this.session.ask("picture", { name })).url);
+      useArt(game.icons, async (name) => (await this.session.ask("source", { file: name })).text);
       document.title = game.title;
       put(this.bar.title, game.title);
       document.body.style.setProperty("--felt", game.felt);
@@ -145,20 +170,37 @@ export class Play {
       const from = this.log.lines.findLastIndex((line) => line.moves <= before.made) + 1;
       this.narrator.add(this.log.lines, from, (seat) => this.#isHere(seat));
     }
-    if (before && now.notice && (now.version !== before.version || now.notice !== before.notice)) toast(now.notice);
-    const who = game.seats.map(({ role }, seat) => (this.#isHere(seat) ? "you" : role === "link" || role === "here" ? "a friend" : `${role} bot`));
-    rememberGame(pass, { title: game.title, summary: game.summary, who: who.join(", "), made: now.made, outcome: now.outcome });
+    if (before && now.notice && (now.version !== before.version || now.notice !== before.notice))
+      toast(now.notice);
+    const who = game.seats.map(({ role }, seat) =>
+      this.#isHere(seat) ? "you" : role === "link" || role === "here" ? "a friend" : `${role} bot`,
+    );
+    rememberGame(pass, {
+      title: game.title,
+      summary: game.summary,
+      who: who.join(", "),
+      made: now.made,
+      outcome: now.outcome,
+    });
     put(this.problem, now.problem);
     put(this.goal, paragraphs(now.goals));
     this.slider.max = `${now.made}`;
-    if (this.#rewound === null) this.narrator.run(() => this.session.now.guarded && this.session.now.to_move !== this.session.now.seat);
+    if (this.#rewound === null)
+      this.narrator.run(
+        () => this.session.now.guarded && this.session.now.to_move !== this.session.now.seat,
+      );
   }
 
   /** @param {number} index */
   async #showLine(index) {
     const { sentence, moves, said } = this.log.lines[index];
-    this.#tell(h("span.told", null, sentence), button("Skip", () => this.narrator.skip()));
-    const past = await this.session.ask("past", { seat: this.session.now.seat, moves, said }).catch(() => null);
+    this.#tell(
+      h("span.told", null, sentence),
+      button("Skip", () => this.narrator.skip()),
+    );
+    const past = await this.session
+      .ask("past", { seat: this.session.now.seat, moves, said })
+      .catch(() => null);
     this.log.show(Math.min(index + 1, this.log.lines.length));
     if (!past || this.#rewound !== null) return;
     this.#draw(past, null);
@@ -182,7 +224,12 @@ export class Play {
   #draw(drawing, toMove) {
     this.reader.meanings = { ...this.reader.meanings, ...drawing.meanings };
     this.bar.show(drawing);
-    redraw(this.board, drawParts(drawing.scene, this.#seats(toMove)), this.narrator.pace > 0 && !isCalm(), () => fit(this.board, false));
+    redraw(
+      this.board,
+      drawParts(drawing.scene, this.#seats(toMove)),
+      this.narrator.pace > 0 && !isCalm(),
+      () => fit(this.board, false),
+    );
     if (this.#rewound === null) markChanges(this.board, this.#before);
   }
 
@@ -211,7 +258,11 @@ export class Play {
     if (this.#isCovered) return this.#cover();
     this.log.show();
     this.#draw(now, seat);
-    const last = h("small", null, this.log.lines.findLast((line) => line.seat !== now.seat && !line.echoed)?.sentence);
+    const last = h(
+      "small",
+      null,
+      this.log.lines.findLast((line) => line.seat !== now.seat && !line.echoed)?.sentence,
+    );
     if (seat === null) this.#end();
     else if (now.moves.length) {
       this.#tell([]);
@@ -220,7 +271,11 @@ export class Play {
       this.choices.bringIntoView(this.board);
     } else {
       const absent = Object.values(now.invitations).includes(seat) ? " to open their link" : "";
-      this.#tell([last, disc(seat, game.seats[seat].color), h("span", null, `Waiting for ${nameOf(seat)}${absent}…`)]);
+      this.#tell([
+        last,
+        disc(seat, game.seats[seat].color),
+        h("span", null, `Waiting for ${nameOf(seat)}${absent}…`),
+      ]);
     }
     if (this.page.matches(".keyed") && !document.querySelector("dialog")) this.dock.focus();
   }
@@ -228,12 +283,28 @@ export class Play {
   #end() {
     const { now, game } = this.session;
     const scores = now.result?.scores ?? [];
-    const points = scores.map((score, seat) => h("span.value", null, h("span", null, `${nameOf(seat)}: ${score}`)));
-    const why = now.ending.length ? drawParts(now.ending, this.#seats(null)) : scores.some(Boolean) && h(".values", null, points);
+    const points = scores.map((score, seat) =>
+      h("span.value", null, h("span", null, `${nameOf(seat)}: ${score}`)),
+    );
+    const why = now.ending.length
+      ? drawParts(now.ending, this.#seats(null))
+      : scores.some(Boolean) && h(".values", null, points);
     const { pack } = game;
-    const onclick = () => pack && rememberSetup(pack, game.settings, game.seats.map(({ role }) => role));
-    const again = h("a.primary", { href: pack ? `#again/${encodeURIComponent(pack)}` : "#", onclick }, "Another game");
-    const last = this.log.lines.filter((line) => line.moves === now.made && line.kind !== "result" && !line.echoed).slice(-2);
+    const onclick = () =>
+      pack &&
+      rememberSetup(
+        pack,
+        game.settings,
+        game.seats.map(({ role }) => role),
+      );
+    const again = h(
+      "a.primary",
+      { href: pack ? `#again/${encodeURIComponent(pack)}` : "#", onclick },
+      "Another game",
+    );
+    const last = this.log.lines
+      .filter((line) => line.moves === now.made && line.kind !== "result" && !line.echoed)
+      .slice(-2);
     const story = h(".advice", null, paragraphs(last.map((line) => line.sentence)));
     this.#tell(h("b.result", null, now.outcome), [h(".ending.column", null, story, why), again]);
   }
@@ -250,11 +321,28 @@ export class Play {
     };
     this.reader.close();
     if (this.#playsOpenly) return uncover(seats[0]);
-    const open = input({ type: "checkbox", onchange: () => { this.#playsOpenly = open.checked; } });
-    const ready = seats.map((seat) => button(`I am ${nameOf(seat)}`, () => uncover(seat), { class: "primary" }));
+    const open = input({
+      type: "checkbox",
+      onchange: () => {
+        this.#playsOpenly = open.checked;
+      },
+    });
+    const ready = seats.map((seat) =>
+      button(`I am ${nameOf(seat)}`, () => uncover(seat), { class: "primary" }),
+    );
     const title = now.guarded ? `Pass the screen to ${nameOf(seats[0])}` : "Who is looking?";
     const choice = h("label.option", null, open, " We play with open hands: do not ask again");
-    put(this.board, h(".curtain", null, now.guarded && disc(seats[0], game.seats[seats[0]].color), h("h2", null, title), ready, choice));
+    put(
+      this.board,
+      h(
+        ".curtain",
+        null,
+        now.guarded && disc(seats[0], game.seats[seats[0]].color),
+        h("h2", null, title),
+        ready,
+        choice,
+      ),
+    );
     this.#tell(h("span", null, `Waiting for ${nameOf(now.to_move ?? 0)}…`));
     ready[0].focus({ preventScroll: true });
   }
@@ -270,14 +358,16 @@ export class Play {
       this.#present();
     };
     const told = this.log.lines.findLast((line) => line.moves <= moves && !line.echoed)?.sentence;
-    this.#tell([h("small", null, told), h("b", null, `Move ${moves} of ${now.made}`)], button("Back to the game", back));
+    this.#tell(
+      [h("small", null, told), h("b", null, `Move ${moves} of ${now.made}`)],
+      button("Back to the game", back),
+    );
     const past = await this.session.ask("past", { seat: now.seat, moves, said: 0 });
     if (this.#rewound === moves) this.#draw(past, null);
   }
 
   #toggleLog() {
     this.bar.log.ariaExpanded = `${this.page.classList.toggle("logged")}`;
-    this.log.node.scrollTop = this.log.node.scrollHeight;
   }
 
   /** @param {HTMLElement} node */
@@ -290,10 +380,20 @@ export class Play {
 
   /** @param {Move} move */
   #propose(move) {
-    const from = all(this.dock.list, ".move").find((node) => buttons.get(node) === move) ?? this.dock.node;
+    const from =
+      all(this.dock.list, ".move").find((node) => buttons.get(node) === move) ?? this.dock.node;
     const face = this.choices.faceOf(move);
-    const subject = { title: face?.title ?? "Make this move?", face, about: face?.about, note: face ? "" : move.note };
-    this.reader.open(from, subject, { moves: [move], closed: [], warning: this.session.now.final ? FINAL : "" });
+    const subject = {
+      title: face?.title ?? "Make this move?",
+      face,
+      about: face?.about,
+      note: face ? "" : move.note,
+    };
+    this.reader.open(from, subject, {
+      moves: [move],
+      closed: [],
+      warning: this.session.now.final ? FINAL : "",
+    });
   }
 
   /** @param {Element} target */

@@ -11,7 +11,10 @@ const GAP = 14;
 const MOST_EXPLAINED = 8; // Of more things, only the names show until one is opened.
 
 /** @param {Face} face */
-const wordsOf = (face) => [face.text && h("p", null, face.text), face.rules?.split("\n").map((line) => h("p.rule", null, line))];
+const wordsOf = (face) => [
+  face.text && h("p", null, face.text),
+  face.rules?.split("\n").map((line) => h("p.rule", null, line)),
+];
 
 export class Reader {
   node = h("section.reader", { role: "dialog", hidden: true, tabindex: -1 });
@@ -41,30 +44,56 @@ export class Reader {
     from.classList.add("picked");
     const { face, holds = [], note } = subject;
     const source = face?.source;
-    const isCard = from.matches(".card, .tile, .chip") && face && (face.picture || face.middle || face.corner || face.foot);
-    const facts = face?.facts?.map(([name, value]) => h("span.fact", null, `${name}: `, h("b", null, value)));
-    const words = h(".about", null, note && h("p", null, note), face && wordsOf(face), facts && h("p.facts", null, facts));
+    const isCard =
+      from.matches(".card, .tile, .chip") &&
+      face &&
+      (face.picture || face.middle || face.corner || face.foot);
+    const facts = face?.facts?.map(([name, value]) =>
+      h("span.fact", null, `${name}: `, h("b", null, value)),
+    );
+    const words = h(
+      ".about",
+      null,
+      note && h("p", null, note),
+      face && wordsOf(face),
+      facts && h("p.facts", null, facts),
+    );
     const buttons = moves.map((move) => {
-      const isTold = move.note === note || move.note === face?.rules?.replaceAll("\n", " ") || move.note === face?.text;
-      return button(worded(move, isTold ? "" : move.note), () => this.make(move), { class: "move primary", "data-id": move.id });
+      const isTold =
+        move.note === note ||
+        move.note === face?.rules?.replaceAll("\n", " ") ||
+        move.note === face?.text;
+      return button(worded(move, isTold ? "" : move.note), () => this.make(move), {
+        class: "move primary",
+        "data-id": move.id,
+      });
     });
     this.node.ariaLabel = subject.title;
     put(
       this.node,
-      h(".head", null, h("h2", null, subject.title, face?.kind && h("small", null, ` ${face.kind}`)), button("Close", () => this.close(true))),
+      h(
+        ".head",
+        null,
+        h("h2", null, subject.title, face?.kind && h("small", null, ` ${face.kind}`)),
+        button("Close", () => this.close(true)),
+      ),
       h(
         ".inside",
         { tabindex: 0 },
         h(".close-up", null, isCard && drawn(face, "card"), words),
         holds.map((inner) => this.#held(inner, holds.length <= MOST_EXPLAINED)),
         this.#meanings(subject.about),
-        source && button("Show its rules as written", () => this.showSource(source), { class: "link" }),
+        source &&
+          button("Show its rules as written", () => this.showSource(source), { class: "link" }),
       ),
-      moves.length + closed.length > 0 && h(".moves", null, buttons, closed.map(closedLine), warning && h("p.help", null, warning)),
+      moves.length + closed.length > 0 &&
+        h(".moves", null, buttons, closed.map(closedLine), warning && h("p.help", null, warning)),
     );
     this.node.hidden = false;
     this.#place(from);
-    (buttons[0] && from.matches(":focus-visible") ? buttons[0] : this.node).focus({ preventScroll: true });
+    (buttons[0] && from.matches(":focus-visible") ? buttons[0] : this.node).focus({
+      preventScroll: true,
+    });
   }
 
   close(giveFocusBack = false) {
@@ -78,13 +107,33 @@ export class Reader {
   /** @param {string[]} [keys] */
   #meanings(keys = []) {
     const entries = [...new Set(keys)].flatMap((key) => this.meanings[key] ?? []);
-    return entries.length > 0 && h("dl", null, entries.map((entry) => [h("dt", null, entry.title), h("dd", null, paragraphs(entry.paragraphs))]));
+    return (
+      entries.length > 0 &&
+      h(
+        "dl",
+        null,
+        entries.map((entry) => [
+          h("dt", null, entry.title),
+          h("dd", null, paragraphs(entry.paragraphs)),
+        ]),
+      )
+    );
   }
 
   /** @param {Face} face @param {boolean} open */
   #held(face, open) {
-    const summary = h("summary", null, face.back ?? [drawn(face, "token"), counted(face), slot("middle", face.middle)]);
-    return h("details.held", { open }, summary, wordsOf(face), this.#meanings(face.about?.slice(0, 1)));
+    const summary = h(
+      "summary",
+      null,
+      face.back ?? [drawn(face, "token"), counted(face), slot("middle", face.middle)],
+    );
+    return h(
+      "details.held",
+      { open },
+      summary,
+      wordsOf(face),
+      this.#meanings(face.about?.slice(0, 1)),
+    );
   }
 
   /** Beside what it is about, and never under the pointer. In a narrow window it is a sheet. @param {HTMLElement} from */
@@ -96,7 +145,9 @@ export class Reader {
     const box = from.getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height } = this.node;
     const right = all(document, ".board")[0].getBoundingClientRect().right;
-    const sides = [box.right + GAP, box.left - GAP - width].filter((left) => left >= 0 && left + width <= Math.max(right, box.left));
+    const sides = [box.right + GAP, box.left - GAP - width].filter(
+      (left) => left >= 0 && left + width <= Math.max(right, box.left),
+    );
     const top = sides.length ? box.top + box.height / 2 - height / 2 : box.bottom + GAP;
     const within = Math.max(GAP, Math.min(top, innerHeight - height - GAP));
     Object.assign(this.node.style, { left: `${sides[0] ?? box.left}px`, top: `${within}px` });

@@ -13,12 +13,15 @@ function carry(known, old, fresh) {
 
 /** @param {ChildNode} old @param {Node} fresh */
 function becomes(old, fresh) {
-  if (!(old instanceof HTMLElement && fresh instanceof HTMLElement && old.tagName === fresh.tagName)) {
+  if (
+    !(old instanceof HTMLElement && fresh instanceof HTMLElement && old.tagName === fresh.tagName)
+  ) {
     if (!old.isEqualNode(fresh)) old.replaceWith(fresh);
     return;
   }
   if (old.matches(".picture") && fresh.matches(".picture")) return; // Its map fills it in.
-  for (const name of old.getAttributeNames()) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of old.getAttributeNames())
+    if (!fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) === value) continue;
     if (name === "style") old.style.cssText = value;
@@ -54,8 +57,13 @@ export function redraw(board, nodes, glide, settle) {
     const left = earlier.filter((old) => !now.some(isAt(old)));
     for (const spot of now.filter((one) => !earlier.some(isAt(one)))) {
       const old = left.shift();
-      const start = old ? { translate: `${old.x - spot.x}px ${old.y - spot.y}px` } : { scale: 1.5, opacity: 0 };
-      spot.node.animate([{ ...start, zIndex: 5, offset: 0 }], { duration: 320, easing: "ease-out" });
+      const start = old
+        ? { translate: `${old.x - spot.x}px ${old.y - spot.y}px` }
+        : { scale: 1.5, opacity: 0 };
+      spot.node.animate([{ ...start, zIndex: 5, offset: 0 }], {
+        duration: 320,
+        easing: "ease-out",
+      });
     }
   }
 }
@@ -84,7 +92,11 @@ function watched(board) {
     const words = (node.querySelector(".caption") ?? node).textContent?.replace(/[-+−\d]/g, "");
     const name = node.dataset.title ?? node.dataset.key ?? words;
     const things = all(node, ".face").map((face) => face.title);
-    return { node, name: `${mat} ${side} ${name}`, shows: node.dataset.value ?? `${things} ${node.textContent}` };
+    return {
+      node,
+      name: `${mat} ${side} ${name}`,
+      shows: node.dataset.value ?? `${things} ${node.textContent}`,
+    };
   });
 }
 
@@ -97,13 +109,18 @@ export function markChanges(board, before) {
     if (before.get(name) === shows || node.matches(".cell:not(:has(.face))")) continue;
     node.classList.add("changed");
     const change = Number(shows) - Number(before.get(name));
-    if (change) node.querySelector(".caption")?.setAttribute("data-change", change > 0 ? `+${change}` : `−${-change}`);
+    if (change)
+      node
+        .querySelector(".caption")
+        ?.setAttribute("data-change", change > 0 ? `+${change}` : `−${-change}`);
   }
 }
 
 /** Outlines what a log line names, and scrolls to it. A place wins, since pieces stand at many. @param {HTMLElement} board @param {string} text */
 export function pointAt(board, text) {
-  const named = all(board, "[data-title]").filter((node) => text.includes(node.dataset.title ?? ""));
+  const named = all(board, "[data-title]").filter((node) =>
+    text.includes(node.dataset.title ?? ""),
+  );
   const places = named.filter((node) => node.matches(".place"));
   const shown = places.length ? places : named;
   for (const node of shown) node.classList.add("named");

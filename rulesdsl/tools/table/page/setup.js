@@ -31,10 +31,15 @@ export function setUp(name, pack, shelf, isAgain) {
   const players = Math.min(most, Math.max(fewest, last?.seats.length ?? usual));
   const seats = seatPicker(shelf, pack.colors, last?.seats ?? []);
   seats.resize(players);
-  const counts = Array.from({ length: most - fewest + 1 }, (_, index) => fewest + index).map((count) =>
-    option({ type: "radio", name: "players", checked: count === players }, `${count}`, "", () => seats.resize(count)),
+  const counts = Array.from({ length: most - fewest + 1 }, (_, index) => fewest + index).map(
+    (count) =>
+      option({ type: "radio", name: "players", checked: count === players }, `${count}`, "", () =>
+        seats.resize(count),
+      ),
   );
-  const kept = Object.entries(last?.settings ?? {}).filter(([key, value]) => pack.settings.some((one) => one.name === key && fits(one, value)));
+  const kept = Object.entries(last?.settings ?? {}).filter(([key, value]) =>
+    pack.settings.some((one) => one.name === key && fits(one, value)),
+  );
   const chosen = { ...pack.chosen, ...Object.fromEntries(kept) };
   const go = h("button.primary", null, "Start the game");
   /** @param {Event} event */
@@ -57,7 +62,9 @@ export function setUp(name, pack, shelf, isAgain) {
 }
 
 /** Whether a pack that may have been edited since still offers a value. @param {Setting} one @param {Settings[string]} value */
-const fits = ({ choices }, value) => value !== null && (!choices.length || [value].flat().every((item) => choices.includes(`${item}`)));
+const fits = ({ choices }, value) =>
+  value !== null &&
+  (!choices.length || [value].flat().every((item) => choices.includes(`${item}`)));
 
 /** @param {string} title @param {string} doc @param {import("./dom.js").Child} children */
 function group(title, doc, children) {
@@ -84,11 +91,22 @@ function setting({ name, kind, choices, titles, notes, low, high, default: usual
   if (kind === "flag") return option({ type: "checkbox", checked: value() }, "Yes", "", choose);
   if (!choices.length) {
     const type = kind === "number" ? "number" : "text";
-    const field = input({ type, min: low, max: high, value: value(), "aria-label": name, onchange: () => choose(field.value) });
+    const field = input({
+      type,
+      min: low,
+      max: high,
+      value: value(),
+      "aria-label": name,
+      onchange: () => choose(field.value),
+    });
     return field;
   }
   return choices.map((choice, index) => {
-    const props = { type: kind === "list" ? "checkbox" : "radio", name: `setting ${name}`, checked: picked().includes(choice) };
+    const props = {
+      type: kind === "list" ? "checkbox" : "radio",
+      name: `setting ${name}`,
+      checked: picked().includes(choice),
+    };
     return option(props, titles[index], notes[index], (isOn) => {
       const others = picked().filter((other) => other !== choice);
       choose(kind === "list" ? [...others, ...(isOn ? [choice] : [])] : choice);
@@ -106,7 +124,12 @@ export function seatPicker({ bots, links }, colors, usual) {
   /** @param {number} index */
   const seat = (index) => {
     const chosen = usual[index] ?? (index ? bots.at(-1) : "here");
-    return h("label", null, disc(index, colors[index]), select(roles, chosen, { "aria-label": `Player ${index + 1}` }));
+    return h(
+      "label",
+      null,
+      disc(index, colors[index]),
+      select(roles, chosen, { "aria-label": `Player ${index + 1}` }),
+    );
   };
   return {
     node,

@@ -49,7 +49,10 @@ function picture(name) {
       pictures.set(name, url);
       for (const image of document.images) if (image.dataset.picture === name) image.src = url;
     };
-    pictures.set(name, fetchPicture(name).then(arrive, () => {}));
+    pictures.set(
+      name,
+      fetchPicture(name).then(arrive, () => {}),
+    );
   }
   return h("img", { alt: "", "data-picture": name, src: typeof known === "string" && known });
 }
@@ -57,7 +60,9 @@ function picture(name) {
 /** A color, and black or white: whichever has more contrast on it. @param {string | null} [color] */
 export function painted(color) {
   if (!color) return {};
-  const [red, green, blue] = [1, 3, 5].map((at) => (Number.parseInt(color.slice(at, at + 2), 16) / 255) ** 2.2);
+  const [red, green, blue] = [1, 3, 5].map(
+    (at) => (Number.parseInt(color.slice(at, at + 2), 16) / 255) ** 2.2,
+  );
   const isLight = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179;
   return { "--color": color, "--ink": isLight ? "#000" : "#fff" };
 }
@@ -71,17 +76,25 @@ function initials(title) {
   const parts = title.split(/\s+/).map((word) => [...word]);
   const capitals = parts.filter(([first]) => first !== first?.toLowerCase());
   const words = capitals.length ? capitals : parts;
-  return words.length > 1 ? words[0][0] + words[words.length - 1][0] : words[0].slice(0, 2).join("");
+  return words.length > 1
+    ? words[0][0] + words[words.length - 1][0]
+    : words[0].slice(0, 2).join("");
 }
 
 /** What tells a thing from others without its color. @param {Partial<Badge>} badge */
-export const mark = (badge) => (badge.icon ? icon(badge.icon) : (badge.symbol ?? initials(badge.title ?? "?")));
+export const mark = (badge) =>
+  badge.icon ? icon(badge.icon) : (badge.symbol ?? initials(badge.title ?? "?"));
 
 /** @param {Partial<Badge>} thing */
-export const counted = ({ count, title = "" }) => (count && count > 1 ? `${count} × ${title}` : title);
+export const counted = ({ count, title = "" }) =>
+  count && count > 1 ? `${count} × ${title}` : title;
 
 /** @param {Rich} runs */
-export const plain = (runs) => runs.map((run) => (typeof run === "string" ? run : counted(run))).join("").trim();
+export const plain = (runs) =>
+  runs
+    .map((run) => (typeof run === "string" ? run : counted(run)))
+    .join("")
+    .trim();
 
 /** @param {Rich} runs */
 export const rich = (runs) =>
@@ -90,11 +103,22 @@ export const rich = (runs) =>
     if (!run.title) return run.icon && icon(run.icon, run.icon);
     const title = counted(run);
     const props = { title, role: "img", "aria-label": title, ...painted(run.color) };
-    return h("span.run", props, run.count && h("b", null, run.count), h("span.pip", null, mark(run)));
+    return h(
+      "span.run",
+      props,
+      run.count && h("b", null, run.count),
+      h("span.pip", null, mark(run)),
+    );
   });
 
 /** @param {string} name @param {Rich[]} [lines] */
-export const slot = (name, lines) => lines && h(`span.${name}`, null, lines.map((line) => h("span.entry", null, rich(line))));
+export const slot = (name, lines) =>
+  lines &&
+  h(
+    `span.${name}`,
+    null,
+    lines.map((line) => h("span.entry", null, rich(line))),
+  );
 
 /** @param {Face} face */
 const wordsOn = (face) => face.rules ?? face.text;
@@ -108,9 +132,21 @@ function unbroken(title) {
 /** @param {Face} face */
 const card = (face) => [
   h(".name", null, unbroken(face.title)),
-  h(".art", null, face.picture ? picture(face.picture) : face.icon && icon(face.icon), slot("corner", face.corner), slot("middle", face.middle), slot("badges", face.badges)),
+  h(
+    ".art",
+    null,
+    face.picture ? picture(face.picture) : face.icon && icon(face.icon),
+    slot("corner", face.corner),
+    slot("middle", face.middle),
+    slot("badges", face.badges),
+  ),
   h(".words", null, wordsOn(face)),
-  face.holds && h(".holds", null, face.holds.map((inner) => drawn(inner, "chip"))),
+  face.holds &&
+    h(
+      ".holds",
+      null,
+      face.holds.map((inner) => drawn(inner, "chip")),
+    ),
   slot("foot", face.foot),
 ];
 
@@ -120,11 +156,17 @@ const shapes = {
   tile: card,
   token: (face) => [mark(face), (face.count ?? 0) > 1 && h("b.many", null, face.count)],
   chip: (face) => [
-    !face.middle && (face.icon || face.symbol || face.style === "plain") && h("span.pip", null, mark(face)),
+    !face.middle &&
+      (face.icon || face.symbol || face.style === "plain") &&
+      h("span.pip", null, mark(face)),
     h("span.name", null, counted(face)),
     slot("middle", face.middle),
   ],
-  line: (face) => [h("span.name", null, face.title), slot("corner", face.corner), h("span.words", null, wordsOn(face))],
+  line: (face) => [
+    h("span.name", null, face.title),
+    slot("corner", face.corner),
+    h("span.words", null, wordsOn(face)),
+  ],
 };
 
 /** A thing that is only shown. @param {Face} face @param {Shape} [shape] */
@@ -132,19 +174,30 @@ export function drawn(face, shape = face.as ?? "card") {
   const props = { "data-key": face.key, ...painted(face.color) };
   if (face.back) {
     const name = h("span", null, shape === "token" ? "?" : face.back.replace(/^an? /, ""));
-    return h(`.${shape}.back`, { ...props, title: face.back }, name);
+    return h(
+      `.${shape}.back`,
+      { ...props, title: face.back },
+      face.picture ? picture(face.picture) : name,
+    );
   }
   const isWordless = shape === "token" || face.style === "plain";
   return h(
     `.${shape}.face.${face.style ?? "framed"}.${wordsOn(face) ? "wordy" : ""}`,
-    { ...props, "data-title": face.title, title: counted(face), ...(isWordless && { role: "img", "aria-label": counted(face) }) },
+    {
+      ...props,
+      "data-title": face.title,
+      title: counted(face),
+      ...(isWordless && { role: "img", "aria-label": counted(face) }),
+    },
     shapes[shape](face),
   );
 }
 
 /** @param {Face} face @returns {Subject} */
 export const subjectOf = (face) =>
-  face.back ? { title: face.back, note: "It is hidden from you." } : { title: face.title, face, about: face.about, holds: face.holds };
+  face.back
+    ? { title: face.back, note: "It is hidden from you." }
+    : { title: face.title, face, about: face.about, holds: face.holds };
 
 /** A thing that can be read. @param {Face} face @param {Shape} [shape] */
 export const thing = (face, shape) => readable(drawn(face, shape), subjectOf(face));

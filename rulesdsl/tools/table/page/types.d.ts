@@ -111,7 +111,8 @@ export interface Move extends Choice {
 
 export interface Line {
   sentence: string;
-  prompt: string;
+  /** The question that a move answers, or the cause of a change. */
+  aside: string;
   seat: number | null;
   moves: number;
   /** Which of its move's lines from the rules it is, from 1. Others have 0. */
@@ -221,7 +222,6 @@ export interface Answers {
   hint: { move: string; version: number };
   past: Drawing;
   guide: Guide;
-  picture: { url: string };
   source: { text: string };
   save: { save?: string; file?: string };
   scenario: { file: string };
