@@ -159,8 +159,8 @@ def test_others_hear_a_question_without_its_values(tmp_path, asking, overheard):
     with serving(tmp_path, write_pack(tmp_path, RULES.replace("What now?", asking))) as client:
         host = client.start("here", "link")
         guest, asked = host.guest(), host.call("look")["prompt"]
-        assert host.move("Roll")["log"]["lines"][0]["prompt"] == asked
-        assert guest.call("look")["log"]["lines"][0]["prompt"] == overheard
+        assert host.move("Roll")["log"]["lines"][1]["prompt"] == asked
+        assert guest.call("look")["log"]["lines"][1]["prompt"] == overheard
 
 
 def test_a_hint_is_a_legal_move(client):
