@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from rulesdsl import locks
-from rulesdsl.compiler.kernel import layout
+from rulesdsl.compiler.kernel import layout, memory
 from rulesdsl.compiler.kernel.bots import UNDECIDED
 from rulesdsl.runtime.bot_driver import BotName, call_until, seat_bots
 from rulesdsl.runtime.errors import IllegalMove
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.machines.choice import Executor
 from rulesdsl.runtime.machines.machine import Machine
+from rulesdsl.runtime.practice import course_for, lessons_of
 from rulesdsl.runtime.questions import Move
 from rulesdsl.runtime.seeds import game_seed, normal_seed, seed_words
 from rulesdsl.runtime.state import State
@@ -46,15 +47,20 @@ class Bot:
             low, high = seed_words(normal_seed(-1 - seed))
             if len(moves) == 1 or self._name.kind == "random":
                 return moves[low % len(moves)]
-            machine = self._machine(state.game)
+            machine = self._machine(state)
             seat_bots(machine, state.game.program, [self._name] * state.players)
             machine.write(layout.STATE, state.position.image)
             machine.set(layout.BOT_GENERATOR, high)
             return moves[call_until(machine, UNDECIDED, "think")]
 
-    def _machine(self, game: Game) -> Machine:
+    def _machine(self, state: State) -> Machine:
+        game = state.game
         if self._table is None or self._table[0] is not game:
-            self._table = game, game.machine(self._executor)
+            machine = game.machine(self._executor)
+            course = course_for(game, state.players, state.settings, [self._name])
+            habits = lessons_of(game, course) * state.players
+            machine.write(game.program.links.arena_end - memory.HABITS, habits)
+            self._table = game, machine
         return self._table[1]
 
     def __repr__(self) -> str:

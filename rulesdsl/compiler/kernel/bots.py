@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rulesdsl.compiler.ir.intrinsics import M
+from rulesdsl.compiler.ir.intrinsics import M, copy
 from rulesdsl.compiler.kernel.chance import bot_below, scramble
 from rulesdsl.compiler.kernel.flow import begin, decide, refresh
 from rulesdsl.compiler.kernel.greedy import greedy_choice, greedy_playout, start_greedy
@@ -28,24 +28,27 @@ from rulesdsl.compiler.kernel.memory import (
     KEPT_COURSE,
     KEPT_GENERATOR,
     KINDS,
+    LESSONS,
     MOST_OPTIONS,
     MOVES,
     OPTIONS,
     PATIENCE,
     PLAYING,
     PLAYOUTS,
+    RACING,
     RANDOM,
     SEAT,
     SPREADS,
+    STEERED,
     THINKING,
-    keep_real_game,
-    restore_real_game,
 )
 from rulesdsl.compiler.kernel.playout import RECORD_WORDS, set_table, write_record
+from rulesdsl.compiler.kernel.race import race_winner
 from rulesdsl.compiler.kernel.rules import check_invariants
 from rulesdsl.compiler.kernel.scratch import clear
 from rulesdsl.compiler.kernel.search import search_playout, start_search
 from rulesdsl.compiler.kernel.tree import most_visited
+from rulesdsl.compiler.kernel.worlds import keep_real_game, restore_real_game
 
 UNDECIDED = -1
 
@@ -66,17 +69,17 @@ def think() -> int:
             return UNDECIDED
         M[PATIENCE] -= 1
         M[PLAYOUTS] += 1
-        M[INLINE] = 0
+        M[INLINE] = M[STEERED] = 0
         refresh()
         if is_greedy:
             greedy_playout(M[PLAYOUTS] - 1)
         else:
             search_playout(M[PLAYOUTS] - 1)
-    index = greedy_choice() if is_greedy else most_visited()
+    index = greedy_choice() if is_greedy else race_winner() if M[RACING] else most_visited()
     restore_real_game()
     M[BOT_GENERATOR] = M[KEPT_GENERATOR]
     M[COURSE] = M[KEPT_COURSE]
-    M[THINKING] = M[UNTRACKED] = M[INLINE] = 0
+    M[THINKING] = M[UNTRACKED] = M[INLINE] = M[STEERED] = 0
     return index
 
 
@@ -108,7 +111,9 @@ def play_bot_games(image: int, low: int, high: int, games: int, limit: int, chec
             M[PLAYING] = 1
             M[UNTRACKED] = 0
             set_table(image, low + game, high)
-            clear(L.arena_end - HABITS, M[PLAYERS] * HABIT_WORDS)
+            for seat in range(M[PLAYERS]):
+                habits = L.arena_end - HABITS + seat * HABIT_WORDS
+                copy(habits, L.arena_end - LESSONS, HABIT_WORDS)
             clear(L.arena_end - SPREADS, M[PLAYERS])
             begin(0)
         while M[THINKING] or (M[ASK_SEAT] >= 0 and M[DECISIONS] < limit):

@@ -28,7 +28,9 @@ from rulesdsl.compiler.kernel.layout import (
     WORK,
     L,
 )
+from rulesdsl.compiler.kernel.memory import STEERED
 from rulesdsl.compiler.kernel.rules import run, score
+from rulesdsl.compiler.kernel.trail import AT_HORIZON, steer
 
 RUNNING = 0
 RESUMING = 2
@@ -50,6 +52,11 @@ def ask(site: int, seat: int, options: int, count: int, stride: int) -> int:
     M[ASK_OPTIONS] = options
     M[ASK_COUNT] = count
     M[ASK_STRIDE] = stride
+    if M[STEERED]:
+        index = steer()
+        if index != AT_HORIZON:
+            M[ASK_SEAT] = -1
+            return index
     pause()
     return M[ANSWER]
 

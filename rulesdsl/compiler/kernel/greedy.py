@@ -12,11 +12,10 @@ from rulesdsl.compiler.kernel.memory import (
     OPTIONS,
     SEAT,
     WORLDS,
-    enter_world,
-    use_worlds,
 )
 from rulesdsl.compiler.kernel.rules import outlook
 from rulesdsl.compiler.kernel.scratch import clear
+from rulesdsl.compiler.kernel.worlds import enter_world, use_worlds
 
 MOST_TRIES = 1000
 BEST_OUTLOOK = 1_000_000

@@ -13,20 +13,22 @@ from rulesdsl.compiler.kernel import (
     flow,
     greedy,
     knowledge,
-    memory,
     observe,
     playout,
     policy,
+    race,
     resample,
     scratch,
     search,
+    trail,
     tree,
+    worlds,
     zones,
 )
 from rulesdsl.compiler.kernel.layout import Links
 
 MODULES = [scratch, chance, knowledge, zones, resample, flow, playout, observe]
-MODULES += [memory, greedy, policy, cutoff, tree, search, bots]
+MODULES += [worlds, greedy, policy, cutoff, tree, trail, race, search, bots]
 
 EXPORTS = [
     "answer",

@@ -1,4 +1,4 @@
-"""Where the bots keep their thoughts, and the imagined worlds that they think in.
+"""Where the bots keep their thoughts.
 
     arena: a blank game | records | the real game | worlds | … | tables, counted from the end
 
@@ -8,23 +8,7 @@ short by a fault in one, and go on from there.
 
 from __future__ import annotations
 
-from rulesdsl.compiler.ir.intrinsics import M, copy
-from rulesdsl.compiler.kernel.chance import bot_below, seed_generator
-from rulesdsl.compiler.kernel.flow import answer
-from rulesdsl.compiler.kernel.knowledge import knows
-from rulesdsl.compiler.kernel.layout import (
-    AGAIN,
-    ASK_COUNT,
-    ASK_OPTIONS,
-    ASK_SEAT,
-    ASK_SITE,
-    ASK_STRIDE,
-    MOST_PLAYERS,
-    SP,
-    STATE,
-    L,
-)
-from rulesdsl.compiler.kernel.resample import resample
+from rulesdsl.compiler.kernel.layout import MOST_PLAYERS
 
 RANDOM = 0
 GREEDY = 1
@@ -50,6 +34,14 @@ KEPT_GENERATOR = 26
 KEPT_COURSE = 27
 PLAYING = 28
 """Not 0 while a simulated game is under way."""
+PRACTISING = 29
+"""Not 0 while all seats train one table, `LESSONS`."""
+RACING = 30
+"""Not 0 if this decision is made by a race, and not by the tree."""
+HAS_RACED = 37
+"""Not 0 once any decision has been."""
+STEERED = 31
+"""Not 0 while `steer` answers the questions, with no pause."""
 
 RECORDS_WORDS = 1 << 18
 WORLDS_WORDS = 1 << 20
@@ -58,7 +50,7 @@ LONGEST_GAME = 10_000
 MOST_OPTIONS = 4096
 """Of a longer list of moves, a bot considers the first so many."""
 MOST_NODES = 1 << 19
-HABIT_WORDS = 1 << 13
+HABIT_WORDS = 1 << 14
 LONGEST_TRAIL = 64
 """The most decisions of a playout that the tree and the habits make."""
 MOST_DECKS = 64
@@ -77,68 +69,7 @@ TRAIL = SAMPLES + 8 * LONGEST_TRAIL
 CHOICES = TRAIL + 8 * MOST_OPTIONS
 MOVES = CHOICES + LONGEST_GAME
 HABITS = MOVES + MOST_PLAYERS * HABIT_WORDS
-NODES = HABITS + 4 * MOST_NODES
-
-
-def real_game() -> int:
-    return L.arena + L.stack_limit + RECORDS_WORDS
-
-
-def keep_real_game() -> None:
-    M[IMAGE_WORDS] = M[SP] - STATE
-    copy(real_game(), STATE, M[IMAGE_WORDS])
-    M[WORLDS_MADE] = 0
-
-
-def restore_real_game() -> None:
-    copy(STATE, real_game(), M[IMAGE_WORDS])
-
-
-def imagine() -> None:
-    """Makes the state one that the thinking seat cannot tell from the real one.
-
-    This is the only way by which a bot comes to a state: it never runs a rule in the real one.
-    """
-    low = bot_below(ANY_WORD)
-    high = bot_below(ANY_WORD)
-    restore_real_game()
-    site = M[ASK_SITE]
-    count = M[ASK_COUNT]
-    is_blind = offers_hidden_things()
-    resample(M[SEAT], low, high)
-    if is_blind:
-        # Renamed options keep their real order, which may tell which thing is which.
-        answer(AGAIN)
-        if M[ASK_SEAT] != M[SEAT] or M[ASK_SITE] != site or M[ASK_COUNT] != count:
-            restore_real_game()
-            resample(M[SEAT], low, high)
-
-
-def offers_hidden_things() -> int:
-    for word in range(M[ASK_OPTIONS], M[ASK_OPTIONS] + M[ASK_COUNT] * M[ASK_STRIDE]):
-        if not knows(M[SEAT], M[word]):
-            return 1
-    return 0
-
-
-def use_worlds(wanted: int) -> None:
-    room = (WORLDS_WORDS + L.stack_limit) // M[IMAGE_WORDS]
-    M[WORLDS] = max(1, min(wanted, room))
-
-
-def enter_world(number: int) -> None:
-    """Like `imagine`, but a number below `WORLDS` gives the same world each time."""
-    if not L.has_secrets:
-        restore_real_game()
-        seed_generator(bot_below(ANY_WORD), 0)
-        return
-    words = M[IMAGE_WORDS]
-    worlds = real_game() + L.stack_limit
-    while M[WORLDS_MADE] <= number:
-        imagine()
-        copy(worlds + M[WORLDS_MADE] * words, STATE, words)
-        M[WORLDS_MADE] += 1
-    # Playouts do not read the knowledge tables, which are most of a state.
-    world = worlds + number * words
-    copy(STATE, world, L.knowledge - STATE)
-    copy(L.state_end, world + L.state_end - STATE, words - (L.state_end - STATE))
+LESSONS = HABITS + HABIT_WORDS
+RUNNERS = LESSONS + MOST_OPTIONS
+TURNS = RUNNERS + MOST_PLAYERS
+NODES = TURNS + 4 * MOST_NODES

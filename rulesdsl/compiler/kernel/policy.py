@@ -1,16 +1,29 @@
-"""What a seat has learned in this game about which moves tend to turn out well.
+"""What a seat has learned, in practice and in this game, about which moves tend to turn out well.
 
-A move has three *traits*: its sort, the whole move after the one before it, and its place in the
-list. Each trait is hashed to a weight in the thinking seat's table. Playouts pick moves by the
-softmax of the weights, and their rewards train the weights by policy gradient.
+A move has three *traits*: its sort, the whole move after the one before it, and its place. In the
+tree that is its place in the list; in a race, the move among just these others. Each trait is
+hashed to a weight in the thinking seat's table. Playouts pick moves by the softmax of the weights,
+and their rewards train the weights by policy gradient.
 """
 
 from __future__ import annotations
 
 from rulesdsl.compiler.ir.intrinsics import M, below, shr
-from rulesdsl.compiler.kernel.chance import GOLDEN, bot_below
+from rulesdsl.compiler.kernel.chance import GOLDEN, bot_below, scramble
 from rulesdsl.compiler.kernel.layout import ASK_OPTIONS, ASK_SEAT, ASK_SITE, ASK_STRIDE, THING, L
-from rulesdsl.compiler.kernel.memory import CHOICES, HABIT_WORDS, HABITS, SEAT
+from rulesdsl.compiler.kernel.memory import (
+    CHOICES,
+    HABIT_WORDS,
+    HABITS,
+    LESSONS,
+    PRACTISING,
+    RACING,
+    SEAT,
+)
+
+# Registers.
+SITUATION = 43
+"""In a race, a hash of the question that `weigh_moves` saw last."""
 
 # A choice: what is known of one move of the open question.
 SORT = 0
@@ -22,7 +35,7 @@ ODDS = 4
 NODE = 5
 CHOICE_WORDS = 8
 
-HASH_SHIFT = 19
+HASH_SHIFT = 18
 """Leaves a hash below `HABIT_WORDS`."""
 DOUBLING = 1 << 12
 """The weight that makes a move twice as likely."""
@@ -40,13 +53,24 @@ def likeness(word: int) -> int:
     return M[L.original + word] if below(word - THING - 1, L.things) else word
 
 
+def habits_in_use() -> int:
+    return L.arena_end - (LESSONS if M[PRACTISING] else HABITS - M[SEAT] * HABIT_WORDS)
+
+
 def weigh_moves(count: int, previous: int) -> int:
     """Fills in a choice for each move of the open question. Returns the sum of their odds."""
-    habits = L.arena_end - HABITS + M[SEAT] * HABIT_WORDS
+    habits = habits_in_use()
     stride = M[ASK_STRIDE]
     option = M[ASK_OPTIONS]
     site = (M[ASK_SITE] + 1) * 0x85EBCA6B
-    context = site + (M[ASK_SEAT] + 1) * 0x27D4EB2F + previous * 0xC2B2AE35
+    situation = site + (M[ASK_SEAT] + 1) * 0x27D4EB2F
+    context = situation + previous * 0xC2B2AE35
+    is_racing = M[RACING]
+    if is_racing:
+        for word in range(option, option + count * stride):
+            alike = likeness(M[word])
+            situation += shr(alike * GOLDEN, 5) * (alike | 1)
+        M[SITUATION] = situation = scramble(situation)
     total = 0
     for index in range(count):
         name = M[option]
@@ -57,7 +81,9 @@ def weigh_moves(count: int, previous: int) -> int:
         option += stride
         sort = habits + shr((site + first) * GOLDEN, HASH_SHIFT)
         detail = habits + shr((context + whole) * GOLDEN, HASH_SHIFT)
-        place = habits + shr((index - site) * GOLDEN, HASH_SHIFT)
+        place = habits + shr(
+            (situation + whole if is_racing else index - site) * GOLDEN, HASH_SHIFT
+        )
         weight = max(0, min(M[sort] + M[detail] + M[place] + STRONGEST, 2 * STRONGEST))
         odds = (DOUBLING + (weight & DOUBLING - 1)) << (weight >> 12) >> 10
         choice = choice_at(index)
@@ -72,7 +98,12 @@ def weigh_moves(count: int, previous: int) -> int:
 
 def habitual_move(total: int) -> int:
     """Draws a move by the odds that `weigh_moves` has just worked out."""
-    left = bot_below(total) - M[choice_at(0) + ODDS]
+    return move_at(bot_below(total))
+
+
+def move_at(point: int) -> int:
+    """The move that has this point when the odds are laid end to end."""
+    left = point - M[choice_at(0) + ODDS]
     index = 0
     while left >= 0:
         index += 1
@@ -82,9 +113,11 @@ def habitual_move(total: int) -> int:
 
 def reinforce(taken: int, passed: int, advantage: int) -> None:
     """Shifts weight between two moves, each given as the address of its three traits."""
-    shift_weight(M[taken + SORT], M[passed + SORT], 8 * advantage)
-    shift_weight(M[taken + DETAIL], M[passed + DETAIL], 7 * advantage)
-    shift_weight(M[taken + PLACE], M[passed + PLACE], advantage)
+    # The playouts of a lap share their luck, and so repeat one another's lessons.
+    rate = advantage // 4 if M[RACING] else advantage
+    shift_weight(M[taken + SORT], M[passed + SORT], 8 * rate)
+    shift_weight(M[taken + DETAIL], M[passed + DETAIL], 7 * rate)
+    shift_weight(M[taken + PLACE], M[passed + PLACE], 14 * rate if M[RACING] else rate)
 
 
 def shift_weight(to: int, source: int, amount: int) -> None:

@@ -1,13 +1,14 @@
 """Information-set tree search: one tree, grown by playouts in many imagined worlds.
 
 A decision's first playout finds the horizon, the next few find the scale of the outlook, and the
-rest grow the tree and train the seat's habits.
+rest grow the tree and train the seat's habits. A large team has a race instead.
 """
 
 from __future__ import annotations
 
 from rulesdsl.compiler.ir.intrinsics import M
 from rulesdsl.compiler.kernel.cutoff import (
+    AS_ONE,
     DECK_COUNT,
     HORIZON,
     SAMPLE_COUNT,
@@ -27,28 +28,31 @@ from rulesdsl.compiler.kernel.memory import (
     LONGEST_TRAIL,
     MEANS,
     MOST_OPTIONS,
-    REWARDS,
-    SEAT,
-    TRAIL,
+    OPTIONS,
+    RACING,
     WORLDS,
-    enter_world,
-    use_worlds,
 )
 from rulesdsl.compiler.kernel.playout import play_out
 from rulesdsl.compiler.kernel.policy import (
     NAME,
-    SORT,
     choice_at,
     habitual_move,
-    reinforce,
     weigh_moves,
 )
+from rulesdsl.compiler.kernel.race import SMALLEST_TEAM, race_playout, start_race
 from rulesdsl.compiler.kernel.scratch import clear
+from rulesdsl.compiler.kernel.trail import (
+    PREVIOUS,
+    follow_rewards,
+    is_at_horizon,
+    learn,
+    note_step,
+    start_trail,
+)
 from rulesdsl.compiler.kernel.tree import (
     DEVIATION,
     PATH,
     ROOT,
-    TOTAL,
     VISITS,
     clear_tree,
     is_decided,
@@ -56,6 +60,7 @@ from rulesdsl.compiler.kernel.tree import (
     select_move,
     visit,
 )
+from rulesdsl.compiler.kernel.worlds import enter_world, use_worlds
 
 MOST_PLAYOUTS = 1_000_000
 SCOUTS = 5
@@ -67,20 +72,13 @@ BIG_JUMP = 12
 LONGEST_PLAYOUT = 2000
 """How many random decisions follow the trail, in a game with no outlook."""
 
-# A step of a playout's trail.
-MOVER = 0
-STEP_NODE = 1
-TAKEN = 2
-PASSED = 5
-STEP_WORDS = 8
-
 
 def start_search(playouts: int) -> None:
     M[BUDGET] = SCOUTS + playouts
     use_worlds(playouts // PLAYOUTS_A_WORLD)
     clear_tree(playouts)
     clear(L.arena_end - MEANS, MOST_PLAYERS)
-    M[SAMPLE_COUNT] = M[DECK_COUNT] = 0
+    M[SAMPLE_COUNT] = M[DECK_COUNT] = M[RACING] = 0
     M[HORIZON] = ANY_WORD
     M[DEVIATION] = 16 * UNIT
 
@@ -88,6 +86,11 @@ def start_search(playouts: int) -> None:
 def search_playout(number: int) -> None:
     if number == SCOUTS:
         set_scale()
+        if is_for_a_race():
+            start_race(M[BUDGET] - SCOUTS)
+    if M[RACING]:
+        race_playout(number - SCOUTS)
+        return
     enter_world(number % M[WORLDS])
     if number == 0:
         if M[HAS_OUTLOOK]:
@@ -96,12 +99,19 @@ def search_playout(number: int) -> None:
         descend(0)
         take_sample()
     else:
-        steps = descend(visit(ROOT))
+        descend(visit(ROOT))
         judge()
         follow_rewards(number - SCOUTS)
-        learn(steps)
+        learn()
         if number & 7 == 0 and is_decided(M[BUDGET] - number):
             M[BUDGET] = 0
+
+
+def is_for_a_race() -> int:
+    """A tree is better against rivals, or where neither chance nor many allies blur a plan."""
+    is_large_team = M[HAS_OUTLOOK] and M[AS_ONE] and M[PLAYERS] >= SMALLEST_TEAM
+    has_chance = L.has_secrets or M[HORIZON] != ANY_WORD
+    return is_large_team and has_chance and 2 * M[OPTIONS] <= M[BUDGET] - SCOUTS
 
 
 def find_horizon() -> None:
@@ -122,65 +132,25 @@ def find_horizon() -> None:
         clock += jump
 
 
-def descend(root: int) -> int:
-    """Plays to the horizon: down the tree from `root`, if not 0, then by habit.
-
-    Returns the end of the trail that it leaves.
-    """
-    step = L.arena_end - TRAIL
+def descend(root: int) -> None:
+    """Plays to the horizon: down the tree from `root`, if not 0, then by habit."""
     node = root
-    clock = previous = 0
-    tick()
-    for _ in range(LONGEST_TRAIL):
+    start_trail()
+    while True:
         count = min(M[ASK_COUNT], MOST_OPTIONS)
         index = 0
         if count > 1:
-            odds = weigh_moves(count, previous)
-            M[step + MOVER] = M[ASK_SEAT]
-            M[step + STEP_NODE] = 0
+            odds = weigh_moves(count, M[PREVIOUS])
             if node:
                 index = select_move(node, count, odds, node == root)
                 node = visit(path_after(M[node + PATH], M[choice_at(index) + NAME]))
-                M[step + STEP_NODE] = node
-                if node and M[node + VISITS] == 1:
-                    node = 0
             else:
                 index = habitual_move(odds)
-            taken = choice_at(index)
-            passed = choice_at(habitual_move(odds))
-            for trait in range(3):
-                M[step + TAKEN + trait] = M[taken + trait]
-                M[step + PASSED + trait] = M[passed + trait]
-            previous = M[taken + SORT]
-            step += STEP_WORDS
+            note_step(index, odds, node)
+            if node and M[node + VISITS] == 1:
+                node = 0
         answer(index)
-        clock += tick()
-        if M[ASK_SEAT] < 0 or clock >= M[HORIZON]:
-            return step
+        if M[ASK_SEAT] < 0 or is_at_horizon():
+            break
     if not M[HAS_OUTLOOK]:
         play_out(LONGEST_PLAYOUT)
-    return step
-
-
-def follow_rewards(earlier: int) -> None:
-    """Keeps a running mean of each seat's rewards, and of how far the thinker's are from it."""
-    for seat in range(M[PLAYERS]):
-        reward = L.arena_end - REWARDS + seat
-        mean = L.arena_end - MEANS + seat
-        if earlier == 0:
-            M[mean] = 8 * M[reward]
-        surprise = 16 * M[reward] - M[mean]
-        M[mean] += surprise // min(earlier + 2, 16)
-        if seat == M[SEAT]:
-            M[DEVIATION] += (max(abs(surprise), UNIT) - M[DEVIATION]) // min(earlier + 4, 64)
-
-
-def learn(end: int) -> None:
-    scale = M[DEVIATION] + 4 * UNIT
-    for step in range(L.arena_end - TRAIL, end, STEP_WORDS):
-        seat = M[step + MOVER]
-        reward = M[L.arena_end - REWARDS + seat]
-        if M[step + STEP_NODE]:
-            M[M[step + STEP_NODE] + TOTAL] += reward
-        advantage = (16 * reward - M[L.arena_end - MEANS + seat]) * UNIT // scale
-        reinforce(step + TAKEN, step + PASSED, advantage)

@@ -6,6 +6,7 @@ import contextlib
 import json
 import time
 import zlib
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -20,6 +21,7 @@ from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.machines.choice import Executor as Executor
 from rulesdsl.runtime.machines.choice import best_executor as best_executor
 from rulesdsl.runtime.machines.machine import Machine, MachineError, Trap
+from rulesdsl.runtime.practice import course_for, lessons_of
 from rulesdsl.runtime.seeds import game_seed, seed_words
 from rulesdsl.runtime.simulation.tally import KEPT_FAILURES, Failure, Tally
 from rulesdsl.runtime.state import State
@@ -35,7 +37,8 @@ class Plan:
     """All that decides a run's games. Game `n` has the seed `game_seed(seed, n)`.
 
     With `checked`, a broken invariant is a fault. A game stalls after `limit` decisions.
-    `bots` has one name for all seats, or one for each.
+    `bots` has one name for all seats, or one for each. `trial` has more settings, which the bots
+    have not practised with and the digest does not name.
     """
 
     players: int
@@ -44,6 +47,7 @@ class Plan:
     checked: bool = False
     limit: int = layout.MOST_DECISIONS
     bots: tuple[str, ...] = ("random",)
+    trial: dict[str, Any] = field(default_factory=dict)
 
 
 def new_machine(game: Game, executor: Executor) -> Machine:
@@ -57,7 +61,7 @@ class Simulator:
         self.game = game
         self.plan = plan
         self.machine = machine
-        self.image = game.blank_image(plan.players, plan.settings)
+        self.image = game.blank_image(plan.players, plan.settings | plan.trial)
         self.salt = zlib.crc32(json.dumps(game.defaults | game.settle(plan.settings)).encode())
         """Sets apart the digests of settings under which the games happen to run alike."""
         links = game.program.links
@@ -65,6 +69,9 @@ class Simulator:
         self.capacity = memory.RECORDS_WORDS // playout.RECORD_WORDS
         self.bots = bots_by_seat(plan.bots, plan.players)
         self.thinks = any(bot.kind != "random" for bot in self.bots)
+        self.course = course_for(game, plan.players, plan.settings, self.bots)
+        self.lessons: array[int] | None = None
+        """Those of the `course`. Unless they are given, the first game with bots learns them."""
 
     def play(self, games: int, first: int = 0) -> Tally:
         total = Tally([0] * self.plan.players)
@@ -116,6 +123,8 @@ class Simulator:
             self.machine.call("play_games", arena, low, high, games, plan.limit, plan.checked)
             return
         seat_bots(self.machine, self.game.program, self.bots)
+        self.lessons = self.lessons or lessons_of(self.game, self.course)
+        self.machine.write(self.game.program.links.arena_end - memory.LESSONS, self.lessons)
         limit = min(plan.limit, memory.LONGEST_GAME)
         call_until(self.machine, 0, "play_bot_games", arena, low, high, games, limit, plan.checked)
 
@@ -179,7 +188,7 @@ class Simulator:
     def replay(self, number: int, choices: Sequence[int]) -> State:
         """A game of the plan after these moves. May raise `RuleFault`."""
         plan, seed = self.plan, game_seed(self.plan.seed, number)
-        state = self.game.new(plan.players, seed, plan.settings, checked=plan.checked)
+        state = self.game.new(plan.players, seed, plan.settings | plan.trial, checked=plan.checked)
         for index in choices:
             state.apply(state.legal_moves()[index])
         return state
