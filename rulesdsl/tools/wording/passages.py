@@ -83,7 +83,7 @@ class Writer:
         if text := self.texts.get(rule):
             for line in self.paragraphs(text):
                 opening, colon, rest = line.partition(": ")
-                is_headed = colon and moment and ". " not in opening
+                is_headed = colon and ". " not in opening
                 steps = re.split(r"(?<=\.) (?=[A-Z])", rest) if is_headed else [line]
                 yield Passage(opening if is_headed else "", tuple(steps), moment)
         elif self.english:

@@ -1,0 +1,163 @@
+"""Gathers all that is printed for a game, or for an add-on."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from rulesdsl.diagnostics.record import Diagnostic, Span
+from rulesdsl.language.check.looks.reader import read_looks
+from rulesdsl.language.model.rules import Rules
+from rulesdsl.language.model.symbols import Definition, Kind, Thing
+from rulesdsl.language.model.wording import ENGLISH
+from rulesdsl.language.packs.pack import Pack
+from rulesdsl.tools.printing.boards import Furniture
+from rulesdsl.tools.printing.cards import Maker, shortened
+from rulesdsl.tools.printing.palette import Palette, accent, plain
+from rulesdsl.tools.printing.parts import Kit, Rich, Section, Token
+from rulesdsl.tools.table.defaults import complete
+from rulesdsl.tools.wording.foreign import labels_in
+from rulesdsl.tools.wording.wording import Entry, Wording
+
+
+class Press:
+    """Prints what `packs` define or change. `files` are the texts of these and all they require."""
+
+    def __init__(self, rules: Rules, packs: Collection[Pack], files: Mapping[str, str]) -> None:
+        self.rules, self.packs, self.wording = rules, packs, Wording(rules)
+        looks = read_looks(rules, files)[0]
+        complete(looks, rules)
+        self.maker = Maker(self.wording, Palette(rules, looks), files)
+        self.is_whole = any(pack.name == rules.pack for pack in packs)
+        self.language = self.wording.language(next((p.name for p in packs), rules.pack))
+        self.labels = labels_in(self.language, rules)
+
+    def faces(self, definitions: Collection[Definition] | None = None) -> Kit:
+        """Only cards and mats: those of these things, or else all."""
+        maker, names = self.maker, ", ".join(pack.name for pack in self.packs)
+        title = self.rules.title if self.is_whole else f"{self.rules.title}: {names}"
+        kit = Kit(shortened(title), self.language, self.labels, pictures=maker.pictures)
+        things = self._things(self._own if definitions is None else definitions)
+        cards = Counter(maker.card(thing) for thing in things if maker.is_card(thing))
+        backs = {back: at for at, back in enumerate(dict.fromkeys(card.back for card in cards))}
+        by_deck = sorted(cards, key=lambda card: backs[card.back])
+        kit.cards = [replace(card, count=cards[card]) for card in by_deck]
+        others = {t.definition: t for t in reversed(things) if not maker.is_card(t)}
+        mats = filter(None, map(maker.mat, reversed(others.values())))
+        kit.mats = sorted(mats, key=lambda mat: not mat.groups)
+        return kit
+
+    def kit(self) -> Kit:
+        kit = self.faces()
+        furniture = Furniture(self.maker, self._is_wanted, self.labels)
+        kit.boards = list(furniture.boards(whole=self.is_whole))
+        kit.tracks = list(furniture.tracks()) if self.is_whole else []
+        kit.tokens = [*furniture.tokens(), *(furniture.counters() if self.is_whole else ())]
+        tracks = [*kit.tracks, *(track for mat in kit.mats for track in mat.tracks)]
+        if markers := sum(bool(track.cells) for track in tracks):
+            ring = self.maker.palette.looks.icons["ring"]
+            kit.tokens.append(Token("", accent("marker"), ring, "", markers))
+        low, high = self.rules.min_players, self.rules.max_players
+        players = f"{self.labels['Players']} {low}{f'–{high}' * (high > low)}".strip()
+        about = [self.wording.guide.about] if self.is_whole else [p.description for p in self.packs]
+        kit.about = tuple(map(plain, filter(None, [*about, players])))
+        kit.rulebook = [section for section in self._rulebook(kit) if section.entries]
+        return kit
+
+    def warnings(self) -> list[Diagnostic]:
+        return self.wording.warnings(list(self._own))
+
+    def untaught(self) -> list[Diagnostic]:
+        """A warning, if the rulebook cannot say how to play."""
+        if not self.is_whole or self.wording.guide.phases or self.wording.guide.setup:
+            return []
+        message = "This game does not say how it is played, so its rulebook only lists its parts."
+        advice = 'Add a `teaching:` block, with `goal:`, `setup:` and `phase "…":`.'
+        return [Diagnostic("needs-text", message, self.rules.span, advice, "warning")]
+
+    def span_of(self, title: str) -> Span:
+        """Of the thing that a card is printed for."""
+        named = (t for t in self.rules.things if shortened(self.wording.face(t).title) == title)
+        return next((thing.definition.span for thing in named), self.rules.span)
+
+    def span_of_sign(self, sign: str) -> Span:
+        """Where a sign is first written."""
+        for file, text in self.maker.files.items():
+            if (at := text.find(sign)) >= 0:
+                column = at - text.rfind("\n", 0, at)
+                return Span(file, text.count("\n", 0, at) + 1, column, column + 1)
+        return self.rules.span
+
+    def _things(self, definitions: Collection[Definition]) -> list[Thing]:
+        """Of a thing that is printed on another, that other."""
+        holders: dict[Definition, None] = {}
+        for made in (definition for definition in definitions if definition.things):
+            while made.parent and not self.maker.is_card(made.things[0]):
+                made = made.parent
+            holders[made] = None
+        things = (thing for made in holders for thing in made.things)
+        return sorted(filter(self.wording.is_printed, things), key=lambda thing: thing.index)
+
+    def _is_wanted(self, definition: Definition) -> bool:
+        return definition in self._own if definition.pack else self.is_whole
+
+    def _is_ours(self, span: Span) -> bool:
+        return any(span.file.startswith(f"{pack.root}/") for pack in self.packs)
+
+    @cached_property
+    def _own(self) -> dict[Definition, None]:
+        rules, texts = self.rules, self.rules.phrasing.texts
+        reactions = [*(r for routine in rules.routines for r in routine.reactions), *rules.watchers]
+        reacting = {r.owner for r in reactions if self._is_ours(r.rule.span)}
+
+        def spans(made: Definition) -> Iterator[Span]:
+            yield made.span
+            yield from (formula.span for formula in made.given.values())
+            yield from (part.span for part in (made.effect, texts.get(made)) if part)
+            for thing in made.things[:1]:
+                yield from (each.span for each in (thing.image, thing.back_image) if each)
+
+        return {
+            made: None
+            for made in rules.definitions
+            if made.pack and (made in reacting or any(map(self._is_ours, spans(made))))
+        }
+
+    def _rulebook(self, kit: Kit) -> Iterator[Section]:
+        labels, names = self.labels, {pack.name for pack in self.packs}
+        lessons = [lesson for lesson in self.rules.lessons if lesson.text.pack in names]
+        guide = Wording(replace(self.rules, lessons=lessons)).guide
+
+        def section(label: str, entries: tuple[Entry, ...], style: str) -> Section:
+            found = (
+                (self._heading(entry), tuple(map(self.maker.palette.rich, entry.paragraphs)))
+                for entry in sorted(entries, key=lambda e: style != "terms" and bool(e.owner))
+            )
+            return Section(plain(labels[label]), tuple(found), style)
+
+        yield section("Goal", guide.goals, "plain")
+        yield Section(plain(labels["Components"]), (("", self._components(kit)),))
+        yield section("Set-up", guide.setup, "steps")
+        yield section("Course of play", guide.phases, "phases")
+        yield section("Glossary", guide.terms, "terms")
+
+    def _heading(self, entry: Entry) -> str:
+        owner = entry.owner.label if entry.owner else ""
+        return plain(f"{entry.title} ({owner})" if entry.title and owner else entry.title or owner)
+
+    def _components(self, kit: Kit) -> tuple[Rich, ...]:
+        things = self._things(self._own)
+        kinds: Counter[Kind] = Counter(t.kind for t in things if self.maker.is_card(t))
+        times = " " if self.language == ENGLISH else " × "
+        lines = []
+        for kind, count in kinds.items():
+            name = self.wording.name(kind) if count == 1 else self.maker.several(kind, kind.pack)
+            lines.append(f"{count}{times}{name}")
+        lines += [self.labels["Board"]] * bool(kit.boards)
+        lines += [mat.title for mat in kit.mats]
+        lines += [f"{self.labels['Tokens']} ({sum(t.count for t in kit.tokens)})"] * bool(
+            kit.tokens
+        )
+        return ((plain(" · ".join(filter(None, lines))),),)
