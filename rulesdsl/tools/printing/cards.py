@@ -35,13 +35,14 @@ class Maker:
         self.files = files
         self.names: dict[Picture, str] = {}
         self.pictures: dict[str, str] = {}
+        self._held = {zone.cell.type.of for zone in self.rules.zones}
         self._backs: dict[str, list[Thing]] = {}
-        for thing in self.rules.things[: self.rules.movable]:
+        for thing in filter(self.is_card, self.rules.things):
             self._backs.setdefault(thing.back, []).append(thing)
         self._back_looks: dict[str, tuple[Paint, str]] = {}
 
     def is_card(self, thing: Thing) -> bool:
-        return thing.index <= self.rules.movable
+        return not self._held.isdisjoint(thing.kind.lineage())
 
     def picture(self, picture: Picture | None) -> str:
         if picture and picture not in self.names:
@@ -130,7 +131,8 @@ class Maker:
         """Nothing on it tells the thing from others that have the same `back`."""
         family = thing.kind.family
         is_unsaid = thing.back == f"a hidden {family.name.replace('_', ' ')}"
-        words = self.wording.name(family) if is_unsaid else thing.back
+        general = next(kind for kind in thing.kind.lineage()[::-1] if kind in self._held)
+        words = self.wording.name(general) if is_unsaid else thing.back
         if self.wording.language(thing.definition.pack) == ENGLISH:
             words = words.removeprefix("a ").removeprefix("an ")
         if thing.back not in self._back_looks:

@@ -91,7 +91,7 @@
 // Cards
 
 #let card-rows(card, size) = (
-  block(width: 100%, inset: (top: 3.2mm, bottom: 2mm), grid(
+  block(width: 100%, inset: (top: 3.8mm, bottom: 2mm), grid(
     columns: (auto, 1fr), align: center + horizon,
     if card.corner.len() > 0 {
       box(fill: white, inset: 1mm, radius: 1mm, text(size: 14pt, weight: "bold", rich(card.corner)))
