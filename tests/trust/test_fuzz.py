@@ -22,6 +22,7 @@ from rulesdsl.runtime import hidden
         ("sheets", 60, {"refused", "passed check"}),
         ("saves", 60, {"refused", "restored"}),
         ("programs", 2, {"played"}),
+        ("versions", 1, {"alike"}),
     ],
 )
 def test_no_input_gives_an_error_of_ours(target, inputs, expected):

@@ -7,18 +7,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import takewhile
+from typing import NamedTuple
 
 from rulesdsl.language.check.environment import World
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.footprints import Footprints
 from rulesdsl.language.model.purity import changes_nothing
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.symbols import Formula, Reaction, Routine, Thing
+from rulesdsl.language.model.symbols import Definition, Formula, Kind, Reaction, Routine, Thing
 from rulesdsl.language.model.walk import walk
+
+Owner = Kind | Definition | None
 
 
 def time_reactions(world: World) -> None:
     rules, footprints = world.rules, Footprints(world.rules)
+    known: dict[Owner, _Presence] = {}
     for watcher in rules.watchers:
         watcher.guards = _guards(watcher, lets=world.is_version_2(world.pack_at(watcher.rule.span)))
     # Setting up puts things in play, and they must be set up too.
@@ -27,7 +31,7 @@ def time_reactions(world: World) -> None:
         for reaction in routine.timed("instead"):
             _replacement(reaction, routine, world, footprints)
         if routine.sort != "query" and routine not in exempt:
-            _roll_call(routine, world, footprints)
+            _roll_call(routine, world, footprints, known)
 
 
 def _guards(reaction: Reaction, *, lets: bool) -> list[tree.Stmt]:
@@ -90,9 +94,27 @@ def _conjuncts(test: tree.Expr | None) -> Iterator[tree.Expr]:
         yield test
 
 
-def _roll_call(routine: Routine, world: World, footprints: Footprints) -> None:
+class _Presence(NamedTuple):
+    """Of the things that have a reaction: what it `depends` on whether they are active."""
+
+    depends: int
+    several: bool
+    to_call: list[Thing]
+
+    @staticmethod
+    def of(things: list[Thing], footprints: Footprints) -> _Presence:
+        formulas, depends = _activity(things, footprints.rules), 0
+        for formula, its_things in formulas.items():
+            depends |= _depends(formula, its_things, footprints)
+        to_call = [*things, *_look_alikes(formulas, footprints.rules)]
+        return _Presence(depends, len(things) > 1, to_call)
+
+
+def _roll_call(
+    routine: Routine, world: World, footprints: Footprints, known: dict[Owner, _Presence]
+) -> None:
     """Marks each reaction whose thing may come or go between the start and its turn."""
-    rules, present = world.rules, set[Thing]()
+    rules, called = world.rules, set[Owner]()
     done: list[object] = []
     changes = 0
     parts: list[Reaction | Routine] = [*routine.timed("before"), *routine.timed("instead")]
@@ -101,23 +123,25 @@ def _roll_call(routine: Routine, world: World, footprints: Footprints) -> None:
         if isinstance(part, Routine):
             done.append(part.body)
             continue
-        things = part.things(rules) if part.this_slot is None else []
-        formulas = _activity(things, rules)
-        depends = footprints.bit(part.lasting) if part.lasting else 0
-        for formula, its_things in formulas.items():
-            depends |= _depends(formula, its_things, footprints)
+        owner = part.owner if part.this_slot is None else None
+        if owner not in known:
+            known[owner] = _Presence.of(part.things(rules) if owner else [], footprints)
+        presence = known[owner]
+        depends = footprints.bit(part.lasting) if part.lasting else presence.depends
         if depends and not part.expires:
             # Only one `instead of` runs, but the other reactions come after themselves too.
-            repeats = part.timing != "instead" and (part.lasting or things[1:])
+            repeats = part.timing != "instead" and (part.lasting or presence.several)
             changes |= footprints.does([done, part if repeats else None])
             done = []
             message = f"Whether this applies can change while `{routine.name}` is under way."
             span = part.rule.span
             if changes & depends and world.switched("settled", world.pack_at(span), span, message):
                 part.settled = True
-                present.update(things, _look_alikes(formulas, rules))
+                called.add(owner)
         done.append(part)
-    routine.roll_call = sorted(present, key=lambda thing: thing.index)
+    routine.roll_call = sorted(
+        {t for owner in called for t in known[owner].to_call}, key=lambda thing: thing.index
+    )
 
 
 def _activity(things: list[Thing], rules: Rules) -> dict[Formula, list[Thing]]:

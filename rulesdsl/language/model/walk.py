@@ -4,34 +4,35 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from typing import Any, get_args
 
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Cell, Formula, Local, Reaction
 from rulesdsl.language.model.tree import Expr, Hole, ReadLocal, Stmt
 
 _LEAVES = ("span", "type", "op", "routine", "local", "variable", "field", "lasting", "where")
-_PARTS: dict[type, tuple[str, ...]] = {}
-
-
-def _parts(node: Expr | Stmt | Hole) -> tuple[str, ...]:
-    if type(node) not in _PARTS:
-        _PARTS[type(node)] = tuple(f.name for f in fields(node) if f.name not in _LEAVES)[::-1]
-    return _PARTS[type(node)]
+_PARTS: dict[type, tuple[str, ...]] = {
+    node: tuple(f.name for f in fields(node) if f.name not in _LEAVES)[::-1]
+    for node in (*get_args(Expr), *get_args(Stmt))
+}
 
 
 def walk(root: object) -> Iterator[Expr | Stmt]:
     """The expressions and statements in a node or a list, outermost first, but not in callees."""
-    pending = [root]
+    pending: list[Any] = [root]
     while pending:
         node = pending.pop()
-        if isinstance(node, list):
-            pending.extend(reversed(node))
-        elif isinstance(node, Reaction):
+        sort = type(node)
+        if sort in _PARTS:
+            yield node
+            for name in _PARTS[sort]:
+                pending.append(getattr(node, name))
+        elif sort is list:
+            pending += node[::-1]
+        elif sort is Hole:
+            pending.append(node.value)
+        elif sort is Reaction:
             pending += [node.rule.body, node.condition]
-        elif isinstance(node, Expr | Stmt | Hole):
-            if not isinstance(node, Hole):
-                yield node
-            pending.extend(getattr(node, name) for name in _parts(node))
 
 
 def locals_read(nodes: Iterable[Expr | Stmt]) -> set[Local]:
