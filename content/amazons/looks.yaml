@@ -43,7 +43,7 @@ cards:
   hero_card:
     color: "#9a3b2e"
     middle: "{shows}"
-    badges: "{doubled?}×2"
+    badges: "{counts twice?}×2"
   relic:
     color: teal
     icon: gem
@@ -81,18 +81,33 @@ table:
             coast: [10 6, 22 3, 31 5, 38 2.5, 56 3, 68 2.5, 73 5, 84 4, 93 10, 97 20, 95 29, 98 40,
                     95 50, 86 53, 79 58, 64 57, 55 59, 38 59, 25 58, 19 54, 7 53, 3 44, 7 37, 9 33, 4 28,
                     3 18, 8 13]
+          - row:
+              - for each: party
+                title: "{title} · {location.title}"
+                color: player
+                grow: 2
+                mat:
+                  - row:
+                      - {show: face_up, title: Face up, as: tile}
+                      - {show: face_down, title: Face down, as: fan}
+                      - {show: card, title: "Slot {slot}", as: tile}
+                      - {show: plan, title: Plan, as: tile}
+                      - {show: hand, title: Hand, as: tile}
+                      - {show: gear, title: Relics, as: chip, size: small}
+                      - {own: this, size: small}
+                  - {text: "{description}", size: small}
           - size: small
             row:
-              - {show: villain_deck, title: Villain, as: pile}
+              - {show: villain_deck, title: Villain deck, as: pile}
               - {show: villain_discards, title: Used, as: pile}
               - {show: resolving, title: Now, as: tile}
               - {show: other_villain.deck of, title: "{other_villain.title}", as: pile, if: other_villain}
               - {show: other_villain.discards of, title: Used, as: pile, if: other_villain}
-              - {show: hero_deck, title: Heroes, as: pile}
+              - {show: hero_deck, title: Hero deck, as: pile}
               - {show: hero_discards, title: Used, as: pile}
       - grow: 4
         column:
-          - values: ["Round {round}", "{phase}", "Slot {slot?}", "{actor} acts"]
+          - values: ["Round {round}", "Slot {slot?}", "{actor} acts"]
           - for each: villains in the game
             title: "{title}"
             color: "#7a2f6f"
@@ -103,23 +118,5 @@ table:
               - {values: ["Attack: {attack costs of}", "+{attack surcharge of?}"], if: other_villain}
               - {show: actions on the mat of, as: line}
               - own: this
-          - size: small
-            row:
-              - {show: every piece, where: active, title: On the map, as: chip}
-              - {show: every barrier, where: active, title: On roads, as: chip}
-      - grow: 5
-        row:
-          - for each: party
-            title: "{title} · {player} · {location.title}"
-            color: player
-            grow: 2
-            mat:
-              - row:
-                  - {show: face_up, title: Face up, as: tile}
-                  - {show: face_down, title: Face down, as: fan}
-                  - {show: card, title: "Slot {slot}", as: tile}
-                  - {show: plan, title: Plan, as: tile}
-                  - {show: hand, title: Hand, as: tile}
-                  - {show: gear, title: Relics, as: chip, size: small}
-                  - {own: this, size: small}
-              - {text: "{description}", size: small}
+          - {show: every piece, where: active, title: On the map, as: chip}
+          - {show: every barrier, where: active, title: On roads, as: chip}

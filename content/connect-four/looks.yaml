@@ -12,4 +12,5 @@ table:
     style: holes
     color: "#2463c4"
     holds: disc
+    marked: is in a line
     moves: "{column}"

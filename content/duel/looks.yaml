@@ -19,8 +19,8 @@ things:
   stone: {icon: rock, color: "#70767e"}
   glass: {icon: flask, color: "#4fb3d9"}
   papyrus: {icon: scroll, color: "#e3c98c"}
-  brown: {icon: log}
-  grey: {icon: flask}
+  brown: {icon: house}
+  grey: {icon: tower}
   blue: {icon: columns}
   green: {icon: gear}
   yellow: {icon: coin}
@@ -95,3 +95,18 @@ table:
           - {text: "Coins at risk from attacks: {threats.loss}", size: small}
           - {show: plans, title: Wonders to build, size: small}
           - {show: city, title: City, as: chip, size: small}
+
+ending:
+  - row:
+      - for each: players
+        title: "{title}"
+        color: this
+        grow: 1
+        mat:
+          - text:
+              - "Cards: {points on cards of}"
+              - "Wonders: {points on wonders of}"
+              - "Progress tokens: {points on tokens of}"
+              - "Coins: {points for coins of}"
+              - "Conflict: {points for conflict of}"
+          - values: "<laurel> {victory points of} in all"
