@@ -1,5 +1,6 @@
 """What the Amazons pack promises beyond its own scenarios."""
 
+import random
 import re
 import shutil
 from pathlib import Path
@@ -79,6 +80,27 @@ def test_add_ons_written_for_the_first_release_check_and_play(name, scenarios):
     assert result.exit_code == 0, result.output
     assert f"{scenarios} of {scenarios} scenarios passed" in result.output
     assert "random games passed" in result.output
+
+
+def test_another_map_with_its_own_decks_from_sheets_checks_and_plays():
+    folder = Path(__file__).parent / "isles"
+    assert analyse([folder]).diagnostics == []
+    game, chance = rulesdsl.load(folder), random.Random(1)
+    assert len(game.program.rules.kinds["location"].definitions) == 20
+    for villain, card in [("Ares", "Onslaught"), ("Cheetah", "Trackers"), ("Circe", "Swill")]:
+        state = game.new(3, 2, {"villain": villain}, checked=True)
+        while not state.over:
+            state.apply(chance.choice(state.legal_moves()))
+        log = " ".join(entry.text for entry in state.log(0))
+        assert f"plays {card}" in log and "Citadel" in log
+        assert not re.search("Palace(?!-)|Market|Harbor|Woods", log)
+
+
+def test_cards_say_what_another_map_lacks(tmp_path):
+    problems = analyse([add_on(tmp_path, ["remove location Beach\n"])]).diagnostics
+    assert {problem.code for problem in problems} == {"removed"}
+    files = {Path(problem.span.file).stem for problem in problems}
+    assert files == {"ares", "cheetah", "circe", "board", "relics"}
 
 
 def test_a_cards_own_text_gives_way_when_an_add_on_changes_what_it_words(tmp_path):
