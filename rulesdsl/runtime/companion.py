@@ -53,7 +53,7 @@ def read_inquiry(reader: Reader) -> Question | None:
         prompt += f" to {zone(now)}?" if now not in (0, batch) else "?"
         labels = [outcome(THING + word) for word in words]
     options = tuple(Option((label,), ()) for label in labels)
-    return pose(seat, reader.program.sites[site], (prompt,), options, reader.knowers)
+    return pose(seat, reader.program.sites[site], (prompt,), options, reader.knowers, reader)
 
 
 def label_of(thing: Thing, reader: Reader) -> str:

@@ -18,13 +18,21 @@ ATTEMPTS = 8
 """How many deals are tried for one in which another seat's open question can still be asked."""
 
 
-def resample(runner: Runner, position: Position, seat: int, seed: int) -> Position:
-    """The seat's own options stay as it saw them. Another's are worked out for the new deal."""
-    first = deal_again(runner, position, seat, seed)
+def resample(runner: Runner, position: Position, seat: int, seed: int, *, values: bool) -> Position:
+    """The seat's own options stay as it saw them. Another's are worked out for the new deal.
+
+    Without `values` only things are dealt again, as in the saves of the first release.
+    """
+    function = "resample" if values else "resample_things"
+    first = deal_again(runner, position, function, seat, seed)
     if position.question is None or position.question.seat == seat:
         return first
     for attempt in range(ATTEMPTS):
-        dealt = deal_again(runner, position, seat, game_seed(seed, attempt)) if attempt else first
+        dealt = (
+            deal_again(runner, position, function, seat, game_seed(seed, attempt))
+            if attempt
+            else first
+        )
         try:
             asked = runner.ask_again(dealt, [])
         except RuleFault:
@@ -34,19 +42,19 @@ def resample(runner: Runner, position: Position, seat: int, seed: int) -> Positi
     return first
 
 
-def deal_again(runner: Runner, position: Position, seat: int, seed: int) -> Position:
+def deal_again(runner: Runner, position: Position, function: str, seat: int, seed: int) -> Position:
     links, question = runner.program.links, position.question
     with runner.at(position) as machine:
         things = runner.program.rules.things[: links.movable]
         hidden = [t for t in things if not runner.knowers(t) >> seat & 1] if question else []
-        machine.call("resample", seat, *seed_words(seed))
+        machine.call(function, seat, *seed_words(seed))
         if question and hidden:
             renaming = machine.get(layout.WORK)
             becomes = {t: runner.names.thing(machine.get(renaming + t.index)) for t in hidden}
             question = question.renamed(becomes)
             if question.seat != seat:
                 asked = question.seat, question.site, question.prompt, question.options
-                question = pose(*asked, runner.knowers)
+                question = pose(*asked, runner.knowers, runner.reader)
         return replace(
             position, image=runner.image(), question=question, script=Script(), frames=()
         )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.kernel.layout import THING
@@ -13,7 +14,19 @@ from rulesdsl.language.model.types import Type
 from rulesdsl.runtime.machines.machine import Machine
 from rulesdsl.runtime.names import Names, word_of
 
-Decoded = int | bool | str | Thing | Zone | Bag | tuple["Decoded", ...] | None
+
+@dataclass(frozen=True)
+class Name:
+    """A sort of thing. It is no secret, wherever the copies lie."""
+
+    thing: Thing
+
+
+Decoded = int | bool | str | Thing | Name | Zone | Bag | tuple["Decoded", ...] | None
+
+
+def _row(cell: Cell, thing: Thing | None) -> int:
+    return thing.index - cell.owner.first if thing and isinstance(cell, Field) else 0
 
 
 class Inspector:
@@ -37,6 +50,8 @@ class Inspector:
                 return bool(word)
             case "text":
                 return self.program.texts[word]
+            case "thing" if word < 0:
+                return Name(self.names.thing(word - layout.NAME))
             case "thing" if word:
                 return self.names.thing(word)
             case "zone" if word:
@@ -51,15 +66,17 @@ class Inspector:
 
     def stored(self, cell: Cell, thing: Thing | None = None) -> Decoded:
         """A variable, or a thing's own; also a zone. None if the program does not store it."""
-        row = thing.index - cell.owner.first if thing and isinstance(cell, Field) else 0
         if cell.zone:
-            return self.program.rules.zones[cell.zone.first + row - 1]
-        storage = self.program.storage.get(cell)
-        if storage is None:
+            return self.program.rules.zones[cell.zone.first + _row(cell, thing) - 1]
+        if cell not in self.program.storage:
             return None
-        address = storage.address + row * storage.words
+        address = self.address_of(cell, thing)
         word = address if cell.type.is_collection else self.machine.get(address)
         return self.decode(cell.type, word)
+
+    def address_of(self, cell: Cell, thing: Thing | None) -> int:
+        storage = self.program.storage[cell]
+        return storage.address + _row(cell, thing) * storage.words
 
     def items(self, address: int) -> Sequence[int]:
         return self.machine.read(address + 1, self.machine.get(address)) if address else ()

@@ -10,7 +10,7 @@ from rulesdsl.compiler.lower.program import Site
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import Thing
 from rulesdsl.runtime.causes import Change
-from rulesdsl.runtime.messages import Phrase, mentions, render
+from rulesdsl.runtime.messages import Phrase, back_of, mentions, render
 
 Sort = Literal["say", "move", "trace"]
 
@@ -96,12 +96,18 @@ class Entry:
 
 
 def tell(
-    phrase: Phrase, players: int, audience: int, knowers: Callable[[Thing], int]
+    phrase: Phrase,
+    players: int,
+    audience: int,
+    knowers: Callable[[Thing], int],
+    back: Callable[[Thing, int], str] = lambda thing, _: back_of(thing),
 ) -> tuple[str | None, ...]:
     """The phrase for each seat. `audience` and `knowers` give seats as bits."""
     known = {thing: knowers(thing) for thing in mentions(phrase)}
 
     def text_for(seat: int) -> str:
-        return render(phrase, lambda thing: known[thing] >> seat & 1)
+        return render(
+            phrase, lambda thing: known[thing] >> seat & 1, lambda thing: back(thing, seat)
+        )
 
     return tuple(text_for(seat) if audience >> seat & 1 else None for seat in range(players))

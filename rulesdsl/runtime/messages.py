@@ -10,7 +10,7 @@ from rulesdsl.language.model.rules import Zone
 from rulesdsl.language.model.symbols import Bag, Thing
 from rulesdsl.language.model.types import Type
 from rulesdsl.language.model.words import amount
-from rulesdsl.runtime.inspector import Decoded, Inspector
+from rulesdsl.runtime.inspector import Decoded, Inspector, Name
 from rulesdsl.runtime.names import title_of
 
 UNKNOWN = "?"
@@ -32,16 +32,18 @@ def back_of(thing: Thing) -> str:
     return thing.back or "something hidden"
 
 
-def render(phrase: Phrase, knows: Callable[[Thing], object] = bool) -> str:
+def render(
+    phrase: Phrase, knows: Callable[[Thing], object] = bool, back: Callable[[Thing], str] = back_of
+) -> str:
     """By default, for a reader who knows everything."""
     text = ""
     for piece in phrase:
         if isinstance(piece, str):
             text += piece
         elif isinstance(piece, Thing):
-            text += title_of(piece) if knows(piece) else back_of(piece)
+            text += title_of(piece) if knows(piece) else back(piece)
         else:
-            text += render(piece.value, knows) if knows(piece.subject) else UNKNOWN
+            text += render(piece.value, knows, back) if knows(piece.subject) else UNKNOWN
     return text
 
 
@@ -95,6 +97,8 @@ class Reader(Inspector):
         match value:
             case Thing() | str():
                 return (value,)
+            case Name():
+                return (title_of(value.thing),)
             case bool():
                 return ("yes" if value else "no",)
             case int():
@@ -126,7 +130,7 @@ class Reader(Inspector):
                 pieces.append(UNKNOWN)
             else:
                 value = self.value(part.type, hole[1], part.separator)
-                pieces += [Detail(self.names.thing(hole[0]), value)] if hole[0] else value
+                pieces += [Detail(self.names.thing(hole[0]), value)] if hole[0] > 0 else value
                 if part.type.is_collection and (room := room - size(value)) < 0:
                     break
         return tuple(pieces)

@@ -12,6 +12,7 @@ from rulesdsl.compiler.lower.program import Site
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import Thing
 from rulesdsl.runtime.errors import IllegalMove
+from rulesdsl.runtime.hints import hinted_back
 from rulesdsl.runtime.messages import Phrase, Reader, mentions, renamed, render
 from rulesdsl.runtime.names import did_you_mean, numbered
 
@@ -164,7 +165,7 @@ def read_question(
         things = [reader.names.thing(word) for word in values if word > THING]
         things += mentions(label, within_details=False)
         options.append(Option(label, tuple(dict.fromkeys(things)), span))
-    return pose(seat, site, prompt, tuple(options), knowers)
+    return pose(seat, site, prompt, tuple(options), knowers, reader)
 
 
 def pose(
@@ -173,11 +174,15 @@ def pose(
     prompt: Phrase,
     options: tuple[Option, ...],
     knowers: Callable[[Thing], int],
+    reader: Reader,
 ) -> Question:
+    def back(thing: Thing) -> str:
+        return hinted_back(reader, thing, seat)
+
     def knows(thing: Thing) -> int:
         return knowers(thing) >> seat & 1
 
-    labels = [render(option.label, knows) for option in options]
+    labels = [render(option.label, knows, back) for option in options]
     ids = numbered(map(id_of, labels))
     moves = tuple(map(Move, ids, labels, range(len(ids))))
     return Question(seat, site, prompt, options, render(prompt, knows), moves)

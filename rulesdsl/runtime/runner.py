@@ -14,12 +14,13 @@ from rulesdsl.compiler.ir.suspend import Mode
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.kernel.layout import STATE, Channel
 from rulesdsl.compiler.lower.program import WHOLE_GAME, Program
-from rulesdsl.language.model.symbols import Thing
+from rulesdsl.language.model.symbols import Cell, Thing
 from rulesdsl.runtime.blame import blame
 from rulesdsl.runtime.builds import PRESERVED, Builds
 from rulesdsl.runtime.causes import Causes, Change, Frame
 from rulesdsl.runtime.companion import read_inquiry
 from rulesdsl.runtime.errors import RuleFault, SettingsError
+from rulesdsl.runtime.hints import hinted_back
 from rulesdsl.runtime.log import SECRET_MOVE, Entry, Sort, tell
 from rulesdsl.runtime.machines.interpreter import Interpreter, Listener
 from rulesdsl.runtime.machines.machine import Machine, Trap
@@ -108,6 +109,7 @@ class Runner:
         self._prompt: Phrase = ()
         self._labels: list[Phrase] = []
         self._observed: tuple[int, Sequence[int]] | None = None
+        self._is_onlooker = False
         self._change: Change | None = None
 
     @contextmanager
@@ -163,7 +165,8 @@ class Runner:
                 things, first = self.program.rules.things[: links.movable], dict[str | None, int]()
                 pools = [0 if seen[t.index] else first.setdefault(t.back, t.index) for t in things]
                 machine.write(links.knowledge + layout.THING, [0, *pools, *[0] * len(seen)])
-            self._observed = 0, seen
+            machine.call("forget_private")
+            self._observed, self._is_onlooker = (0, seen), True
             machine.set(layout.UNTRACKED, 1)
             try:
                 machine.call("resample", 0, 0, 0)
@@ -172,6 +175,16 @@ class Runner:
                 yield machine
             finally:
                 machine.set(layout.UNTRACKED, 0)
+                self._is_onlooker = False
+
+    def value_knowers(self, cell: Cell, thing: Thing | None) -> int:
+        """The seats that know a variable, as bits."""
+        if not cell.seen_by:
+            return -1
+        address = self.reader.address_of(cell, thing)
+        if self._is_onlooker:
+            return self.machine.get(address + 2 * self.program.links.secret_words)
+        return self.reader.ask("value_knowers", address)
 
     def observe(self, seat: int) -> Sequence[int]:
         if self._observed and self._observed[0] == seat:
@@ -353,7 +366,11 @@ class Runner:
         return phrase
 
     def _note(self, kind: Sort, site: int, audience: int, phrase: Phrase) -> None:
-        texts = tell(phrase, self.machine.get(layout.PLAYERS), audience, self.knowers)
+        players, back = (
+            self.machine.get(layout.PLAYERS),
+            functools.partial(hinted_back, self.reader),
+        )
+        texts = tell(phrase, players, audience, self.knowers, back)
         self._log.append(Entry(kind, self.program.sites[site], self._moves, render(phrase), texts))
 
     def _on_say(self, site: int, arguments: tuple[int, ...]) -> None:

@@ -248,7 +248,8 @@ class State:
         """
         self._catch_up()
         twin = self.clone()
-        twin._resample(self._seat(seat), normal_seed(seed))
+        has_values = bool(self.game.program.links.has_secret_values)
+        twin._resample(self._seat(seat), normal_seed(seed), values=has_values)
         return twin
 
     def script(self, script: Mapping[str, Any]) -> None:
@@ -291,7 +292,7 @@ class State:
             case {"resample": [int(seat), str(seed)]} if (
                 seat in range(self.players) and seed.isdecimal() and len(seed) <= 20
             ):
-                self._resample(seat, normal_seed(int(seed)))
+                self._resample(seat, normal_seed(int(seed)), values=step.get("values") is True)
             case {"identify": [zone, depth, title]}:
                 self.identify(zone, depth, title)
             case _:
@@ -347,10 +348,12 @@ class State:
                 return fault
         return None
 
-    def _resample(self, seat: int, seed: int) -> None:
+    def _resample(self, seat: int, seed: int, *, values: bool) -> None:
         self._catch_up()
-        self.position = self._told = hidden.resample(self._runner, self.position, seat, seed)
-        self._steps.append({"resample": [seat, str(seed)]})
+        self.position = self._told = hidden.resample(
+            self._runner, self.position, seat, seed, values=values
+        )
+        self._steps.append({"resample": [seat, str(seed)], **({"values": True} if values else {})})
         self._log = [known for entry in self._log if (known := entry.as_known_to(seat))]
         self._snapshots.clear()
 

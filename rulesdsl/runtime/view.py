@@ -9,8 +9,9 @@ from typing import Any
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.language.model.rules import Zone
 from rulesdsl.language.model.symbols import Bag, Cell, Definition, Field, Kind, Symbol, Thing
-from rulesdsl.runtime.inspector import Decoded
-from rulesdsl.runtime.messages import back_of
+from rulesdsl.runtime.hints import narrowed
+from rulesdsl.runtime.inspector import Decoded, Name
+from rulesdsl.runtime.messages import UNKNOWN, back_of
 from rulesdsl.runtime.names import numbered, title_of, word_of
 from rulesdsl.runtime.questions import Question
 from rulesdsl.runtime.runner import Runner
@@ -84,6 +85,8 @@ class Viewer:
         match value:
             case Thing():
                 return self.mention(value)
+            case Name():
+                return self._identity(value.thing)
             case Zone():
                 return self.names.zone_ids[value.number]
             case Bag():
@@ -97,11 +100,23 @@ class Viewer:
         return value
 
     def _stored(self, cell: Cell, thing: Thing | None = None) -> Any:
+        if not self.knows_value(cell, thing):
+            return {"back": UNKNOWN}
         return self.plain(self.runner.reader.stored(cell, thing))
 
+    def knows_value(self, cell: Cell, thing: Thing | None) -> bool:
+        return self.seat is None or bool(self.runner.value_knowers(cell, thing) >> self.seat & 1)
+
     def _face(self, thing: Thing) -> Json:
-        if not self.knows(thing):
-            return {"back": back_of(thing)}
+        if self.seat is None or self.knows(thing):
+            return self._identity(thing)
+        could_be = {
+            field.name: [self.names.thing_ids[v] if isinstance(v, Thing) else v for v in left]
+            for field, (left, _) in narrowed(self.runner.reader, thing, self.seat).items()
+        }
+        return {"back": back_of(thing)} | ({"could_be": could_be} if could_be else {})
+
+    def _identity(self, thing: Thing) -> Json:
         name = self.names.thing_ids[thing]
         return {"id": name, "title": title_of(thing), "kind": thing.kind.name}
 

@@ -46,6 +46,11 @@ def analysed(*packs):
     return analyse_sources(sources)
 
 
+@functools.cache
+def playable(*packs):
+    return game_of(analysed(*packs))
+
+
 def problems_of(*packs):
     return [problem for problem in analysed(*packs).diagnostics if problem.code != "unused"]
 

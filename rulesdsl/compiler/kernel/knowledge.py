@@ -11,7 +11,9 @@ the course of a game, so playouts leave it out.
 
 from __future__ import annotations
 
-from rulesdsl.compiler.ir.intrinsics import M, below, fault
+from rulesdsl.compiler.ir.intrinsics import M, below, copy, fault
+from rulesdsl.compiler.kernel.hints import blur_hints, hints_on, is_hinted
+from rulesdsl.compiler.kernel.journal import look_at_variables
 from rulesdsl.compiler.kernel.layout import (
     ENTANGLED_SITE,
     PLAYERS,
@@ -61,6 +63,46 @@ def reveal(thing: int, seats: int) -> None:
             pool += 2 * (L.movable + 1)
 
 
+def recognise(thing: int, seats: int) -> None:
+    """Comes before `reveal`. A seat that knew of a copy there takes the thing for that copy."""
+    if not L.hides_copies or M[UNTRACKED] or not below(thing - THING - 1, L.movable):
+        return
+    zone = M[L.zone_of + thing]
+    if M[L.next_copy + thing] == thing or not zone:
+        return
+    seats &= ~viewers(zone)
+    for seat in range(M[PLAYERS]):
+        pools = pools_of(seat)
+        if seats >> seat & 1 and M[pools + thing] | M[pools + thing + L.movable + 1]:
+            trade_labels(seat, thing, best_known_copy(pools, thing))
+
+
+def best_known_copy(pools: int, thing: int) -> int:
+    """Of the copies that could be in a thing's place, the one that the seat knows most of."""
+    mixes = pools + L.movable + 1
+    zone = M[L.zone_of + thing]
+    best = thing
+    other = M[L.next_copy + thing]
+    while other != thing:
+        spend(1)
+        is_known = M[pools + other] | M[mixes + other] == 0
+        if is_known and M[L.zone_of + other] == zone and not M[L.ordered + zone]:
+            return other
+        if M[mixes + thing] and M[mixes + other] == M[mixes + thing]:
+            best = other if M[pools + other] < M[pools + best] else best
+        other = M[L.next_copy + other]
+    return best
+
+
+def trade_labels(seat: int, thing: int, other: int) -> None:
+    pools = pools_of(seat)
+    mixes = pools + L.movable + 1
+    if is_hinted(thing) and not M[mixes + other]:
+        copy(hints_on(seat, other), hints_on(seat, thing), L.hint_words)
+    M[pools + thing], M[pools + other] = M[pools + other], M[pools + thing]
+    M[mixes + thing], M[mixes + other] = M[mixes + other], M[mixes + thing]
+
+
 def reveal_zone(zone: int, seats: int) -> None:
     for seat in range(M[PLAYERS]):
         if seats >> seat & 1:
@@ -77,6 +119,8 @@ def look_around() -> None:
     for zone in range(1, L.zones + 1):
         if M[L.count + zone]:
             reveal_zone(zone, viewers(zone))
+    if L.has_secret_values:
+        look_at_variables()
 
 
 def spend(things: int) -> None:
@@ -90,6 +134,7 @@ def track_move(thing: int, source: int, target: int) -> None:
     seats = viewers(source) if source else 0
     if target:
         seats |= viewers(target)
+    recognise(thing, seats)
     reveal(thing, seats)
     if source and target and source != target and not M[L.ordered + source]:
         for seat in range(M[PLAYERS]):
@@ -137,6 +182,8 @@ def are_told_apart(seat: int, zone: int, back: int) -> int:
 def confuse(seat: int, zone: int, back: int) -> None:
     """The seat loses track of which is which among the zone's things with this back."""
     spend(M[L.count + zone])
+    if L.hinted:
+        blur_hints(seat, zone, back)
     if not are_told_apart(seat, zone, back):
         return
     spend(4 * L.movable)

@@ -20,6 +20,10 @@ from typing import cast
 from rulesdsl.language.model import sizes
 
 THING = 1 << 30
+NAME = -(1 << 31)
+"""With this bit too, a thing's id is its name: it stands for any copy, and is never renamed."""
+HANDLE = -(1 << 31)
+"""Plus an address, the handle of a secret value. See `journal`."""
 MOST_PLAYERS = sizes.MOST_PLAYERS
 SKIP = -2_000_000_000
 """The option `Skip` or `Done` among the options of a choice."""
@@ -82,6 +86,8 @@ REMOVALS = GENERATOR + 4
 """How many things have left play. Each has its number in the table `below`, as their order."""
 BETWEEN = GENERATOR + 6
 """Not 0 between two games of a series. An ending is then that of the whole series."""
+TOGETHER = GENERATOR + 5
+"""Counts up as an `at the same time` begins and as it ends: odd while one is under way."""
 SCORES = STATE + 24
 HEADER_END = SCORES + MOST_PLAYERS
 
@@ -139,9 +145,16 @@ class Links:
     """The things with an index from 1 to this can be in zones."""
     zones: int
     has_secrets: int
-    """Whether any zone is not seen by everyone. If not, there are no knowledge tables."""
+    """Whether any zone or value is not seen by everyone. If not, there are no knowledge tables."""
     has_series: int
     is_companion: int
+    has_secret_values: int
+    hides_copies: int
+    """Whether there are alike copies which players must not tell apart."""
+    first_hinted: int
+    hinted: int
+    """How many things, from that index on, have hints."""
+    hint_words: int
 
     # In the state, by movable thing. A zone is a list linked from its bottom to its top.
     zone_of: int
@@ -151,12 +164,20 @@ class Links:
     bottom: int
     top: int
     count: int
+    cells: int
+    cells_end: int
+    """The variables lie between."""
+    secret_cells: int
+    secret_words: int
+    """Where those with `seen by` lie. As many words follow twice over, for `journal`."""
+    journal: int
     knowledge: int
     """In the state, all 0 at the start: `2 * max_players * (movable + 1)` words for the kernel."""
     batches: int
     drawers: int
     inquiry: int
     """In a companion's state: by movable thing, by zone, and two words. See `companion`."""
+    hints: int
     state_end: int
     """The end of the fixed part of the state, and so the first value of `M[SP]`."""
     stack_limit: int
@@ -172,10 +193,19 @@ class Links:
     original: int
     """By thing: the id of the first of its copies."""
     alike: int
-    """In a companion, by thing: the id of the first copy that nobody could tell from it."""
+    """By thing: the id of the first copy that nobody could tell from it."""
     rows: int
     """A count, then (address, first index, end index, words) of each table of per-thing variables
     whose rows go with the place, not with the identity, when hidden things are exchanged."""
+    next_copy: int
+    """By thing: another that is alike, going round them all."""
+    traits: int
+    """A count, then (address, first index, things, words) of each table in which alike copies must
+    have equal rows. With no words, each must have a 0."""
+    mentions: int
+    """A count, then the start and end of each stretch of the state that may name such a copy."""
+    secret_rows: int
+    """A count, then the address of each secret variable: of a field, one for each thing."""
     arena: int
     arena_end: int
 

@@ -9,14 +9,18 @@ from rulesdsl.compiler.ir.subset import compile_module
 from rulesdsl.compiler.kernel import (
     bots,
     chance,
+    copies,
     cutoff,
     flow,
     greedy,
+    hints,
+    journal,
     knowledge,
     observe,
     playout,
     policy,
     race,
+    redraw,
     resample,
     scratch,
     search,
@@ -29,6 +33,7 @@ from rulesdsl.compiler.kernel.layout import Links
 
 MODULES = [scratch, chance, knowledge, zones, resample, flow, playout, observe]
 MODULES += [worlds, greedy, policy, cutoff, tree, trail, race, search, bots]
+MODULES += [copies, hints, journal, redraw]
 
 EXPORTS = [
     "answer",
@@ -37,15 +42,18 @@ EXPORTS = [
     "bot_below",
     "decide",
     "exchange",
+    "forget_private",
     "knowers",
     "observe",
     "play_bot_games",
     "play_games",
     "play_out",
     "resample",
+    "resample_things",
     "seed_generator",
     "set_table",
     "think",
+    "value_knowers",
 ]
 """The kernel's functions that the engine calls."""
 

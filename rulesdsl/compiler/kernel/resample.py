@@ -12,12 +12,20 @@ from __future__ import annotations
 from rulesdsl.compiler.ir.intrinsics import M, below, copy
 from rulesdsl.compiler.kernel.chance import random_below, seed_generator
 from rulesdsl.compiler.kernel.flow import refresh
+from rulesdsl.compiler.kernel.hints import hints_on, honour_hints
 from rulesdsl.compiler.kernel.knowledge import pools_of
 from rulesdsl.compiler.kernel.layout import HEADER_END, PLAYERS, SP, THING, UNTRACKED, WORK, L
+from rulesdsl.compiler.kernel.redraw import redraw
 from rulesdsl.compiler.kernel.scratch import clear, scratch
 
 
 def resample(seat: int, low: int, high: int) -> None:
+    """Deals the things again, then draws the secret values again."""
+    resample_things(seat, low, high)
+    redraw(seat)
+
+
+def resample_things(seat: int, low: int, high: int) -> None:
     """Also seeds the generator afresh. An open question keeps its options, renamed.
 
     The knowledge tables must be up to date. Under `UNTRACKED` they are read, but not moved along.
@@ -54,6 +62,8 @@ def resample(seat: int, low: int, high: int) -> None:
         if M[pools + thing]:
             thing = draw_from_heap(pool_heaps + 2 * M[pools + thing])
         M[renaming + M[place]] = thing
+    if L.hinted:
+        honour_hints(seat, pools, renaming, count)
     rename(count, seat)
 
 
@@ -125,12 +135,15 @@ def rename(count: int, seat: int) -> None:
     move_words(L.above, count)
     move_words(L.below, count)
     for table in range(L.rows + 1, L.rows + 1 + 4 * M[L.rows], 4):
-        move_rows(table, count)
+        move_rows(M[table], M[table + 1], M[table + 2] - M[table + 1], M[table + 3], count)
     if L.has_secrets and not M[UNTRACKED]:
         for other in range(M[PLAYERS]):
             if other != seat:
                 move_words(pools_of(other), count)
             move_words(pools_of(other) + L.movable + 1, count)
+            if L.hinted:
+                hints = hints_on(other, THING + L.first_hinted)
+                move_rows(hints, L.first_hinted, L.hinted, L.hint_words, count)
 
 
 def move_words(table: int, count: int) -> None:
@@ -142,12 +155,9 @@ def move_words(table: int, count: int) -> None:
         M[table + M[renaming + M[item]]] = M[old + M[item]]
 
 
-def move_rows(table: int, count: int) -> None:
-    """`table` is an entry of `L.rows`."""
-    address = M[table]
-    first = THING + M[table + 1]
-    size = M[table + 2] - M[table + 1]
-    words = M[table + 3]
+def move_rows(address: int, index: int, size: int, words: int, count: int) -> None:
+    """The table has a row of `words` for each of `size` things from `index` on."""
+    first = THING + index
     renaming = scratch(2 * (L.movable + 1) + size * words)
     things = renaming + L.movable + 1
     old = things + L.movable + 1

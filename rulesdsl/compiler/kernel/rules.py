@@ -33,3 +33,13 @@ def is_active(thing: int) -> int:
 @generated
 def check_invariants() -> None:
     raise NotImplementedError
+
+
+@generated
+def value_viewers(address: int) -> int:
+    raise NotImplementedError
+
+
+@generated
+def rework(recipe: int, record: int) -> int:
+    raise NotImplementedError

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select, truth
@@ -105,13 +106,16 @@ def _item(code: Code, expr: tree.Builtin) -> ir.Expr:
     return or_empty(code, found, expr.type)
 
 
-def _search(code: Code, wanted: ir.Expr, each: Callable[[lists.Consumer], None]) -> ir.Expr:
+def search(
+    code: Code, is_wanted: Callable[[ir.Expr], ir.Expr], each: Callable[[lists.Consumer], None]
+) -> ir.Expr:
+    """The place of the first item that is wanted, from 1; or 0."""
     place = code.local(ZERO)
     with code.block() as done:
 
         def compare(item: ir.Expr) -> None:
             code.set(place, plus(place, 1))
-            code.leave_if(binary("==", item, wanted), done)
+            code.leave_if(is_wanted(item), done)
 
         each(compare)
         code.set(place, ZERO)
@@ -120,12 +124,18 @@ def _search(code: Code, wanted: ir.Expr, each: Callable[[lists.Consumer], None])
 
 def position_at(code: Code, wanted: ir.Expr, address: ir.Expr) -> ir.Expr:
     """Where a value is in a list in memory, from 1; or 0."""
-    return _search(code, wanted, lambda consume: lists.each_at(code, address, consume))
+    return search(
+        code, partial(binary, "==", wanted), lambda consume: lists.each_at(code, address, consume)
+    )
 
 
 def _position(code: Code, expr: tree.Builtin) -> ir.Expr:
     wanted = values.kept(code, expr.arguments[0])
-    return _search(code, wanted, lambda consume: lists.each(code, expr.arguments[1], consume))
+    return search(
+        code,
+        partial(binary, "==", wanted),
+        lambda consume: lists.each(code, expr.arguments[1], consume),
+    )
 
 
 def _in(code: Code, expr: tree.Builtin) -> ir.Expr:

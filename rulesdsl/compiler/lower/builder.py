@@ -93,6 +93,8 @@ class Unit:
     """The parts of the state that the code made so far reads."""
     watched: set[object] = field(default_factory=set)
     """Those that a `whenever` depends on."""
+    recipes: list[Built] = field(default_factory=list)
+    """The functions that work out secret values again."""
     _can_fail: dict[object, bool] = field(default_factory=dict)
     _lookups: int = 0
     _facts: dict[Hashable, object] = field(default_factory=dict)
@@ -165,6 +167,8 @@ class Code:
         self.values: dict[Local | tree.Expr, ir.Expr] = {}
         self.present: set[ir.Expr] = set()
         """Values that are known not to be `none`."""
+        self.is_recipe = False
+        """Its chance is imagined: no script or real table has a say in it."""
         self.held = 0
         self.weight = 0
         """The most statements that can have run since fuel was last counted."""
@@ -286,7 +290,9 @@ class Code:
         return thing
 
     def kernel(self, name: str, *arguments: ir.Expr) -> ir.Local:
-        if self.links.is_companion and name in AT_TABLE:
+        if self.is_recipe and name in ("roll", "pick"):
+            name += "_again"
+        elif self.links.is_companion and name in AT_TABLE:
             name += "_at_table"
             self.stack_uses += 1
         self.locals += 1

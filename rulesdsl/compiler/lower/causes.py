@@ -46,7 +46,7 @@ def changing(
     code: Code, statement: tree.Assign, cell: Cell | None, thing: ir.Expr | None, place: ir.Expr
 ) -> Iterator[None]:
     """Goes round the code that writes `place`. None of this counts toward a rule's steps."""
-    if cell is None:
+    if cell is None or cell.seen_by:
         yield
         return
     before = ir.Local(code.locals)

@@ -17,11 +17,13 @@ from rulesdsl.compiler.lower import (
     messages,
     pools,
     reactions,
+    secrets,
     twins,
     values,
 )
 from rulesdsl.compiler.lower.builder import Code, entry, plus
 from rulesdsl.language.model import tree
+from rulesdsl.language.model.secrecy import has_chance
 from rulesdsl.language.model.sizes import capacity
 from rulesdsl.language.model.symbols import Cell, Formula
 from rulesdsl.language.model.types import NUMBER, TEXT, Type, thing_of
@@ -68,7 +70,7 @@ def assign(code: Code, statement: tree.Assign) -> None:
     if cell:
         now = (cells.stored(code, cell, thing), cell.type, thing or ZERO)
         owner: list[messages.Piece] = [(thing, thing_of(code.rules.root)), "."] if thing else []
-        messages.trace(code, [*owner, f"{cell.name} = ", now])
+        messages.trace(code, [*owner, f"{cell.name} = ", "a secret" if cell.seen_by else now])
         changed(code, cell)
 
 
@@ -176,7 +178,31 @@ def _reveal(code: Code, expr: tree.Builtin) -> None:
         code.kernel("reveal", thing, seats)
         messages.trace(code, [(thing, thing_of(code.rules.root)), " is shown"])
 
+    def recognise(thing: ir.Expr) -> None:
+        code.kernel("recognise", thing, seats)
+
+    code.values[things] = values.kept(code, things)
+    if code.links.hides_copies:
+        _each_thing(code, things, recognise)
     _each_thing(code, things, reveal)
+    del code.values[things]
+
+
+def _reveal_value(code: Code, expr: tree.Builtin) -> None:
+    """`secrets.noting` has done all, if it is a secret."""
+    for argument in expr.arguments:
+        values.value(code, argument)
+
+
+def _tell(code: Code, expr: tree.Builtin) -> None:
+    players, things, matching = expr.arguments
+    drawn = [each for each in (players, things) if has_chance(each) and each not in code.values]
+    code.values.update({each: values.kept(code, each) for each in drawn})
+    with code.when(secrets.TRACKED if code.links.hinted else ZERO), code.freeing():
+        seats = code.keep(values.seats(code, players))
+        code.kernel("tell", values.kept(code, things), values.kept(code, matching), seats)
+    for each in drawn:
+        del code.values[each]
 
 
 def reset_limits(code: Code, thing: ir.Expr) -> None:
@@ -234,6 +260,8 @@ VERBS: dict[str, Callable[[Code, tree.Builtin], object]] = {
     "remove": _remove,
     "shuffle": _shuffle,
     "reveal": _reveal,
+    "reveal value": _reveal_value,
+    "tell": _tell,
     "do": lambda code, expr: effects.do(code, expr.arguments[0]),
     "reset limits": _reset_limits,
     "finish": _finish,

@@ -6,7 +6,7 @@ from rulesdsl.compiler.ir.link import link
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel import library
 from rulesdsl.compiler.kernel.companion import OPEN_SITE, SECRET_SITE
-from rulesdsl.compiler.lower import entries, reactions
+from rulesdsl.compiler.lower import entries, reactions, secrets
 from rulesdsl.compiler.lower.builder import ENTANGLED, FULL, TOO_DEEP, Unit
 from rulesdsl.compiler.lower.memory import Memory
 from rulesdsl.compiler.lower.program import Program, Site
@@ -29,6 +29,7 @@ def compile_rules(
     with deep_recursion:
         reactions.watch(unit)
         numbers = entries.define_entries(unit, scenarios=scenarios)
+        secrets.define_functions(unit)
         unit.drain()
     links = memory.close()
     module = link(

@@ -9,7 +9,7 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import aggregates, cells, pools, values
+from rulesdsl.compiler.lower import aggregates, cells, pools, sorts, values
 from rulesdsl.compiler.lower.builder import FULL, STACK_POINTER, Code, entry, plus
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.types import LARGEST
@@ -47,9 +47,11 @@ def parts(expr: tree.Expr) -> list[tree.Expr]:
 
 def each(code: Code, expr: tree.Expr, consume: Consumer) -> None:
     """Calls `consume` once, to make the code that runs for each item. That must change nothing."""
+    if expr in code.values:
+        each_at(code, code.values[expr], consume)
+        return
+    consume = sorts.converting(code, expr, consume)
     match expr:
-        case _ if expr in code.values:
-            each_at(code, code.values[expr], consume)
         case tree.Over(op="where" | "each"):
             each(code, expr.source, lambda item: _filter_or_map(code, expr, item, consume))
         case tree.Over(op="most" | "least"):
@@ -71,7 +73,7 @@ def each(code: Code, expr: tree.Expr, consume: Consumer) -> None:
         case tree.ReadVariable() | tree.ReadField():
             each_at(code, cells.read(code, expr), consume)
         case _:
-            each_at(code, values.value(code, expr), consume)
+            each_at(code, values.as_it_is(code, expr), consume)
 
 
 def each_at(code: Code, address: ir.Expr, consume: Consumer, *, present: bool = False) -> None:
@@ -178,9 +180,13 @@ def _without(code: Code, expr: tree.Builtin, consume: Consumer) -> None:
 
     def keep(item: ir.Expr) -> None:
         listed = others.type.shape == "list"
-        left_out = (
-            aggregates.position_at(code, item, address) if listed else binary("==", item, address)
-        )
+        thing = sorts.first_copy(item) if items in code.rules.sorts.passed else item
+        if expr in code.rules.sorts.loose:
+            left_out = sorts.is_among(code, item, address, listed=listed)
+        elif listed:
+            left_out = aggregates.position_at(code, thing, address)
+        else:
+            left_out = binary("==", thing, address)
         with code.when(negation(left_out)):
             consume(item)
 
@@ -230,6 +236,7 @@ SOURCES: dict[str, Callable[[Code, tree.Builtin, Consumer], None]] = {
     "without": _without,
     "reversed": _reversed,
     "distinct": _distinct,
+    "sorts": lambda code, expr, consume: sorts.each_sort(code, expr, consume),
     "types": _types,
     "winners": _winners,
 }

@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING, Links
+from rulesdsl.compiler.lower import hiding
 from rulesdsl.compiler.lower.program import Storage
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.sizes import marks, room, stored_cells, words_of
+from rulesdsl.language.model.sizes import (
+    HINT_BITS,
+    JOURNAL_WORDS,
+    marks,
+    room,
+    stored_cells,
+    words_of,
+)
 from rulesdsl.language.model.symbols import Bag, Cell, Field, Thing, Value, Variable
 from rulesdsl.language.model.types import Type
 
@@ -25,14 +33,25 @@ class Memory:
         self.tables: dict[Hashable, int] = {}
         movable, zones, things = rules.movable + 1, len(rules.zones) + 1, len(rules.things)
         secrets = any(zone.cell.zone and zone.cell.zone.seen_by for zone in rules.zones)
+        secrets = secrets or rules.secrecy is not None
         zone_of, above, below = (self._reserve(movable) for _ in range(3))
         bottom, top, count = (self._reserve(zones) for _ in range(3))
-        self._place_variables()
+        cells = len(self.words)
+        self._place_variables([cell for cell in stored_cells(rules) if not cell.seen_by])
+        self._place_scenarios()
+        secret_cells = len(self.words)
+        self._place_variables([cell for cell in stored_cells(rules) if cell.seen_by])
+        secret_words = len(self.words) - secret_cells
+        self._reserve(2 * secret_words)
         self.marks = {mark: self._reserve(room(mark)) for mark in marks(rules)}
         self.side = self._reserve(rules.twins is not None)
         """See `twins`."""
+        journal = self._reserve(JOURNAL_WORDS if rules.secrecy else 0)
         knowledge = self._reserve(2 * rules.max_players * movable * secrets)
         batches, drawers, inquiry = (self._reserve(n * companion) for n in (movable, zones, 2))
+        hinted = rules.hinted if secrets else range(0)
+        hint_words = -(-len(hinted) // HINT_BITS)
+        hints = self._reserve(rules.max_players * len(hinted) * hint_words)
         state_end = len(self.words)
         self._reserve(STACK_WORDS + 8 * things)
         stack_limit = len(self.words)
@@ -58,9 +77,18 @@ class Memory:
             "batches": batches,
             "drawers": drawers,
             "inquiry": inquiry,
-            "alike": self.by_thing("alike", lambda t: THING + rules.first_alike(t).index)
-            if companion
-            else 0,
+            "alike": self.by_thing("alike", lambda t: THING + rules.first_alike(t).index),
+            "has_secret_values": int(rules.secrecy is not None),
+            "hides_copies": int(rules.sorts.hides_copies),
+            "first_hinted": hinted.start,
+            "hinted": len(hinted),
+            "hint_words": hint_words,
+            "cells": cells,
+            "cells_end": secret_cells + secret_words,
+            "secret_cells": secret_cells,
+            "secret_words": secret_words,
+            "journal": journal,
+            "hints": hints,
             "zone_of": zone_of,
             "above": above,
             "below": below,
@@ -79,7 +107,11 @@ class Memory:
                 "back", lambda t: backs.setdefault((t.kind.family, t.back), len(backs))
             ),
             "original": self.by_thing("original", lambda t: THING + t.copies[0].index),
-            "rows": self._rows(),
+            "rows": self._rows(secret_words),
+            "next_copy": self._append(hiding.next_copies(rules)),
+            "traits": self._listed(hiding.traits(rules, self.storage, self.marks, count)),
+            "mentions": self._listed(hiding.mentions(rules, self.storage, self.marks)),
+            "secret_rows": self._listed(hiding.secret_rows(self.storage)),
         }
         self.links = Links(**self.fixed, arena=0, arena_end=0)
         """All but the arena, which `close` places."""
@@ -127,8 +159,12 @@ class Memory:
         self.words += words
         return len(self.words) - len(words)
 
-    def _place_variables(self) -> None:
-        for cell in stored_cells(self.rules):
+    def _listed(self, entries: Iterable[tuple[int, ...]]) -> int:
+        rows = list(entries)
+        return self._append([len(rows), *(word for row in rows for word in row)])
+
+    def _place_variables(self, cells: list[Cell]) -> None:
+        for cell in cells:
             place = self.storage[cell] = Storage(self._reserve(room(cell)), words_of(cell.type))
             if isinstance(cell, Field):
                 starts = [thing.values.get(cell) for thing in self.rules.things_of(cell.owner)]
@@ -136,15 +172,19 @@ class Memory:
                 starts = [cell.start] if isinstance(cell, Variable) else []
             for row, start in enumerate(starts):
                 words, address = self._spell(start, cell.type), place.address + row * place.words
+                if cell in self.rules.sorts.named:
+                    words = [word | at.NAME if word > THING else word for word in words]
                 self.words[address : address + len(words)] = words
-        # One scenario runs at a time, so all share their room.
+
+    def _place_scenarios(self) -> None:
+        """One runs at a time, so all share their room."""
         scenarios = self.rules.scenarios
         shared = self._reserve(max((len(scenario.variables) for scenario in scenarios), default=0))
         for scenario in scenarios:
             for address, variable in enumerate(scenario.variables, shared):
                 self.storage[variable] = Storage(address, 1)
 
-    def _rows(self) -> int:
+    def _rows(self, secret_words: int) -> int:
         """A variable that starts alike for all things says nothing of a thing's identity."""
         rows = []
         for cell, place in self.storage.items():
@@ -155,5 +195,7 @@ class Memory:
             ):
                 things = self.rules.things_of(cell.owner)
                 if len({thing.values.get(cell, thing) for thing in things}) == 1:
-                    rows.append((place.address, cell.owner.first, cell.owner.end, place.words))
-        return self._append([len(rows), *(word for row in rows for word in row)])
+                    for part in range(3 if cell.seen_by else 1):
+                        address = place.address + part * secret_words
+                        rows.append((address, cell.owner.first, cell.owner.end, place.words))
+        return self._listed(rows)

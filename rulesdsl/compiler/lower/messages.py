@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ZERO
 from rulesdsl.compiler.kernel.layout import Channel
-from rulesdsl.compiler.lower import values
+from rulesdsl.compiler.lower import sorts, values
 from rulesdsl.compiler.lower.builder import Code
 from rulesdsl.compiler.lower.program import Blank, Site
 from rulesdsl.language.model import tree
@@ -29,7 +29,8 @@ def _hole(code: Code, expr: tree.Expr) -> list[ir.Expr]:
     target = expr.target if isinstance(expr, tree.ReadField) and not expr.field.zone else None
     if target is None:
         return [ZERO, values.kept(code, expr)]
-    subject = code.values[target] = values.kept(code, target)
+    subject = values.kept(code, target)
+    code.values[target] = code.keep(sorts.first_copy(subject))
     found = values.kept(code, expr)
     del code.values[target]
     return [subject, found]

@@ -6,6 +6,8 @@ Beside the kernel's own, every program has these functions:
   and `Program.entries` has those of scenario steps.
 - `evaluate(entry, argument)`: works out something that changes nothing, from `Program.entries`.
 - `viewers(zone)`: the seats that see a zone, as bits.
+- `value_viewers(address)`: the same for a secret variable.
+- `rework(recipe, record)`: works out a secret value again.
 - `score(seat)`, `outlook(seat)`, `is_active(thing)`, `show_table(seat)`.
 - `check_invariants()`: faults if one is broken.
 """

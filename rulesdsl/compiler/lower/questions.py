@@ -16,6 +16,8 @@ from rulesdsl.compiler.lower import (
     lists,
     lookahead,
     messages,
+    secrets,
+    sorts,
     statements,
     values,
 )
@@ -48,7 +50,7 @@ def _pick(
     seat: ir.Expr,
     type: Type | None,
     stride: int,
-    options: Callable[[lists.Append], None],
+    options: Callable[[lists.Append, sorts.IsNew], None],
     *,
     short: bool = False,
     keep_stack: bool = False,
@@ -73,7 +75,8 @@ def _pick(
         mark = code.local(STACK_POINTER)
         messages.emit(code, Channel.PROMPT, site, question.prompt)
         with lists.building(code, short=short) as (found, append):
-            options(append)
+            is_once = question in code.rules.sorts.offered_once
+            options(append, sorts.once_each(code, seat, found) if is_once else lambda _: ONE)
             if question.optional:
                 append(const(SKIP), *[ZERO] * (stride - 1))
         count = code.local(binary("/", load(found), const(stride)))
@@ -111,8 +114,12 @@ def offer_item(code: Code, choice: tree.Choose, item: ir.Expr, offer: lists.Appe
 def _one(code: Code, choice: tree.Choose) -> None:
     seat, type = code.local(values.seat_of(code, choice.who)), choice.local.type
 
-    def options(append: lists.Append) -> None:
-        lists.each(code, choice.source, lambda item: offer_item(code, choice, item, append))
+    def options(append: lists.Append, is_new: sorts.IsNew) -> None:
+        def offer(item: ir.Expr) -> None:
+            with code.when(is_new([item])):
+                append(item)
+
+        lists.each(code, choice.source, lambda item: offer_item(code, choice, item, offer))
 
     short = lists.is_short(code, choice.source)
     (item,) = _pick(
@@ -120,6 +127,7 @@ def _one(code: Code, choice: tree.Choose) -> None:
     )
     code.values[choice.local] = item
     with code.when(binary("!=", item, const(SKIP)) if choice.optional else ONE):
+        secrets.note_choice(code, choice)
         statements.block(code, choice.body)
     with code.otherwise():
         statements.block(code, choice.otherwise)
@@ -136,9 +144,10 @@ def _several(code: Code, choice: tree.Choose, count: tree.Expr) -> None:
     with code.counting(ZERO, plus(wanted, 1), None) as index:
         code.store(plus(taken, index), ZERO)
 
-    def options(append: lists.Append) -> None:
+    def options(append: lists.Append, is_new: sorts.IsNew) -> None:
         def offer(item: ir.Expr) -> None:
-            with code.when(negation(aggregates.position_at(code, item, taken))):
+            is_left = negation(aggregates.position_at(code, item, taken))
+            with code.when(is_left), code.when(is_new([item])):
                 append(item)
 
         lists.each(code, choice.source, offer)
@@ -153,6 +162,7 @@ def _several(code: Code, choice: tree.Choose, count: tree.Expr) -> None:
         code.store(plus(taken, place), item)
         code.store(taken, place)
     with code.when(load(taken) if choice.otherwise else ONE):
+        secrets.note_choice(code, choice)
         statements.block(code, choice.body)
     with code.otherwise():
         statements.block(code, choice.otherwise)
@@ -229,11 +239,13 @@ def _menu(code: Code, menu: tree.Menu) -> None:
         for option, _ in listed
     }
 
-    def options(append: lists.Append) -> None:
+    def options(append: lists.Append, is_new: sorts.IsNew) -> None:
         def offer(option: tree.Option, names: list[Local]) -> None:
             words = [const(sites[option]), *(code.values[name] for name in names)]
-            append(*words, *[ZERO] * (stride - len(words)))
-            messages.emit(code, Channel.OPTION, sites[option], option.label)
+            words += [ZERO] * (stride - len(words))
+            with code.when(is_new(words)):
+                append(*words)
+                messages.emit(code, Channel.OPTION, sites[option], option.label)
 
         refuse = None if menu.closed else partial(asides.closed, code)
         each_option(code, menu.entries, [], offer, refuse)

@@ -18,6 +18,7 @@ from rulesdsl.compiler.lower import (
     lists,
     lookahead,
     messages,
+    sorts,
     statements,
     twins,
     values,
@@ -80,7 +81,7 @@ def _owners(code: Code, reaction: Reaction, roll: RollCall) -> Iterator[ir.Expr]
     with ExitStack() as around:
         thing: ir.Expr
         if reaction.this_slot is not None:
-            thing = code.local(code.parameters[reaction.this_slot])
+            thing = code.local(sorts.first_copy(code.parameters[reaction.this_slot]))
         elif reaction.settled and None in roll:
             present = roll[None]
             index = around.enter_context(code.counting(ZERO, load(present), None))

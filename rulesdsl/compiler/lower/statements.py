@@ -22,6 +22,8 @@ from rulesdsl.compiler.lower import (
     pools,
     questions,
     reactions,
+    secrets,
+    together,
     values,
 )
 from rulesdsl.compiler.lower.builder import Code, Exit, plus
@@ -33,9 +35,13 @@ from rulesdsl.language.model.walk import locals_read, walk
 
 def block(code: Code, body: list[tree.Stmt]) -> None:
     for statement in body:
+        secrecy = code.rules.secrecy
+        if secrecy and statement in secrecy.rewritten and not code.frame.looking_ahead:
+            block(code, secrecy.rewritten[statement])
+            continue
         outer, code.span = code.span, statement.span
         messages.line(code)
-        with causes.calling(code, statement):
+        with causes.calling(code, statement), secrets.noting(code, statement):
             _statement(code, statement)
         code.span = outer
 
@@ -118,6 +124,8 @@ def _statement(code: Code, statement: tree.Stmt) -> None:
             questions.ask(code, statement)
         case tree.AtOnce():
             _at_once(code, statement.body)
+        case tree.Together():
+            together.lower(code, statement)
         case tree.Until():
             reactions.start_lasting(code, statement.lasting)
         case tree.Option():

@@ -10,7 +10,18 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, is_harmless, load, negation, select
 from rulesdsl.compiler.kernel import layout as at
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import aggregates, bags, cells, effects, lists, maps, pools, routines
+from rulesdsl.compiler.lower import (
+    aggregates,
+    bags,
+    cells,
+    effects,
+    lists,
+    maps,
+    pools,
+    routines,
+    secrets,
+    sorts,
+)
 from rulesdsl.compiler.lower.builder import Code, entry, plus, within
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import capitalised, with_article
@@ -24,10 +35,23 @@ EVERYONE = const(-1)
 def value(code: Code, expr: tree.Expr) -> ir.Expr:
     if expr in code.values:
         return code.values[expr]
+    if not sorts.is_converted(code, expr):
+        return as_it_is(code, expr)
+    if not expr.type.item:
+        return sorts.convert(code, expr, as_it_is(code, expr))
+    with lists.building(code) as (address, append):
+        lists.each(code, expr, append)
+    return address
+
+
+def as_it_is(code: Code, expr: tree.Expr) -> ir.Expr:
+    """A value, before things are made names or names things."""
     if isinstance(expr, tree.Constant):
         return const(code.memory.encode(expr.value, expr.type))
     if isinstance(expr, tree.ReadLocal):
-        return code.values[expr.local]
+        word = code.values[expr.local]
+        is_secret = secrets.holds_secret(code, expr.local)
+        return secrets.opened(code, word, expr.type) if is_secret else word
     outer, code.span = code.span, expr.span
     if expr.type.is_collection:
         result = _value(code, expr)
@@ -71,12 +95,14 @@ def _value(code: Code, expr: tree.Expr) -> ir.Expr:
             return either(
                 code, condition, lambda: value(code, expr.then), lambda: value(code, expr.otherwise)
             )
+        case tree.Builtin() if expr in code.rules.sorts.loose and expr.op != "without":
+            return sorts.compare(code, expr)
         case tree.Builtin():
             return operations().get(expr.op, lists.make)(code, expr)
         case tree.Over():
             return lists.make(code, expr)
         case tree.Constant() | tree.ReadLocal():
-            return value(code, expr)
+            return as_it_is(code, expr)
         case _:
             assert_never(expr)
 
@@ -181,11 +207,12 @@ def _logic(code: Code, expr: tree.Builtin) -> ir.Expr:
 
 
 def _cast(code: Code, expr: tree.Builtin) -> ir.Expr:
-    thing, kind = kept(code, expr.arguments[0]), expr.type.of
+    given, kind = kept(code, expr.arguments[0]), expr.type.of
+    thing = sorts.first_copy(given) if expr.arguments[0] in code.rules.sorts.passed else given
     wrong = binary("&", binary("!=", thing, ZERO), negation(is_of_kind(thing, kind)))
     message = f"{capitalised(with_article(kind.name))} is needed here, and {{value}} is not one."
     code.fault_if(wrong, message, thing, thing_of(code.rules.root))
-    return thing
+    return given
 
 
 def _seat(code: Code, expr: tree.Builtin) -> ir.Expr:

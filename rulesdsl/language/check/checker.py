@@ -17,6 +17,7 @@ from rulesdsl.language.check.declarations.routines import Bodies
 from rulesdsl.language.check.declarations.things import Things
 from rulesdsl.language.check.environment import GivingUp, World, mistake
 from rulesdsl.language.check.expressions.constants import NotConstant
+from rulesdsl.language.check.hiding import settle_hiding
 from rulesdsl.language.check.lints import version_1, whole_game
 from rulesdsl.language.check.lints.warnings import warnings
 from rulesdsl.language.check.pending import Agenda, Written
@@ -130,6 +131,7 @@ def _check(world: World, agenda: Agenda, packs: list[Pack]) -> None:
         world.report(error)
     if not world.diagnostics and not world.broken and not _has_broken_lines(packs):
         time_reactions(world)
+        settle_hiding(world)
         version_1.warn_of_taken_words(world)
         version_1.settle_plurals(world)
         for error in whole_game.mistakes(rules):

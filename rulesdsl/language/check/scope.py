@@ -6,7 +6,15 @@ from dataclasses import dataclass, field, replace
 
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check.environment import World
-from rulesdsl.language.model.symbols import Definition, Kind, Local, Routine, Symbol, Variable
+from rulesdsl.language.model.symbols import (
+    Definition,
+    Field,
+    Kind,
+    Local,
+    Routine,
+    Symbol,
+    Variable,
+)
 from rulesdsl.language.model.types import Type, thing_of
 
 
@@ -17,6 +25,7 @@ class Scope:
     `pure` says why nothing here may change the game or use chance, as in "in a query".
     `favourites` are the things whose own words a scenario means, by its settings.
     `depth` counts the blocks around, and each `else if` and choice that the line comes after.
+    `answers` are the fields that players have after `each player chooses`.
     """
 
     world: World
@@ -33,6 +42,7 @@ class Scope:
     can_cancel: bool = False
     in_scenario: bool = False
     depth: int = 0
+    answers: dict[str, Field] = field(default_factory=dict)
 
     def inner(self) -> Scope:
         return replace(self, names=dict(self.names))

@@ -27,10 +27,10 @@ class BuiltIn:
     """An operation, which `tree.Builtin` names and `lower` compiles; or a shorthand for others.
 
     `headings` are the ways to write it. A slot is a type's shape, or `things`, `players`, `player`,
-    `kind`, `key` or `value`. `gives` is its type, which may depend on those of its slots; where
-    that is not enough, `check/expressions/builtins.py` builds it. `usage` and `doc` are its row in
-    docs/builtins.md. `english` says an operation on a card, with `{0}` for its first argument; a
-    shorthand has none.
+    `kind`, `key`, `trait` or `value`. `gives` is its type, which may depend on those of its slots;
+    where that is not enough, `check/expressions/builtins.py` builds it. `usage` and `doc` are its
+    row in docs/builtins.md. `english` says an operation on a card, with `{0}` for its first
+    argument; a shorthand has none.
     """
 
     name: str
@@ -267,6 +267,13 @@ _add(
     doc=("distinct list", "Each item only once."),
 )
 _add(
+    "sorts",
+    "sorts of (list)",
+    gives=lambda items: items if items.element.shape == "thing" else None,
+    english="the names of {0}",
+    doc=("sorts of list", "The [name](secrets.md#names-and-copies) of each thing there, once."),
+)
+_add(
     "is a",
     "(thing) is a (kind)",
     "(thing) is an (kind)",
@@ -425,6 +432,21 @@ _add(
     effect="change",
     english="reveal {0}",
     doc=("reveal x", "Makes a thing or a list known to all; `show x to players`, to those."),
+)
+_add(
+    "reveal value",
+    "reveal (value)",
+    "show (value) to (players)",
+    effect="change",
+    english="reveal {0}",
+    doc=("reveal bid", "The same for a [secret value](secrets.md); also `show bid to players`."),
+)
+_add(
+    "tell",
+    "tell (players) which of (things) are (trait)",
+    effect="change",
+    english="tell {0} which of {1} are among {2}",
+    doc=("tell mate which of hand are red", "Gives a [hint](secrets.md#hints) about each."),
 )
 
 # Maps and grids

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.model.scenario import Scenario
 from rulesdsl.language.model.symbols import (
     Cell,
     Definition,
+    Field,
     Kind,
     Lasting,
     Reaction,
@@ -17,9 +19,12 @@ from rulesdsl.language.model.symbols import (
     Thing,
     Variable,
 )
-from rulesdsl.language.model.tree import Expr, Once
+from rulesdsl.language.model.tree import Expr, Once, Question
 from rulesdsl.language.model.twins import Twins
 from rulesdsl.language.model.wording import Lesson, Phrasing
+
+if TYPE_CHECKING:
+    from rulesdsl.language.model.secrecy import Secrecy
 
 
 @dataclass(eq=False)
@@ -46,6 +51,24 @@ class Zone:
     number: int
     cell: Cell
     holder: Thing | None
+
+
+@dataclass
+class Sorts:
+    """What the compiler must do about names and copies, as `sorts.find_sorts` works it out."""
+
+    named: set[Expr | Cell] = field(default_factory=set)
+    """Expressions whose things become names, and variables whose first values are names."""
+    unnamed: set[Expr] = field(default_factory=set)
+    """Those that may give a name where one thing is needed: that is its first copy."""
+    loose: set[Expr] = field(default_factory=set)
+    """Comparisons in which a name may stand for several copies."""
+    passed: set[Expr] = field(default_factory=set)
+    """Those that may give a name, which is taken as it is."""
+    offered_once: set[Question] = field(default_factory=set)
+    """Questions that offer only one of alike copies."""
+    hides_copies: bool = False
+    """Whether players are unable to tell alike copies apart."""
 
 
 @dataclass(eq=False)
@@ -84,6 +107,14 @@ class Rules:
     watchers: list[Reaction] = field(default_factory=list)
     """The `whenever` reactions, in order."""
     onces: list[Once] = field(default_factory=list)
+    answers: list[Field] = field(default_factory=list)
+    """Where each `each player chooses` keeps what was chosen. No kind lists them."""
+    sorts: Sorts = field(default_factory=Sorts)
+    secrecy: Secrecy | None = None
+    hinted: range = range(0)
+    """The indexes of the things that `tell` can be about."""
+    hinted_fields: list[Field] = field(default_factory=list)
+    """What its hints speak of. For which thing or kind something is, that is `title`."""
     lastings: list[Lasting] = field(default_factory=list)
     twins: Twins | None = None
     series: Series | None = None

@@ -13,6 +13,10 @@ Mark = Once | Lasting | Reaction
 MOST_PLAYERS = 16
 MOST_LASTING = 64
 """How many runs of one `until` statement can be in force at once."""
+JOURNAL_WORDS = 2048
+"""The room for how the secret values came about, in a game that has any."""
+HINT_BITS = 30
+MOST_HINTED = 600
 
 
 def capacity(type: Type) -> int:
@@ -45,7 +49,8 @@ def room(holder: Cell | Mark) -> int:
 def stored_cells(rules: Rules) -> list[Cell]:
     """The variables, settings and changeable fields."""
     fields = [f for kind in rules.kinds.values() for f in kind.fields.values() if f.changeable]
-    return [*(variable for variable in rules.variables if not variable.zone), *fields]
+    variables = (variable for variable in rules.variables if not variable.zone)
+    return [*variables, *fields, *rules.answers]
 
 
 def marks(rules: Rules) -> list[Mark]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-Switch = Literal["guards", "reentry", "settled", "names", "plurals"]
+Switch = Literal["guards", "reentry", "settled", "names", "plurals", "sorts"]
 
 SWITCHES: dict[Switch, str] = {
     "guards": "it would not apply, and the verb would go ahead",
@@ -12,5 +12,6 @@ SWITCHES: dict[Switch, str] = {
     "settled": "only what is active as the event starts would react",
     "names": "the other pack's words would keep their meaning",
     "plurals": "plurals would be printed as rules write them",
+    "sorts": "a name would stand for any copy, and alike copies could not be told apart",
 }
 """How each one goes on from "With `language: 2` in pack.yaml, …". docs/versions.md has them all."""

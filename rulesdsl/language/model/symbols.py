@@ -202,6 +202,8 @@ class Cell(Symbol):
     changeable: bool = False
     bounds: Bounds | None = None
     zone: ZoneRules | None = None
+    seen_by: Formula | None = None
+    """For a secret `var`, the players who see it."""
 
 
 @dataclass(eq=False, repr=False)

@@ -243,6 +243,14 @@ class AtOnce(_Stmt):
 
 
 @dataclass(eq=False, slots=True)
+class Together(_Stmt):
+    """`at the same time`: people may answer its secret choices in any order."""
+
+    changes: ClassVar[bool] = True
+    body: list[Stmt]
+
+
+@dataclass(eq=False, slots=True)
 class Until(_Stmt):
     """`reactions` ends with the one that ends them all."""
 
@@ -269,5 +277,6 @@ Stmt = (
     | Option
     | Attempt
     | AtOnce
+    | Together
     | Until
 )

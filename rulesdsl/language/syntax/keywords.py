@@ -85,6 +85,7 @@ KEYWORDS = (
     Keyword("cancel", "statement"),
     Keyword("once per", "statement"),
     Keyword("at once", "statement", block=True),
+    Keyword("at the same time", "statement", block=True),
     Keyword("option", "statement", block=True),
     Keyword("closed", "statement"),
     Keyword("then", "joining", "anywhere", value=True),

@@ -111,6 +111,9 @@ class _Parser:
                 Diagnostic("empty-block", "Nothing follows this colon.", self.end(logical), advice)
             )
             last.clause = self.broken(logical).clause
+        elif last is not line and not last.colon and _says_who_sees(block):
+            line.children += self.parse_blocks(block.under, inner_depth)
+            return
         elif not last.colon and (_needs_block(last) or block.under):
             if not _needs_block(last) and not (last is line and _may_own_block(line, depth)):
                 message = "This line is indented further than the one above, which opens no block."
@@ -157,6 +160,12 @@ class _Parser:
         words = [text or name for text, name in _NAME_OR_TEXT.findall(source)]
         colon = mask_text(source).endswith(":")
         return n.Line(span, n.Broken(span, words), source, colon=colon, doc=logical.doc)
+
+
+def _says_who_sees(block: _Block) -> bool:
+    """`var bid: number` may have `seen by: …` under it, although it ends in no colon."""
+    starts = [each.logical.text.split()[:1] for each in (block, *block.under[:1])]
+    return starts == [["var"], ["seen"]]
 
 
 def _needs_block(line: n.Line) -> bool:

@@ -12,6 +12,7 @@ from rulesdsl.language.check.looks.schema import COLORS
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Bag, Field, Symbol, Thing
 from rulesdsl.language.model.values import things_in
+from rulesdsl.runtime.hints import hinted_back
 from rulesdsl.runtime.messages import back_of
 from rulesdsl.runtime.names import title_of
 from rulesdsl.tools.table.teaching import Teacher
@@ -59,7 +60,8 @@ class Faces:
         return key
 
     def back(self, thing: Thing) -> Json:
-        back = {"key": self.key(thing), "back": back_of(thing), "color": _any(back_of(thing))}
+        words = hinted_back(self.values.runner.reader, thing, self.values.seat)
+        back = {"key": self.key(thing), "back": words, "color": _any(back_of(thing))}
         picture = self.teacher.backs[thing.back]
         return back | {"picture": picture.file} if picture else back
 

@@ -136,7 +136,7 @@ class Stage:
 
     def has_private_parts(self, position: Position) -> bool:
         """Whether some seats see what others must not."""
-        if self._has_secret_choices:
+        if self._has_secret_choices or self.game.program.links.has_secret_values:
             return True
         everyone = (1 << position.word(layout.PLAYERS)) - 1
         with self.game.runner.at(position) as machine:

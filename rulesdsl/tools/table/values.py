@@ -23,7 +23,7 @@ from rulesdsl.language.model.symbols import (
 )
 from rulesdsl.language.model.values import things_in
 from rulesdsl.runtime.certainty import deals
-from rulesdsl.runtime.inspector import Decoded
+from rulesdsl.runtime.inspector import Decoded, Name
 from rulesdsl.runtime.machines.machine import Trap
 from rulesdsl.runtime.messages import UNKNOWN, back_of
 from rulesdsl.runtime.names import title_of
@@ -103,7 +103,7 @@ class Values:
                 return self._evaluated(link, None)
         if subject is None or link == "this":
             return subject
-        if not self.viewer.knows(subject):
+        if not (isinstance(subject, Thing) and self.viewer.knows(subject)):
             return None
         match link:
             case "title":
@@ -126,6 +126,8 @@ class Values:
         return thing.values.get(field)
 
     def _stored(self, cell: Cell, thing: Thing | None) -> Any:
+        if not self.viewer.knows_value(cell, thing):
+            return UNKNOWN if (cell.type.item or cell.type).shape in ("number", "text") else None
         return self._opened(self.runner.reader.stored(cell, thing))
 
     def _evaluated(self, source: Field | Routine, thing: Thing | None) -> Any:
@@ -162,7 +164,9 @@ class Values:
         return images
 
     def _opened(self, value: Decoded) -> Any:
-        """A zone stands for the things in it."""
+        """A zone stands for the things in it, and the name of a hidden thing for its title."""
+        if isinstance(value, Name):
+            return value.thing if self.viewer.knows(value.thing) else title_of(value.thing)
         if isinstance(value, Zone):
             return tuple(self.viewer.contents(value.number))
         return tuple(map(self._opened, value)) if isinstance(value, tuple) else value

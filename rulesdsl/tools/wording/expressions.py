@@ -394,7 +394,7 @@ def _builtin(expr: tree.Builtin, voice: Voice) -> str:
             return f"{_item_noun(expr.type, voice).the} next to {words[0]}"
         case "put", [_, zone] if _is_ordered(zone):
             return f"put {words[0]} on top of {words[1]}"
-        case "reveal", [_, _]:
+        case "reveal" | "reveal value", [_, _]:
             return f"look at {words[0]}" if words[1] == "you" else "show {} to {}".format(*words)
         case "finish", _:
             return _ending(arguments, words)

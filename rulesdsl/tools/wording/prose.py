@@ -98,6 +98,11 @@ def _is_one_deed(users: list[tree.Stmt], rest: Sequence[tree.Stmt]) -> bool:
 
 def _statement(statement: tree.Stmt, voice: Voice) -> Iterator[Step]:
     match statement:
+        case (
+            tree.Let(value=tree.ReadField(field=answers))
+            | tree.Assign(target=tree.ReadField(field=answers))
+        ) if answers.automatic and answers.seen_by:
+            pass  # How `each player chooses` keeps its answers.
         case tree.Perform(action=action):
             if not (isinstance(action, tree.Call) and voice.is_silent(action.routine)):
                 yield _deed(action, voice)
@@ -138,6 +143,8 @@ def _statement(statement: tree.Stmt, voice: Voice) -> Iterator[Step]:
             yield Step(f"the answer is {say(value, voice)}")
         case tree.AtOnce(body=body):
             yield from steps_of(body, voice)
+        case tree.Together(body=body):
+            yield from _under("at the same time, ", steps_of(body, voice))
         case tree.Choose():
             yield from _choice(statement, voice)
         case tree.Menu():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from rulesdsl.language.check import patterns
@@ -73,6 +74,11 @@ def _static(scope: Scope) -> Scope:
 def declare_cell(name: syn.Word, line: syn.Line, sort: str, scope: Scope, agenda: Agenda) -> Cell:
     """`name: type = default`, where `sort` is `field`, `var` or `setting`."""
     patterns.no_tails(line)
+    last = line.children[-1] if line.children[1:] else None
+    seen_by = last if last and patterns.words(patterns.head(last)) == ["seen", "by"] else None
+    if seen_by and sort != "var":
+        raise mistake("misplaced", seen_by.span, "Only a `var` or a zone has `seen by`.")
+    line = replace(line, children=line.children[:-1]) if seen_by else line
     scope, child = _static(scope), patterns.only_child(line)
     assigned = child.clause if isinstance(child.clause, syn.Assign) else None
     declared = parse_declared(
@@ -100,6 +106,8 @@ def declare_cell(name: syn.Word, line: syn.Line, sort: str, scope: Scope, agenda
             if not fixed and sort != "var":
                 raise mistake("not-constant", child.span, "Only a `var` can have ends that change.")
             cell.bounds = Bounds(low, high, declared.track)
+        if seen_by:
+            cell.seen_by = _viewers(seen_by, scope)
         if assigned and isinstance(cell, Variable):
             cell.formula = default_of(child, scope, type)()
 
@@ -107,6 +115,13 @@ def declare_cell(name: syn.Word, line: syn.Line, sort: str, scope: Scope, agenda
     if assigned and isinstance(cell, Field):
         agenda.values[cell.owner][cell] = default_of(child, scope, type), Written(child, scope)
     return cell
+
+
+def _viewers(line: syn.Line, scope: Scope) -> Formula | None:
+    """None for everyone."""
+    players = list_of(thing_of(scope.world.rules.player))
+    seen = tables.formula(line, scope.without_effects("in `seen by`"), players)
+    return None if isinstance(seen.value, tree.Builtin) and seen.value.op == "every" else seen
 
 
 def declare_zone(line: syn.Line, scope: Scope, agenda: Agenda) -> None:
@@ -125,10 +140,7 @@ def declare_zone(line: syn.Line, scope: Scope, agenda: Agenda) -> None:
     rules = cell.zone = ZoneRules()
 
     def viewers(child: syn.Line) -> None:
-        players = list_of(thing_of(scope.world.rules.player))
-        seen = tables.formula(child, scope.without_effects("in `seen by`"), players)
-        everyone = isinstance(seen.value, tree.Builtin) and seen.value.op == "every"
-        rules.seen_by = None if everyone else seen
+        rules.seen_by = _viewers(child, scope)
 
     given: dict[str, syn.Line] = {}
     for child in line.children:

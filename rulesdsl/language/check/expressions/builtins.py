@@ -220,6 +220,19 @@ def _on_things(op: str) -> Build:
     return build
 
 
+@builds("reveal value")
+def reveal_value(scope: Scope, span: Span, value: Expr, *audience: Expr) -> Expr | None:
+    if item_type(value.type).shape in ("thing", "none"):
+        return None
+    return builtin(span, NOTHING, "reveal value", value, *audience)
+
+
+@builds("tell")
+def tell(scope: Scope, span: Span, players: Expr, things: Expr, matching: Expr) -> Expr:
+    listed = c.as_list(things) or builtin(span, list_of(things.type), "list", things)
+    return builtin(span, NOTHING, "tell", players, listed, matching)
+
+
 @builds("holder")
 def holder(scope: Scope, span: Span, thing: Expr) -> Expr:
     return builtin(span, thing_of(scope.world.rules.root), "holder", thing)

@@ -88,6 +88,8 @@ def text_readings(text: syn.Text, scope: Scope) -> list[Reading]:
 
 def fields_named(name: str, kind: Kind, scope: Scope) -> list[Field]:
     """The kind's field of that name; or else those of its more special kinds."""
+    if name in scope.answers and kind.is_a(scope.answers[name].owner):
+        return [scope.answers[name]]
     if (field := kind.all_fields().get(name)) and scope.sees(field):
         return [field]
     return [f for f in scope.world.fields.get(name, ()) if f.owner.is_a(kind) and scope.sees(f)]

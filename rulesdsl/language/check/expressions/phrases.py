@@ -13,7 +13,7 @@ from typing import get_args
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.environment import GivingUp, Mistake, key_word, mistake, words_of
 from rulesdsl.language.check.expressions import convert as c
-from rulesdsl.language.check.expressions import names
+from rulesdsl.language.check.expressions import names, traits
 from rulesdsl.language.check.expressions.builtins import PHRASES, BuiltinPhrase, Want, fit
 from rulesdsl.language.check.expressions.convert import Reading
 from rulesdsl.language.check.scope import Scope
@@ -197,6 +197,11 @@ class Matcher:
             if slot == Want("key"):
                 op = next(word for word in get_args(tree.Ranking) if word in heading.pattern)
                 choices = [[] if filtered else [self._ranked(op, choices[0][0], stretch)]]
+            elif slot == Want("trait"):
+                trait = patterns.phrase(self.atoms[slice(*stretch)])
+                things = choices[-1][0].expr
+                found_things = traits.having(things, trait, self.scope, self.check)
+                choices.append([] if filtered else [Reading(found_things)])
             else:
                 choices.append(self.fits(slot, stretch, filtered)[:3])
             if not choices[-1]:

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from rulesdsl.diagnostics.record import Diagnostic, Note
 from rulesdsl.diagnostics.suggest import edit_distance, offer
 from rulesdsl.language.check.environment import listing, warning
+from rulesdsl.language.check.lints.secrets import open_secrets
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import plural
 from rulesdsl.language.model.purity import changes_nothing
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.symbols import Definition, Kind, Local, Routine, Symbol, Variable
+from rulesdsl.language.model.symbols import Definition, Kind, Routine, Symbol, Variable
 from rulesdsl.language.model.walk import locals_read, walk
 
 Nodes = list[tree.Expr | tree.Stmt]
@@ -23,7 +24,7 @@ def pitfalls(rules: Rules, nodes: Nodes) -> Iterator[Diagnostic]:
     yield from _not_in_play(rules, nodes)
     yield from _active_in_a_deck(rules)
     yield from _late_conditions(rules, nodes)
-    yield from _published_secrets(nodes)
+    yield from open_secrets(rules, nodes)
     yield from _backward_ranges(nodes)
     yield from _misspelt_names(rules, nodes)
 
@@ -133,23 +134,6 @@ def _changes_the_game(statement: tree.Stmt) -> bool:
     if isinstance(statement, tree.Assign):
         return isinstance(statement.target, tree.ReadVariable | tree.ReadField)
     return isinstance(statement, tree.Perform) and not changes_nothing(statement)
-
-
-def _published_secrets(nodes: Nodes) -> Iterator[Diagnostic]:
-    for node in nodes:
-        if isinstance(node, tree.Choose) and node.secret:
-            for statement in node.body:
-                if isinstance(statement, tree.Assign) and _stores(statement, node.local):
-                    message = "Every player can see a `var`, so this gives the secret choice away."
-                    advice = "Put a thing that stands for the choice in a zone that only they see."
-                    yield warning("open-secret", statement.span, message, advice)
-
-
-def _stores(statement: tree.Assign, local: Local) -> bool:
-    value = statement.value
-    chosen = isinstance(value, tree.ReadLocal) and value.local is local
-    # A thing that others do not know shows as its back.
-    return chosen and value.type.shape == "number" and _changes_the_game(statement)
 
 
 def _backward_ranges(nodes: Nodes) -> Iterator[Diagnostic]:

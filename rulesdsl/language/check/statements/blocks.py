@@ -13,7 +13,7 @@ from rulesdsl.language.check.environment import Mistake, listing, misspelt, mist
 from rulesdsl.language.check.expressions.templates import template
 from rulesdsl.language.check.expressions.values import action, check, loop_heading
 from rulesdsl.language.check.scope import Scope
-from rulesdsl.language.check.statements import assignments, choices, reactions
+from rulesdsl.language.check.statements import assignments, choices, reactions, together
 from rulesdsl.language.check.statements.assignments import changes_the_game
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.types import FLAG, NONE, NOTHING, NUMBER, list_of, thing_of
@@ -92,6 +92,10 @@ def _question(
     scope: Scope,
 ) -> Body:
     changes_the_game(line, scope)
+    if together.is_for_each(clause, scope):
+        if elses:
+            raise mistake("misplaced", elses[0].span, "This `else` follows no `if`.")
+        return together.each_chooses(line, clause, rest, scope, block)
     able = bool(line.tails) and _is_if_able(line.tails[-1])
     tails = line.tails[:-1] if able else line.tails
     otherwise = _else(elses, scope)
@@ -249,6 +253,9 @@ def _with_block(line: syn.Line, value: syn.Expr, scope: Scope) -> tree.Stmt:
     if words == ["at", "once"]:
         changes_the_game(line, scope)
         return tree.AtOnce(span, block(line.children, scope))
+    if words == ["at", "the", "same", "time"]:
+        changes_the_game(line, scope)
+        return tree.Together(span, block(line.children, scope))
     if words[:1] == ["until"] and len(atoms) > 1:
         changes_the_game(line, scope)
         return reactions.until(line, patterns.after(value, 1), scope, block)

@@ -56,7 +56,18 @@ def question(
                     menu.entries += _option(child, scope, block, with_tails)
         return menu
 
-    what, count, up_to = _how_many(clause.what, scope)
+    choice, inner = heading(line, clause, clause.what, who, scope)
+    choice.body = block(line.children if rest is None else rest, inner)
+    return choice
+
+
+def heading(
+    line: syn.Line, clause: syn.Choice, what: syn.Expr, who: tree.Expr, scope: Scope
+) -> tuple[tree.Choose, Scope]:
+    """A choice that has no body yet, and the scope in which its answer has a name."""
+    span = line.span
+    prompt: tree.Template
+    what, count, up_to = _how_many(what, scope)
     options = scope.without_effects(OPTIONS)
     local, source = named_list(what, options, "from")
     inner = scope.inner()
@@ -71,11 +82,9 @@ def question(
     if count is not None and clause.optional:
         message = "A choice of several things cannot have `may`."
         raise mistake("misplaced", span, message, "Write `choose up to …`.")
-    body = block(line.children if rest is None else rest, inner)
-    optional = clause.optional or up_to
-    return tree.Choose(
-        span, who, prompt, clause.secret, local, source, body, count, optional=optional
-    )
+    choice = tree.Choose(span, who, prompt, clause.secret, local, source, [], count)
+    choice.optional = clause.optional or up_to
+    return choice, inner
 
 
 def _how_many(what: syn.Expr, scope: Scope) -> tuple[syn.Expr, tree.Expr | None, bool]:
