@@ -97,7 +97,8 @@ def look(hall: Hall, body: Json) -> Json:
 @_call
 def move(hall: Hall, body: Json) -> Json:
     table, seats = _seated(hall, body)
-    people, mover = [s for s in seats if s in table.seating.people], table.course.state.to_move
+    people = [seat for seat in seats if seat in table.seating.people]
+    mover = asked.to_move if (asked := table.asked(people)) else None
     table.play(people, part_of(body, "version", int), part_of(body, "move", str))
     return _update(hall, table, {"seat": mover} | body)
 
@@ -112,9 +113,9 @@ def undo(hall: Hall, body: Json) -> Json:
 @_call
 def hint(hall: Hall, body: Json) -> Json:
     table, seats = _seated(hall, body)
-    if table.course.state.to_move not in seats or table.bot_to_move:
+    if not (asked := table.asked([seat for seat in seats if seat in table.seating.people])):
         raise Refusal("It is not your turn.", 409)
-    return {"move": hall.advise(table), "version": table.record.version}
+    return {"move": hall.advise(table, asked), "version": table.record.version}
 
 
 @_call

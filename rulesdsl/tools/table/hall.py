@@ -40,7 +40,7 @@ class BotTurn:
 
     def finish(self) -> None:
         table, seat = self.table, self.state.to_move
-        if table.record.version != self.version or seat is None:
+        if seat is None or not table.is_current(seat, self.version):
             return
         if isinstance(self.move, RulesError):
             table.fault = in_words(self.move)
@@ -107,8 +107,8 @@ class Hall:
         is_own = table.record.pack in self.library.packs.names()
         return self.author and is_own and LINK not in table.seating.roles
 
-    def advise(self, table: Table) -> str:
-        return table.bot(HINT_BOT, self._make_bot).choose(table.course.state).id
+    def advise(self, table: Table, state: State) -> str:
+        return table.bot(HINT_BOT, self._make_bot).choose(state).id
 
     def bot_turn(self, table: Table) -> BotTurn | None:
         if name := table.bot_to_move:

@@ -6,7 +6,7 @@ import json
 import secrets
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol
 
 from rulesdsl.diagnostics.record import RulesError
@@ -15,8 +15,10 @@ from rulesdsl.runtime.errors import IllegalMove, RuleFault, ScriptError, Setting
 from rulesdsl.runtime.questions import Move
 from rulesdsl.runtime.saves import Step
 from rulesdsl.runtime.state import State
+from rulesdsl.runtime.together import asked_early
 from rulesdsl.runtime.undo_fairness import may_have_learned
 from rulesdsl.tools.table.course import Course
+from rulesdsl.tools.table.early import Answers, are_together, hand_in
 from rulesdsl.tools.table.refusal import Refusal, in_words
 from rulesdsl.tools.table.renderer import Stage
 from rulesdsl.tools.table.seating import BOTS, Seating
@@ -39,24 +41,35 @@ class Record:
     """What is stored of a table beside its game.
 
     `pack` is its name in the library, if it has one. `version` is new after each change of the
-    game. `longest` has the steps from before an edit of the rules cut the game short.
+    game. `longest` has the steps from before an edit of the rules cut the game short. `early` has
+    the answers that wait for their turn.
     """
 
     seating: Seating
     pack: str | None
     version: int = 0
     longest: list[Step] | None = None
+    early: Answers = field(default_factory=dict)
 
     @classmethod
     def read(cls, notes: dict[str, Any]) -> Record:
         seating = Seating(
             notes["roles"], notes["keys"], notes["invitations"], notes.get("used", {})
         )
-        return cls(seating, notes["pack"], notes["version"], notes.get("longest"))
+        return cls(
+            seating, notes["pack"], notes["version"], notes.get("longest"), notes.get("early", {})
+        )
 
     def notes(self) -> dict[str, Any]:
         longest = {} if self.longest is None else {"longest": self.longest}
-        return {"pack": self.pack, "version": self.version, **asdict(self.seating), **longest}
+        early = {"early": self.early} if self.early else {}
+        return {
+            "pack": self.pack,
+            "version": self.version,
+            **asdict(self.seating),
+            **longest,
+            **early,
+        }
 
 
 class Table:
@@ -76,6 +89,9 @@ class Table:
         self._store = store
         self._journal: list[str] = []
         self._bots: dict[str, Bot] = {}
+        self._since = [record.version] * course.state.players
+        """By seat, the oldest version in which its question was what it is now."""
+        self._ahead: dict[int, tuple[tuple[Course, int], State | None]] = {}
 
     @property
     def seating(self) -> Seating:
@@ -97,6 +113,24 @@ class Table:
             self._bots[name] = make(name)
         return self._bots[name]
 
+    def asked(self, seats: list[int]) -> State | None:
+        """The game as it asks one of these seats: in its turn, or early if it is a person's."""
+        if self.course.state.to_move in seats:
+            return self.course.state
+        ahead = (self._asked_early(seat) for seat in seats if seat in self.seating.people)
+        return next(filter(None, ahead), None)
+
+    def is_current(self, seat: int, version: int) -> bool:
+        """While all choose at once, the answers of others do not outdate one's own."""
+        return self._since[seat] <= version <= self.record.version
+
+    def _asked_early(self, seat: int) -> State | None:
+        now = self.course, self.record.version
+        if seat not in self._ahead or self._ahead[seat][0] != now:
+            answers = self.record.early.get(str(seat), [])
+            self._ahead[seat] = now, asked_early(self.course.state, seat, answers)
+        return self._ahead[seat][1]
+
     def catch_up(self, journal: str | bytes) -> None:
         """Makes the moves of a journal, unless the save was written after it."""
         try:
@@ -105,7 +139,7 @@ class Table:
                 for move in moves:
                     self.course.apply(move)
                 self.record = replace(self.record, version=version + len(moves))
-                self._journal = moves
+                self._journal, self._since = moves, [self.record.version] * len(self._since)
         except (ValueError, TypeError, IllegalMove):
             raise Refusal("The file with this table's latest moves is damaged.", 422) from None
 
@@ -125,24 +159,41 @@ class Table:
             self.store(self.record)
 
     def play(self, seats: list[int], version: int, move: str) -> None:
-        self._expect(version)
-        course, made = self.course, len(self.course.moves)
-        if course.state.to_move not in seats:
+        course, record, asked = self.course, self.record, self.asked(seats)
+        seat = asked.to_move if asked else None
+        if seat is None or not self.is_current(seat, version):
+            self._expect(version)
+        if asked is None or seat is None:
             raise Refusal("It is not your turn.", 409)
-        longest = self.record.longest if self.bot_to_move else None
+        made, before, early = len(course.moves), course.state.position, dict(record.early)
+        longest = record.longest if seat not in self.seating.people else None
         try:
-            course.apply(move)
+            if asked is course.state:
+                course.apply(move)
+                early = hand_in(course, early, before)
+            else:
+                assert asked.position.question is not None
+                answer = asked.position.question.find(move).id
+                early[str(seat)] = [*early.get(str(seat), []), answer]
         except (IllegalMove, ScriptError, SettingsError) as error:
             raise Refusal(str(error), 409) from None
         except RuleFault as fault:
             message = f"A rule went wrong, so the move was not made.\n\n{in_words(fault)}"
             raise Refusal(message, 422) from None
+        version = record.version + 1
         try:
-            self._store_move(replace(self.record, version=version + 1, longest=longest), move)
+            self._store_move(replace(record, version=version, longest=longest, early=early), move)
         except Refusal:
             course.take_back(made)
             raise
+        self._since[seat] = version
+        if not are_together(before, course.state.position):
+            self._since = [version] * len(self._since)
         self.notice = self.fault = ""
+
+    def answered_early(self, seats: list[int]) -> int | None:
+        """One of these seats that has an answer waiting, which it can take back."""
+        return next((seat for seat in seats[::-1] if str(seat) in self.record.early), None)
 
     def undo_target(self, seats: list[int]) -> int | None:
         """How many moves an undo would leave."""
@@ -153,15 +204,23 @@ class Table:
 
     def undo(self, seats: list[int], version: int) -> None:
         self._expect(version)
+        if (early := self.answered_early(seats)) is not None:
+            answers = {**self.record.early, str(early): self.record.early[str(early)][:-1]}
+            left = {seat: moves for seat, moves in answers.items() if moves}
+            self.store(replace(self.record, version=version + 1, early=left))
+            self._since[early] = version + 1
+            return
         target, course = self.undo_target(seats), self.course
+        before = course.state.position
         if target is None or not course.state.can_undo:
             raise Refusal("You have no move that can be taken back.", 409)
         seat, undone = course.mover(target), course.moves[target:]
         if len(self.seating.people) > 1 and may_have_learned(course.state, seat):
             raise Refusal("That move showed something new, so it cannot be taken back.", 409)
         course.take_back(target)
+        kept = self.record.early if are_together(before, course.state.position) else {}
         try:
-            self.store(replace(self.record, version=version + 1, longest=None))
+            self.store(replace(self.record, version=version + 1, longest=None, early=kept))
         except Refusal:
             for move in undone[len(course.moves) - target :]:
                 course.apply(move)
@@ -197,14 +256,15 @@ class Table:
                 with _storing():
                     self._store.keep(f"{self.name}-before-edit", text)
         longest = steps if misfit else None
-        self.store(replace(record, version=record.version + 1, longest=longest), course)
+        self.store(replace(record, version=record.version + 1, longest=longest, early={}), course)
         self.course, self.followed = course, stage
         self._rewritten(notice)
         self.fault = in_words(misfit) if isinstance(misfit, RuleFault) else ""
 
     def _store_move(self, record: Record, move: str) -> None:
         journal, room = [*self._journal, move], len(self.course.moves) // MOVES_A_JOURNAL_ENTRY
-        if len(journal) > room or record.longest is not self.record.longest:
+        is_plain = record.longest is self.record.longest and not (record.early or self.record.early)
+        if len(journal) > room or not is_plain:
             self.store(record)
             return
         with _storing():
@@ -214,6 +274,7 @@ class Table:
 
     def _rewritten(self, notice: str) -> None:
         self.epoch, self.notice, self.fault = secrets.token_hex(4), notice, ""
+        self._since = [self.record.version] * len(self._since)
 
     def _expect(self, version: int) -> None:
         if version != self.record.version:

@@ -29,26 +29,27 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
     """
     seating, course = table.seating, table.course
     seats, stage, state = seating.seats_of(key), course.stage, course.state
-    is_waiting = state.to_move in seats and not table.bot_to_move
+    asked = table.asked([seat for seat in seats if seat in seating.people])
+    is_waiting, shown = asked is not None, asked or state
     is_shared = len(set(seats) & set(seating.people)) > 1 and not state.over
     is_private = is_shared and stage.has_private_parts(state.position)
-    is_plain = wanted is None and state.to_move in seats[:1]
+    is_plain = wanted is None and shown.to_move in seats[:1]
     is_covered = is_private and wanted not in seats and not is_plain
     seat = wanted if wanted in seats else next(iter(seats), None)
-    if is_waiting and not is_private and state.to_move is not None:
-        seat = state.to_move
+    if is_waiting and not is_private and shown.to_move is not None:
+        seat = shown.to_move
     story, log = (
         (f"{table.epoch}.", []) if is_covered else (f"{table.epoch}.{seat}", course.log(seat))
     )
     start = min(lines, len(log)) if known == story else 0
-    drawn = NO_DRAWING if is_covered else stage.draw(state.position, seat, asking=is_waiting)
+    drawn = NO_DRAWING if is_covered else stage.draw(shown.position, seat, asking=is_waiting)
     told = drawn | {
         "stamp": stamp(table),
         "version": table.record.version,
         "story": story,
         "seat": None if is_covered else seat,
         "mine": seats,
-        "to_move": state.to_move,
+        "to_move": shown.to_move,
         "guarded": is_private and is_waiting,
         "covered": is_covered,
         "made": len(course.moves),
@@ -57,7 +58,7 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
         "outcome": outcome(state.result, state.players),
         "final": len(seating.people) > 1,
         "host": key == seating.host,
-        "can_undo": table.undo_target(seats) is not None,
+        "can_undo": table.undo_target(seats) is not None or table.answered_early(seats) is not None,
         "invitations": seating.invitations if key == seating.host else {},
         "notice": table.notice,
         "problem": table.problem,
