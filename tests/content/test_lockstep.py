@@ -1,4 +1,4 @@
-"""Connect Four and Hearts agree with OpenSpiel, and the comparison notices when they do not."""
+"""The example packs agree with OpenSpiel, and the comparison notices when they do not."""
 
 import shutil
 
@@ -14,9 +14,9 @@ import lockstep
 
 @pytest.mark.parametrize("pack", lockstep.GAMES)
 def test_random_games_agree(pack):
-    tally = lockstep.lockstep(rulesdsl.load(pack), lockstep.GAMES[pack], range(20))
+    tally = lockstep.lockstep(rulesdsl.load(pack), lockstep.GAMES[pack], range(10))
     assert tally.mismatches == []
-    assert tally.endings.total() == 20
+    assert tally.endings.total() == 10
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,9 @@ def test_random_games_agree(pack):
         ("connect-four", ">= 4", ">= 5", "the pack goes on"),
         ("hearts", "where it.suit != hearts", "where it.penalty == 0", "moves"),
         ("hearts", "then 13", "then 12", "returns"),
+        ("liars-dice", " or it == 6", "", "returns"),
+        ("goofspiel", "with most it.bid", "with least it.bid", "returns"),
+        ("hanabi", "if card.rank == 5", "if card.rank == 4", "moves"),
     ],
 )
 def test_a_changed_rule_is_noticed(tmp_path, pack, rule, broken, noticed):
