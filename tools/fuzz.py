@@ -12,6 +12,7 @@ import gc
 import json
 import os
 import random
+import re
 import sys
 import tempfile
 import time
@@ -136,6 +137,24 @@ def try_versions(files: Files, chance: random.Random) -> str:
     return "alike"
 
 
+def try_secrets(files: Files, chance: random.Random) -> str:
+    """Most variables and choices are made secret, which must not change the course of the game."""
+
+    def hide(found: re.Match[str]) -> str:
+        who = chance.choice(["nobody", "player 1", "everyone"])
+        return f"{found[0]}\n{found[1]}  seen by: {who}"
+
+    rules = format_source(files["game.rules"])
+    hidden = re.sub(r"(?m)^( *)var (?!coins).*$", hide, rules)
+    hidden = re.sub(r"(?<!secretly) (chooses?)\b", r" secretly \1", hidden)
+    games = [
+        properties.compiled(_analysis(files | {"game.rules": text})) for text in (rules, hidden)
+    ]
+    for _ in range(3):
+        properties.keeps_secrets(games[0], games[1], chance.getrandbits(32))
+    return "alike"
+
+
 def try_program(files: Files, chance: random.Random) -> str:
     analysis, seed = _analysis(files), chance.getrandbits(32)
     tidy = format_source(files["game.rules"])
@@ -177,6 +196,7 @@ TARGETS: dict[str, tuple[Make, Try]] = {
     "saves": (make_save, try_save),
     "programs": (make_program, try_program),
     "versions": (make_program, try_versions),
+    "secrets": (make_program, try_secrets),
 }
 
 

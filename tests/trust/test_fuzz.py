@@ -23,6 +23,7 @@ from rulesdsl.runtime import hidden
         ("saves", 60, {"refused", "restored"}),
         ("programs", 2, {"played"}),
         ("versions", 1, {"alike"}),
+        ("secrets", 1, {"alike"}),
     ],
 )
 def test_no_input_gives_an_error_of_ours(target, inputs, expected):
@@ -46,7 +47,7 @@ def test_a_changed_meaning_is_noticed():
 
 def test_a_resampled_view_that_differs_is_noticed(monkeypatch):
     monkeypatch.setattr(
-        hidden, "resample", lambda _, at, *__: dataclasses.replace(at, question=None)
+        hidden, "resample", lambda _, at, *__, **___: dataclasses.replace(at, question=None)
     )
     with pytest.raises(AssertionError, match="view differs"):
         properties.plays(secrets(), seed=0)

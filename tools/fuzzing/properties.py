@@ -7,6 +7,7 @@ import random
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 from unittest.mock import patch
 
 import rulesdsl
@@ -24,6 +25,7 @@ from rulesdsl.runtime.machines.wasmtime import WasmMachine
 from rulesdsl.runtime.seeds import seed_words
 from rulesdsl.runtime.simulation.batches import Plan, Simulator
 
+T = TypeVar("T")
 DECISIONS = 40
 
 
@@ -90,3 +92,35 @@ def plays(game: rulesdsl.Game, seed: int) -> bool:
     assert again.position.image == state.position.image, "the save differs"
     assert again.log(0) == state.log(0)
     return True
+
+
+def keeps_secrets(plain: rulesdsl.Game, secret: rulesdsl.Game, seed: int) -> None:
+    """Both go the same way. In `secret`, a resample keeps a seat's view and forgets the truth."""
+    chance = random.Random(seed)
+    with suppress(rulesdsl.RuleFault, rulesdsl.SettingsError):
+        model = plain.new(None, seed)
+        state = _without_fault(partial(secret.new, None, seed))
+        for _ in range(DECISIONS):
+            assert _position(state) == _position(model), "secrecy changes the game"
+            if (seat := state.to_move) is None:
+                break
+            with suppress(rulesdsl.RuleFault):
+                guess = state.resample(seat, seed)
+                assert guess.view(seat) == state.view(seat), "a view differs"
+                again = [_position(each.resample(seat, 0)) for each in (guess, state)]
+                assert again[0] == again[1], "a resample remembers the truth"
+            index = chance.randrange(len(model.legal_moves()))
+            model.apply(model.legal_moves()[index])
+            _without_fault(partial(state.apply, state.legal_moves()[index]))
+
+
+def _position(state: rulesdsl.State) -> object:
+    view = state.view(None)
+    return [view[key] for key in ("to_move", "result", "variables", "things", "zones")]
+
+
+def _without_fault(step: Callable[[], T]) -> T:
+    try:
+        return step()
+    except rulesdsl.RuleFault as fault:
+        raise AssertionError("secrecy causes a rule fault") from fault

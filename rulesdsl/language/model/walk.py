@@ -50,6 +50,7 @@ def all_rules(rules: Rules, *, constants: bool = True) -> list[object]:
     formulas: list[Formula | None] = [f for thing in rules.things for f in thing.formulas.values()]
     formulas += [variable.formula for variable in rules.variables]
     formulas += [cell.zone.seen_by for cell in cells if cell.zone]
+    formulas += [cell.seen_by for cell in cells]
     formulas += [end for c in cells if c.bounds for end in (c.bounds.low, c.bounds.high)]
     formulas += [kind.switched_off for kind in kinds]
     if constants:
