@@ -106,7 +106,7 @@ def as_rules(number: int, position: Position) -> str:
         "location.pieces = none for each location",
         f'lair = "{position.lair.title}"',
         *(
-            f'deploy {count} {own + "." if piece.definition.home else ""}{piece.definition.name}'
+            f"deploy {count} {own + '.' if piece.definition.home else ''}{piece.definition.name}"
             f' at "{place.title}"'
             for (place, piece), count in position.pieces.items()
         ),

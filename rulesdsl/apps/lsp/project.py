@@ -16,6 +16,7 @@ from rulesdsl.host.packs.reading import gather
 from rulesdsl.language.check.checker import STANDARD_FILE, standard_source
 from rulesdsl.language.check.load import Analysis, analyse_gathered
 from rulesdsl.language.check.statements import reactions
+from rulesdsl.language.check.wording import texts
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.packs.layout import is_rules, start_of
 from rulesdsl.language.packs.loader import Parse, parse_again
@@ -159,6 +160,8 @@ def _without_rules(lines: list[syn.Line]) -> list[syn.Line]:
     for line in lines:
         word = line.source.partition(" ")[0]
         if reactions.is_reaction(line) or line.source.startswith(('scenario "', 'invariant "')):
+            continue
+        if line.source == "text" and texts.is_quoted(line):
             continue
         if word == "verb" and line.source != word:
             kept.append(replace(line, children=[_passed_over(line)]))

@@ -14,7 +14,7 @@ from rulesdsl.language.model.values import things_in
 from rulesdsl.tools.printing.cards import LONGEST_TRACK, Maker, shortened
 from rulesdsl.tools.printing.palette import accent, paint_of
 from rulesdsl.tools.printing.parts import Board, Place, Rich, Token, Track
-from rulesdsl.tools.table.spacing import spots
+from rulesdsl.tools.table.spacing import laid_out, spots
 from rulesdsl.tools.wording.nouns import title
 
 SUPPLY = 20
@@ -145,22 +145,20 @@ class Furniture:
         return Place(x, y, shortened(title(thing), 36), paint, icon, picture, label)
 
     def _map(self, part: Entry, things: list[Thing], links: list[Thing]) -> Board:
-        numbers, field = {thing: at for at, thing in enumerate(things)}, things[0].kind.family.links
-        field = field or things[0].kind.links
-        ends = (
-            [numbers.get(end, -1) for end in things_in(r.values.get(field))] for r in links if field
-        )
+        numbers, field = {thing: at for at, thing in enumerate(things)}, part["map"].kind.links
+        ends = ([numbers.get(end, -1) for end in things_in(r.values.get(field))] for r in links)
         roads = tuple((pair[0], pair[1]) for pair in ends if len(pair) == 2 and -1 not in pair)
-        given = [part.get("at", {}).get(thing.definition) for thing in things]
-        found = given if all(given) else spots(len(things), roads)
+        positions, shore = laid_out(part, self.palette.looks, things)
+        found = spots(tuple(tuple(positions.get(t.definition, ())) for t in things), roads)
         scale = 2.5 if len(things) <= 5 else 5 if len(things) <= 24 else 10
         places = []
         for at, thing in enumerate(things):
-            x, y = given[at] or found[at]
+            x, y = found[at]
             place = self._place(part, thing, x * scale, y * scale)
             places.append(replace(place, number=at + 1, label=self._tags(part, thing, place.label)))
-        coast = tuple((x * scale, y * scale) for x, y in part.get("coast", ()))
-        return Board(_MAP[0] * scale, _MAP[1] * scale, "map", 44, 36, tuple(places), roads, coast)
+        coast = tuple((x * scale, y * scale) for x, y in shore)
+        width, height = (max(_MAP[n], *(spot[n] + 5 for spot in found)) * scale for n in (0, 1))
+        return Board(width, height, "map", 44, 36, tuple(places), roads, coast)
 
     def _tags(self, part: Entry, thing: Thing, label: Rich) -> Rich:
         """Its label, and the facts that the label leaves out."""

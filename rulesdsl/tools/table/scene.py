@@ -11,7 +11,7 @@ from rulesdsl.language.model.symbols import Bag, Cell, Thing
 from rulesdsl.language.model.values import things_in
 from rulesdsl.tools.table.defaults import part_for, words_of
 from rulesdsl.tools.table.faces import Faces, Json
-from rulesdsl.tools.table.spacing import spots
+from rulesdsl.tools.table.spacing import laid_out, spots
 from rulesdsl.tools.table.values import holds
 
 MOST_CARDS = 16
@@ -158,11 +158,7 @@ class Scene:
 
     def _map(self, part: Entry, subject: Thing | None) -> Json | None:
         places = dict(self._places(part, "map", subject))
-        positions, coast = part.get("at", {}), part.get("coast", [])
-        if positions and 2 * sum(thing.definition in positions for thing in places) < len(places):
-            positions, coast = {}, []  # They were made for another map.
-        looks = self.faces.looks.things
-        positions = positions | {thing: own["at"] for thing, own in looks.items() if "at" in own}
+        positions, coast = laid_out(part, self.faces.looks, places)
         regions = {}
         for thing, place in places.items():
             for region in self._known(part["tint"], thing)[:1] if "tint" in part else ():

@@ -5,8 +5,11 @@ from __future__ import annotations
 import cmath
 import math
 import random
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import lru_cache
+
+from rulesdsl.language.check.looks.reader import Entry, Looks
+from rulesdsl.language.model.symbols import Definition, Thing
 
 Roads = tuple[tuple[int, ...], ...]
 """The numbers of the two places that each one joins."""
@@ -20,6 +23,16 @@ TRIES_A_PLACE = 160
 LEFT, WIDTH, TOP, HEIGHT = 9, 82, 10, 46
 ROOM = 12
 """How far a place likes to be from others, on a map 100 wide."""
+
+
+def laid_out(
+    part: Entry, looks: Looks, places: Collection[Thing]
+) -> tuple[dict[Definition, list[float]], list[list[float]]]:
+    """The positions and the coast that the looks give a map."""
+    positions, coast = part.get("at", {}), part.get("coast", [])
+    if positions and 2 * sum(thing.definition in positions for thing in places) < len(places):
+        positions, coast = {}, []  # They were made for another map.
+    return positions | {made: own["at"] for made, own in looks.things.items() if "at" in own}, coast
 
 
 @lru_cache(maxsize=32)

@@ -89,7 +89,8 @@ class Teacher:
         wanted = _outline(start.parts)
         found = [span for words, span in self._questions if words.startswith(wanted)]
         if not found:
-            if self.world.diagnostics or self.world.broken:
+            has_gaps = any(patterns.has_broken(pack.lines) for pack in self.world.packs.values())
+            if has_gaps or self.world.diagnostics or self.world.broken:
                 raise Mistake
             advice = "Copy the start of what follows `asking`, or of the label after `may`."
             raise mistake("unknown-word", start.span, "No question starts like this.", advice)
