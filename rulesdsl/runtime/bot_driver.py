@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rulesdsl.compiler.kernel import greedy, memory, search
+from rulesdsl.compiler.kernel import greedy, layout, memory, search
 from rulesdsl.compiler.lower.program import Program
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.machines.machine import Machine, Trap
@@ -68,7 +68,7 @@ def seat_bots(machine: Machine, program: Program, bots: Sequence[BotName]) -> No
     machine.write(end - memory.KINDS, [BOTS[bot.kind][0] for bot in bots])
     machine.write(end - memory.EFFORTS, [bot.effort for bot in bots])
     machine.set(memory.HAS_OUTLOOK, bool(program.rules.standard["outlook of"].reactions))
-    machine.set(memory.THINKING, 0)
+    machine.set(layout.THINKING, 0)
     machine.set(memory.PLAYING, 0)
 
 
@@ -83,5 +83,5 @@ def call_until(machine: Machine, unfinished: int, name: str, *arguments: int) ->
             if (result := machine.call(name, *arguments)) != unfinished:
                 return result
         except Trap:
-            if not machine.get(memory.THINKING):
+            if not machine.get(layout.THINKING):
                 raise

@@ -7,6 +7,7 @@ from dataclasses import replace
 from rulesdsl.compiler.ir.facts import Ranges
 from rulesdsl.compiler.ir.nodes import Function, Module
 from rulesdsl.compiler.ir.optimise import QUICK, THOROUGH, optimise
+from rulesdsl.compiler.ir.straighten import straighten
 from rulesdsl.compiler.ir.suspend import Stack, suspend
 from rulesdsl.compiler.ir.walk import reachable
 from rulesdsl.recursion import deep_recursion
@@ -49,4 +50,5 @@ def for_speed(module: Module) -> Module:
         functions = reachable(module.functions, module.exports, preludes=False)
         ranges = Ranges(module.memory, module.constants_from)
         functions = optimise(functions, module.exports, ranges, THOROUGH)
+        functions = {name: straighten(function) for name, function in functions.items()}
     return replace(module, functions=functions)

@@ -16,6 +16,7 @@ from rulesdsl.compiler.kernel.layout import (
     INLINE,
     PLAYERS,
     STATE,
+    THINKING,
     UNTRACKED,
     L,
 )
@@ -40,7 +41,6 @@ from rulesdsl.compiler.kernel.memory import (
     SEAT,
     SPREADS,
     STEERED,
-    THINKING,
 )
 from rulesdsl.compiler.kernel.playout import RECORD_WORDS, set_table, write_record
 from rulesdsl.compiler.kernel.race import race_winner

@@ -12,16 +12,21 @@ from rulesdsl.compiler.kernel.layout import (
     ASK_SEAT,
     ASK_SITE,
     ASK_STRIDE,
+    BETWEEN,
     COURSE,
+    DEPTH,
     DRAWN,
     FUEL,
     INLINE,
     MODE,
+    NEXT_GAME,
     OVER,
     PLAYERS,
     REASON,
     SCORES,
+    SP,
     STEPS_A_MOVE,
+    THINKING,
     TRACKING,
     UNTRACKED,
     WINNERS,
@@ -85,6 +90,13 @@ def proceed(mode: int, entry: int) -> None:
     M[MODE] = mode
     M[ASK_SEAT] = -1
     run(entry)
+    while L.has_series and M[OVER] and not M[BETWEEN] and not M[THINKING]:
+        refresh()
+        M[MODE] = RUNNING
+        M[SP] = L.state_end
+        M[OVER] = M[DEPTH] = 0
+        M[BETWEEN] = 1
+        run(NEXT_GAME)
     refresh()
     if L.has_secrets and not M[UNTRACKED]:
         look_around()

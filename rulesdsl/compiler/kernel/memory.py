@@ -14,9 +14,7 @@ RANDOM = 0
 GREEDY = 1
 SEARCH = 2
 
-# Registers.
-THINKING = 16
-"""Not 0 while the state is an imagined one."""
+# Registers, beside `THINKING`.
 PATIENCE = 17
 """How many more playouts may start before the caller gets control back."""
 HAS_OUTLOOK = 18

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable
+from itertools import product
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ZERO, binary, const, select
@@ -15,6 +16,7 @@ from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Kind, Thing
 
 FAR = 1_000_000
+MOST_TABULATED = 1_000
 Links = dict[Thing, dict[Thing, Thing | None]]
 
 
@@ -107,13 +109,43 @@ def _cell(code: Code, expr: tree.Builtin) -> ir.Expr:
     assert kind.grid
     cell = _place(code, expr.arguments[0]) if expr.op == "shifted" else None
     column, row = (values.kept(code, argument) for argument in expr.arguments[1:])
-    if cell:
-        column = code.local(plus(_coordinate(code, kind, "column", cell), column))
-        row = code.local(plus(_coordinate(code, kind, "row", cell), row))
+    if cell is None:
+        return _cell_at(kind, column, row)
+
+    def far() -> ir.Expr:
+        there = (
+            code.local(plus(_coordinate(code, kind, name, cell), step))
+            for name, step in (("column", column), ("row", row))
+        )
+        return _cell_at(kind, *there)
+
+    def near() -> ir.Expr:
+        side = binary("*", plus(plus(binary("*", row, const(3)), column), 4), const(kind.size))
+        table = code.memory.table(("around", kind), lambda: _around(kind))
+        return entry(table - kind.first, plus(cell, side))
+
+    # The steps are nearly always constants by the time that the optimiser sees this.
+    is_near = binary("&", within(column, -1, 2), within(row, -1, 2))
+    return values.either(code, is_near if kind.size <= MOST_TABULATED else ZERO, near, far)
+
+
+def _cell_at(kind: Kind, column: ir.Expr, row: ir.Expr) -> ir.Expr:
+    assert kind.grid
     columns, rows = kind.grid
     inside = binary("&", within(column, 1, columns + 1), within(row, 1, rows + 1))
     found = plus(plus(binary("*", row, const(columns)), column), THING + kind.first - columns - 1)
     return select(inside, found, ZERO)
+
+
+def _around(kind: Kind) -> list[int]:
+    """For each of the nine shortest steps, and each cell: the cell that it leads to, or 0."""
+    assert kind.grid
+    columns, rows = kind.grid
+    return [
+        THING + kind.first + y * columns + x if 0 <= x < columns and 0 <= y < rows else 0
+        for up, across in product((-1, 0, 1), repeat=2)
+        for y, x in product(range(up, rows + up), range(across, columns + across))
+    ]
 
 
 OPERATIONS: dict[str, Callable[[Code, tree.Builtin], ir.Expr]] = {
