@@ -113,7 +113,7 @@ table:
             color: "#7a2f6f"
             mat:
               - {track: health of, title: <heart> Health, to: full health of, color: red}
-              - {text: "{current_stage.title}: {current_stage.description}"}
+              - {text: "{stage_in_play.title}: {stage_in_play.description}"}
               - {text: "{description}", size: small}
               - {values: ["Attack: {attack costs of}", "+{attack surcharge of?}"], if: other_villain}
               - {show: actions on the mat of, as: line}

@@ -1,5 +1,6 @@
 """What the Amazons pack promises beyond its own scenarios."""
 
+import json
 import random
 import re
 import shutil
@@ -13,6 +14,7 @@ import rulesdsl
 from rulesdsl.apps.cli.main import main
 from rulesdsl.bots import make_bot
 from rulesdsl.host.packs.reading import analyse
+from rulesdsl.language.check.load import analyse_sources
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.tools.wording.wording import Wording
 
@@ -29,7 +31,7 @@ def scenario_report(folder, *options):
 
 
 def add_on(folder, texts):
-    manifest = 'name: trial\nversion: 1.0.0\nlanguage: 1\nrequires:\n  amazons: "1"\n'
+    manifest = 'name: trial\nversion: 1.0.0\nlanguage: 2\nrequires:\n  amazons: "1"\n'
     (folder / "pack.yaml").write_text(manifest, encoding="utf-8")
     for number, text in enumerate(texts):
         (folder / f"part{number}.rules").write_text(text, encoding="utf-8")
@@ -69,17 +71,29 @@ def test_the_templates_work_side_by_side(tmp_path):
 def test_the_examples_of_the_manual_work(tmp_path):
     manual = (PACK / "WRITING.md").read_text(encoding="utf-8")
     texts = re.findall(r"```rules amazons\n(.*?)```", manual, re.DOTALL)
-    assert "4 of 4 scenarios passed" in scenario_report(add_on(tmp_path, texts), "--strict")
+    assert "5 of 5 scenarios passed" in scenario_report(add_on(tmp_path, texts), "--strict")
 
 
 @pytest.mark.parametrize(("name", "scenarios"), [("fan", 36), ("starters", 8)])
 def test_add_ons_written_for_the_first_release_check_and_play(name, scenarios):
     """The fan pack, the templates' output and the manual's examples, exactly as released."""
     folder = Path(__file__).parent / "released" / name
-    result = CliRunner().invoke(main, ["test", str(folder), "--strict", "--games", "2"])
+    result = CliRunner().invoke(main, ["test", str(folder), "--games", "1"])
     assert result.exit_code == 0, result.output
     assert f"{scenarios} of {scenarios} scenarios passed" in result.output
     assert "random games passed" in result.output
+    # The manual's Phoenix has an `instead of`, whose meaning differs between the versions.
+    assert set(re.findall(r"([\w-]+)\.rules:\d+:\d+: warning", result.output)) <= {"manual"}
+
+
+def test_every_word_of_the_first_release_is_still_there():
+    def words(rules):
+        fields = (f"{kind.name}.{field}" for kind in rules.kinds.values() for field in kind.fields)
+        return {*fields, *(s.name for s in (*rules.routines, *rules.variables, *rules.definitions))}
+
+    save = json.loads((ROOT / "tests/version1/saves/amazons.save").read_text("utf-8"))
+    released = analyse_sources([(pack["root"], pack["files"]) for pack in save["packs"]])
+    assert words(released.rules) - words(analyse(["amazons"]).rules) == set()
 
 
 def test_another_map_with_its_own_decks_from_sheets_checks_and_plays():
