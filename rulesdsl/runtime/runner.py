@@ -164,7 +164,7 @@ class Runner:
             if links.has_secrets:
                 things, first = self.program.rules.things[: links.movable], dict[str | None, int]()
                 pools = [0 if seen[t.index] else first.setdefault(t.back, t.index) for t in things]
-                machine.write(links.knowledge + layout.THING, [0, *pools, *[0] * len(seen)])
+                machine.write(links.knowledge, [0, *pools, *[0] * len(seen)])
             machine.call("forget_private")
             self._observed, self._is_onlooker = (0, seen), True
             machine.set(layout.UNTRACKED, 1)
