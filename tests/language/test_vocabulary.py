@@ -8,6 +8,7 @@ import pytest
 
 from rulesdsl.compiler.lower import changes, lists, values
 from rulesdsl.language.model.builtins import BUILT_INS
+from rulesdsl.language.model.switches import SWITCHES
 from rulesdsl.language.syntax import keywords, table
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -42,3 +43,8 @@ def test_the_words_of_the_grammar_are_those_that_are_reserved():
 
 def test_the_editors_colour_every_keyword():
     assert generate.TEXTMATE.read_text("utf-8") == generate.textmate(), "Run tools/generate.py."
+
+
+def test_the_page_on_versions_has_each_switch():
+    rows = re.findall(r"^\| `(\w+)` \|", (DOCS / "versions.md").read_text("utf-8"), re.M)
+    assert rows == list(SWITCHES)

@@ -109,3 +109,19 @@ def test_shared_words_are_checked_tested_and_required_but_not_played(tmp_path):
 )
 def test_a_pack_with_no_game_gets_the_error_that_helps(rules, code):
     assert [problem.code for problem in problems_of(rules)] == [code]
+
+
+@pytest.mark.parametrize(
+    ("deed", "codes"),
+    [
+        ("active: no\n  n += 1", ["never-offered"]),
+        ("player 1 chooses gem where n > 0\n  n += 1", ["never-offered"]),
+        ("require count(deeds) < 0\n  n += 1", ["never-true"]),
+        ("active: n > 0\n  n += 1", []),
+        ("player 1 may choose gem\n  n += 1", []),
+    ],
+)
+def test_what_can_never_be_offered_gets_a_warning(deed, codes):
+    menu = ("player 1 chooses:", '  option "{deed}" for each deed in active deeds: do deed')
+    rules = playing(f"var n: number\nkind gem\nkind deed\ndeed Dig:\n  {deed}\n", *menu)
+    assert [problem.code for problem in problems_of(rules)] == codes

@@ -7,7 +7,7 @@ from rulesdsl.language.check.environment import World
 from rulesdsl.language.model.sizes import MOST_PLAYERS
 from rulesdsl.language.packs.pack import Pack
 
-_OF_NO_USE = ("unused", "empty-deck", "never-placed", "never-payable")
+_OF_NO_USE = ("unused", "empty-deck", "never-placed", "never-payable", "never-offered")
 
 
 def no_game(packs: list[Pack]) -> Diagnostic:

@@ -16,7 +16,7 @@ from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.sizes import stored_cells
 from rulesdsl.language.model.symbols import Cell, Field, Local, Routine
 from rulesdsl.language.model.types import FLAG, NUMBER, list_of
-from rulesdsl.language.model.walk import walk
+from rulesdsl.language.model.walk import own_values, walk
 
 Holder = Local | Cell | Routine
 """Where a statement can put a value. A verb stands for its answer."""
@@ -111,11 +111,11 @@ class Secrecy:
                 return [] if statement in self.unnoticed else [(statement.condition, None)]
             case tree.For(source=tree.Builtin(op="range") as numbers):
                 return [(end, None) for end in numbers.arguments]
-            case tree.For():
-                return [(statement.source, None)]
+            case tree.While() | tree.Say():
+                return []  # Worked out in each round, or only for those who are told.
             case tree.Choose() | tree.Menu():
                 return [(statement.who, None)]
-        return []
+        return [(value, None) for value in own_values(statement)]
 
     def _given(self, value: tree.Expr, to: Holder | None) -> list[Use]:
         if call := verb_in(value):

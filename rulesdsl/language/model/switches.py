@@ -11,7 +11,7 @@ SWITCHES: dict[Switch, str] = {
     "reentry": "it would not apply to what it does itself",
     "settled": "only what is active as the event starts would react",
     "names": "the other pack's words would keep their meaning",
-    "plurals": "plurals would be printed as rules write them",
+    "plurals": "they would have the right plural",
     "sorts": "a name would stand for any copy, and alike copies could not be told apart",
 }
 """How each one goes on from "With `language: 2` in pack.yaml, …". docs/versions.md has them all."""

@@ -35,6 +35,12 @@ def walk(root: object) -> Iterator[Expr | Stmt]:
             pending += [node.rule.body, node.condition]
 
 
+def own_values(statement: Stmt) -> list[Expr]:
+    """Those that stand in the statement itself, and not in a text or a block of it."""
+    parts = (getattr(statement, name) for name in reversed(_PARTS[type(statement)]))
+    return [part for part in parts if isinstance(part, Expr)]
+
+
 def locals_read(nodes: Iterable[Expr | Stmt]) -> set[Local]:
     """The local names that these very nodes read. For their parts too, `walk` them first."""
     return {node.local for node in nodes if isinstance(node, ReadLocal)}

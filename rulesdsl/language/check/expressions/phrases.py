@@ -80,6 +80,10 @@ class Matcher:
             if present.issuperset(words_of(heading.pattern))
             if not isinstance(heading, Routine) or scope.sees(heading)
         ]
+        self._by_sort: tuple[list[Heading], list[Heading]] = [], []
+        """The queries, and the verbs."""
+        for heading in self.headings:
+            self._by_sort[is_verb(heading)].append(heading)
         self.mistakes: list[tuple[int, Mistake]] = []
         """What ruled readings out, each with how telling it is."""
         self._known: dict[tuple[int, int, bool], list[Reading]] = {}
@@ -182,8 +186,13 @@ class Matcher:
 
     def _uses(self, start: int, end: int, filtered: bool, *, verbs: bool) -> list[Reading]:
         found = []
-        for heading in self.headings:
-            if is_verb(heading) != verbs or (filtered and isinstance(heading.pattern[-1], str)):
+        for heading in self._by_sort[verbs]:
+            first, last = heading.pattern[0], heading.pattern[-1]
+            if len(heading.pattern) > end - start:
+                continue
+            if isinstance(first, str) and first not in self.forms[start]:
+                continue
+            if isinstance(last, str) and (filtered or last not in self.forms[end - 1]):
                 continue
             for stretches in self.splits(heading.pattern, start, end):
                 found += self._attempt(2, self._use, heading, stretches, (start, end), filtered)
@@ -194,7 +203,7 @@ class Matcher:
     ) -> list[Reading]:
         choices: list[list[Reading]] = []
         for slot, stretch in zip(slots(heading), stretches, strict=True):
-            if slot == Want("key"):
+            if isinstance(slot, Want) and slot.name == "key":
                 op = next(word for word in get_args(tree.Ranking) if word in heading.pattern)
                 choices = [[] if filtered else [self._ranked(op, choices[0][0], stretch)]]
             elif slot == Want("trait"):

@@ -25,6 +25,7 @@ def pitfalls(rules: Rules, nodes: Nodes) -> Iterator[Diagnostic]:
     yield from _active_in_a_deck(rules)
     yield from _late_conditions(rules, nodes)
     yield from open_secrets(rules, nodes)
+    yield from _never_offered(rules, nodes)
     yield from _backward_ranges(nodes)
     yield from _misspelt_names(rules, nodes)
 
@@ -134,6 +135,42 @@ def _changes_the_game(statement: tree.Stmt) -> bool:
     if isinstance(statement, tree.Assign):
         return isinstance(statement.target, tree.ReadVariable | tree.ReadField)
     return isinstance(statement, tree.Perform) and not changes_nothing(statement)
+
+
+def _never_offered(rules: Rules, nodes: Nodes) -> Iterator[Diagnostic]:
+    """An effect that is never active where only active ones count, or that cannot begin."""
+    active = rules.root.fields["active"]
+    filtered = {
+        node.local.type.of
+        for node in nodes
+        if isinstance(node, tree.Over) and isinstance(node.value, tree.ReadField)
+        if node.value.field is active and node.local.type.kind
+    }
+    for made in (made for made in rules.definitions if made.effect):
+        assert made.effect
+        given, first = made.given.get(active), made.effect.body[0]
+        message = f"`{made.label}` can never be offered: "
+        is_off = all(thing.values.get(active) is False for thing in made.things)
+        counts = filtered.intersection(made.kind.lineage())
+        if is_off and counts and given and given.span.file == made.span.file:
+            yield warning("never-offered", given.span, message + "it is never active.")
+        if (
+            isinstance(first, tree.Choose)
+            and not (first.optional or first.count)
+            and _is_empty(first.source)
+        ):
+            yield warning(
+                "never-offered", first.source.span, message + "there is nothing to choose."
+            )
+
+
+def _is_empty(items: tree.Expr) -> bool:
+    match items:
+        case tree.Over():
+            return _is_empty(items.source)
+        case tree.Builtin(op="every" | "items"):
+            return not items.type.element.of.size
+    return isinstance(items, tree.Constant) and not items.value
 
 
 def _backward_ranges(nodes: Nodes) -> Iterator[Diagnostic]:

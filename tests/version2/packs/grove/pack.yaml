@@ -1,0 +1,4 @@
+name: grove
+version: 1.0.0
+language: 2
+requires: dice
