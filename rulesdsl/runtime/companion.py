@@ -9,6 +9,7 @@ from rulesdsl.compiler.kernel.layout import ASK_SEAT, SKIP, THING
 from rulesdsl.compiler.lower.program import Program
 from rulesdsl.language.model.english import spaced
 from rulesdsl.language.model.symbols import Thing
+from rulesdsl.language.model.types import LARGEST
 from rulesdsl.runtime.messages import Reader
 from rulesdsl.runtime.names import title_of
 from rulesdsl.runtime.questions import Option, Question, pose
@@ -33,8 +34,8 @@ def read_inquiry(reader: Reader) -> Question | None:
         return spaced(reader.names.zone_title(number))
 
     def outcome(word: int) -> str:
-        if word > THING:
-            return label_of(reader.names.thing(word), reader)
+        if word != SKIP and abs(word) > LARGEST:  # A thing, or its name.
+            return label_of(reader.names.thing(THING + word % THING), reader)
         return _LEFT_TO_IT if word == SKIP else str(word)
 
     seat, site, address, count, _ = machine.read(ASK_SEAT, 5)

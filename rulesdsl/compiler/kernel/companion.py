@@ -47,6 +47,9 @@ SEEN_AGAIN = 3
 ROLLED = 4
 PICKED = 5
 
+BARRED = 2
+"""The third word has the seats that must not learn of chance, while a secret is worked out."""
+
 PEOPLE = 1
 PROGRAM = 2
 MOST_OUTCOMES = 1000
@@ -205,13 +208,14 @@ def shuffle_at_table(zone: int) -> None:
 
 def roll_at_table(sides: int) -> int:
     rolled = roll(sides)
-    if not is_asking() or sides < 2 or sides > MOST_OUTCOMES:
+    seats = everyone() & ~M[L.inquiry + BARRED]
+    if not is_asking() or not seats or sides < 2 or sides > MOST_OUTCOMES:
         return rolled
     options = M[SP]
     for side in range(1, sides + 1):
         stack_up(side)
     stack_up(SKIP)
-    said = inquire(ROLLED, sides, everyone(), options)
+    said = inquire(ROLLED, sides, seats, options)
     return rolled if said == SKIP else said
 
 
@@ -221,7 +225,7 @@ def pick_at_table(items: int) -> int:
     if not is_asking() or M[items] < 2 or M[items] > MOST_OUTCOMES:
         return picked
     options = M[SP]
-    seats = everyone()
+    seats = everyone() & ~M[L.inquiry + BARRED]
     for item in range(items + 1, items + 1 + M[items]):
         stack_up(M[item])
         if THING < M[item] <= THING + L.movable:
@@ -230,3 +234,7 @@ def pick_at_table(items: int) -> int:
     said = inquire(PICKED, 0, seats, options) if seats else SKIP
     M[SP] = options
     return picked if said == SKIP else said
+
+
+def pick_unasked(items: int) -> int:
+    return pick(items)

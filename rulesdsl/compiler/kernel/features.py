@@ -11,10 +11,12 @@ run has an active thing.
 from __future__ import annotations
 
 from rulesdsl.compiler.ir.intrinsics import M, below, copy
+from rulesdsl.compiler.kernel.journal import value_knowers
 from rulesdsl.compiler.kernel.layout import (
     ASK_SEAT,
     FUEL,
     MODE,
+    NAME,
     PLAYERS,
     STEPS_A_MOVE,
     THING,
@@ -41,7 +43,8 @@ LOOSE = 6
 """The same, for the things that are shown when they lie in no zone."""
 ACTIVE = 7
 """The address of a word for each thing, to work in."""
-PLAN_WORDS = 8
+OBSERVER = 8
+PLAN_WORDS = 9
 
 # A thing's entry.
 NUMBER = 0
@@ -77,6 +80,7 @@ def write_features(seat: int, row: int) -> None:
     M[row + 2 * seat] = 1
     if M[ASK_SEAT] >= 0:
         M[row + 2 * M[ASK_SEAT] + 1] = 1
+    M[L.arena + OBSERVER] = seat
     mode = M[MODE]
     M[MODE] = 0
     M[WORK] = L.stack_limit
@@ -86,7 +90,6 @@ def write_features(seat: int, row: int) -> None:
     for item in range(asked + 1, asked + 1 + M[asked]):
         M[FUEL] = STEPS_A_MOVE
         M[M[L.arena + ACTIVE] + M[item]] = is_seen(seen, M[item]) and is_active(M[item])
-    M[MODE] = mode
 
     add_values(M[L.arena + VARIABLES], seen, row)
     for zone in range(1, L.zones + 1):
@@ -101,6 +104,7 @@ def write_features(seat: int, row: int) -> None:
             continue
         if add_values(M[entry + FIELDS], seen, row):
             M[row + M[entry + ACTIVE_PLACE]] += M[M[L.arena + ACTIVE] + thing]
+    M[MODE] = mode
 
 
 def is_seen(seen: int, thing: int) -> int:
@@ -156,20 +160,23 @@ def add_values(values: int, seen: int, row: int) -> int:
 
 def add_value(shape: int, address: int, place: int, places: int, seen: int, row: int) -> None:
     word = M[address]
-    if shape == PLAIN:
+    M[FUEL] = STEPS_A_MOVE
+    if L.has_secret_values and not value_knowers(address) >> M[L.arena + OBSERVER] & 1:
+        M[row + place] -= 1
+    elif shape == PLAIN:
         M[row + place] += word
     elif shape == ONE_THING:
-        if word and is_seen(seen, word):
-            M[row + place] += M[entry_of(word) + NUMBER]
-            M[row + place_in(places, word)] += 1
+        if word < 0 or (word and is_seen(seen, word)):
+            M[row + place] += M[entry_of(word & ~NAME) + NUMBER]
+            M[row + place_in(places, word & ~NAME)] += 1
         elif word:
             M[row + place] -= 1
     elif shape == LIST:
         M[row + place] += word
         for position in range(1, word + 1):
             item = M[address + position]
-            if item > THING and is_seen(seen, item):
-                M[row + place_in(places, item)] += position
+            if item < 0 or (item > THING and is_seen(seen, item)):
+                M[row + place_in(places, item & ~NAME)] += position
     else:
         for index in range(M[places + 1]):
             M[row + place] += M[address + index]

@@ -27,6 +27,10 @@ def _longest(expr: tree.Expr) -> int | None:
             return len(items)
         case tree.Builtin(op="every" | "items" | "topmost" | "types" | "winners" | "copies"):
             return expr.type.element.of.size
+        case tree.Builtin(
+            op="range", arguments=[tree.Constant(value=int(low)), tree.Constant(value=int(high))]
+        ):
+            return max(0, high - low + 1)
         case tree.Builtin(op="without"):
             return _longest(expr.arguments[0])
         case tree.Over() if expr.op != "each" or expr.value.type.shape != "list":

@@ -54,8 +54,12 @@ def _pick(
     *,
     short: bool = False,
     keep_stack: bool = False,
+    ready: ir.Expr | None = None,
 ) -> list[ir.Local]:
-    """Asks, and gives the words of the chosen option. The first is SKIP if none was chosen."""
+    """Asks, and gives the words of the chosen option. The first is SKIP if none was chosen.
+
+    `ready` is a list that holds the options already.
+    """
     several = isinstance(question, tree.Choose) and question.count is not None
     template, label = messages.blanks(question.prompt), "Done" if several else "Skip"
     site = code.unit.site(
@@ -74,11 +78,13 @@ def _pick(
     with code.loop(1) as answered:
         mark = code.local(STACK_POINTER)
         messages.emit(code, Channel.PROMPT, site, question.prompt)
-        with lists.building(code, short=short) as (found, append):
-            is_once = question in code.rules.sorts.offered_once
-            options(append, sorts.once_each(code, seat, found) if is_once else lambda _: ONE)
-            if question.optional:
-                append(const(SKIP), *[ZERO] * (stride - 1))
+        found = ready
+        if found is None:
+            with lists.building(code, short=short) as (found, append):
+                is_once = question in code.rules.sorts.offered_once
+                options(append, sorts.once_each(code, seat, found) if is_once else lambda _: ONE)
+                if question.optional:
+                    append(const(SKIP), *[ZERO] * (stride - 1))
         count = code.local(binary("/", load(found), const(stride)))
         index = code.local(ZERO)
         # A question that was once put is put again, even if it now has one option or none.
@@ -111,6 +117,21 @@ def offer_item(code: Code, choice: tree.Choose, item: ir.Expr, offer: lists.Appe
         offer(item)
 
 
+def _ready_made(code: Code, choice: tree.Choose) -> ir.Expr | None:
+    """The list that is chosen from, if it has a name and all of it is offered as it is."""
+    source = choice.source
+    if (
+        not isinstance(source, tree.ReadLocal)
+        or source.type.shape != "list"
+        or source.local.changed
+    ):
+        return None
+    is_sifted = choice in code.rules.sorts.offered_once or lookahead.can_fail(
+        code.unit, choice.body
+    )
+    return None if choice.optional or is_sifted else code.keep(values.value(code, source))
+
+
 def _one(code: Code, choice: tree.Choose) -> None:
     seat, type = code.local(values.seat_of(code, choice.who)), choice.local.type
 
@@ -121,9 +142,17 @@ def _one(code: Code, choice: tree.Choose) -> None:
 
         lists.each(code, choice.source, lambda item: offer_item(code, choice, item, offer))
 
-    short = lists.is_short(code, choice.source)
+    short, ready = lists.is_short(code, choice.source), _ready_made(code, choice)
     (item,) = _pick(
-        code, choice, seat, type, 1, options, short=short, keep_stack=type.is_collection
+        code,
+        choice,
+        seat,
+        type,
+        1,
+        options,
+        short=short,
+        keep_stack=type.is_collection,
+        ready=ready,
     )
     code.values[choice.local] = item
     with code.when(binary("!=", item, const(SKIP)) if choice.optional else ONE):

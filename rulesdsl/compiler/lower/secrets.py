@@ -14,6 +14,7 @@ from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
 from rulesdsl.compiler.kernel import journal
 from rulesdsl.compiler.kernel import layout as at
+from rulesdsl.compiler.kernel.companion import BARRED
 from rulesdsl.compiler.lower import cells, lists, values
 from rulesdsl.compiler.lower.builder import Code, Unit, plus
 from rulesdsl.language.model import tree
@@ -166,18 +167,29 @@ def _recipe(given: list[tree.Expr], recipe: Recipe, code: Code) -> None:
 
 
 def _noted(
-    code: Code, expr: tree.Expr, seen: ir.Expr, recipe: tree.Expr | None = None
+    code: Code,
+    expr: tree.Expr,
+    seen: ir.Expr,
+    recipe: tree.Expr | None = None,
+    witnesses: ir.Expr = ZERO,
 ) -> tuple[ir.Expr, ir.Expr]:
     """Works out an expression. Gives its value, and its handle or 0.
 
-    With `recipe`, that is the value which the handle is to stand for.
+    With `recipe`, that is the value which the handle is to stand for. A companion asks about
+    chance in it only of those who have `seen` it, and of the `witnesses`.
     """
     if recipe is None and (handle := _handle(code, expr)):
         code.kernel("disclose", handle, seen)
         return values.kept(code, expr), handle
     whole = recipe or expr
     record = _start(code, [whole], whole.type, lambda inner: values.value(inner, whole))
+    if code.links.is_companion:
+        code.store(
+            code.links.inquiry + BARRED, binary("^", binary("|", seen, witnesses), const(-1))
+        )
     value = code.values[expr] = values.kept(code, expr)
+    if code.links.is_companion:
+        code.store(code.links.inquiry + BARRED, ZERO)
     is_fresh = const(has_chance(whole) or _looks_in_zones(whole))
     with code.when(record), code.freeing():
         code.set(
@@ -259,8 +271,13 @@ def _assigned(code: Code, statement: tree.Assign, cell: Cell) -> ir.Expr:
         whole = _held_within(new, *fixed_ends(cell))
     elif new.type.item and new.type != cell.type:
         whole = tree.Builtin(span, cell.type, "list", [new])
-    value, handle = _noted(code, new, ZERO, whole)
     assert isinstance(target, tree.ReadVariable | tree.ReadField)
+    viewers: ir.Expr = ZERO
+    if code.links.is_companion and not (
+        isinstance(target, tree.ReadField) and has_chance(target.target)
+    ):
+        viewers = code.kernel("value_viewers", _address(code, target))
+    value, handle = _noted(code, new, ZERO, whole, viewers)
     code.kernel("note_change", _address(code, target), handle)
     return value
 

@@ -228,6 +228,14 @@ def _roll(code: Code, expr: tree.Builtin) -> ir.Expr:
     return code.kernel("roll", sides)
 
 
+def _random(code: Code, expr: tree.Builtin) -> ir.Expr:
+    """A companion can ask only about numbers and things."""
+    items = value(code, expr.arguments[0])
+    is_asked = expr.type.shape in ("number", "thing") or code.is_recipe
+    name = "pick_unasked" if code.links.is_companion and not is_asked else "pick"
+    return aggregates.or_empty(code, code.kernel(name, items), expr.type)
+
+
 def _zone(code: Code, expr: tree.Builtin) -> ir.Expr:
     thing = expr.arguments[0]
     zone = zone_of(code, value(code, thing), thing.type.of)
@@ -269,9 +277,7 @@ _OPERATIONS: dict[str, Operation] = {
     "cast": _cast,
     "seat": _seat,
     "roll": _roll,
-    "random": lambda code, expr: aggregates.or_empty(
-        code, code.kernel("pick", value(code, expr.arguments[0])), expr.type
-    ),
+    "random": _random,
     "zone": _zone,
     "holder": _zone,
     "top": _end_of_zone,

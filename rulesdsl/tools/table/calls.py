@@ -53,7 +53,8 @@ def pack(hall: Hall, body: Json) -> Json:
 @_call
 def start(hall: Hall, body: Json) -> Json:
     name, roles = part_of(body, "pack", str), part_of(body, "seats", list)
-    return {"pass": hall.start(name, roles, part_of(body, "settings", dict))}
+    settings, companion = part_of(body, "settings", dict), optional(body, "companion", bool)
+    return {"pass": hall.start(name, roles, settings, bool(companion))}
 
 
 @_call

@@ -31,6 +31,7 @@ class Course:
     @classmethod
     def along(cls, stage: Stage, save: Save) -> tuple[Course, RulesError | None]:
         """Follows a save as far as it fits. Raises `RulesError` if it cannot even be set up."""
+        stage = stage.companion if save.opening.companion else stage
         states = replay_save(save, stage.game, "saved game", trace=True)
         course = cls(stage, next(states))
         try:

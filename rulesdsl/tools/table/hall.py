@@ -15,7 +15,7 @@ from rulesdsl.runtime.state import State
 from rulesdsl.tools.table.course import Course
 from rulesdsl.tools.table.library import Library
 from rulesdsl.tools.table.refusal import Refusal, in_words
-from rulesdsl.tools.table.seating import LINK, Seating
+from rulesdsl.tools.table.seating import BOTS, LINK, Seating
 from rulesdsl.tools.table.store import Store
 from rulesdsl.tools.table.table import NOTES, Bot, Record, Table
 
@@ -76,8 +76,11 @@ class Hall:
         self.tables: dict[str, Table] = {}
         self._make_bot = lambda name: make_bot(name, seed)
 
-    def start(self, pack: str, roles: list[str], settings: dict[str, Any]) -> str:
+    def start(
+        self, pack: str, roles: list[str], settings: dict[str, Any], companion: bool = False
+    ) -> str:
         seating, stage = self._seating(roles), self.library.stage(pack)
+        stage = stage.companion if companion else stage
         seed = secrets.randbelow(LARGEST) if self.seed is None and self.author else self.seed
         settings = self.library.chosen(stage.game) | stage.game.settle(settings)
         course = Course(stage, stage.game.new(len(roles), seed, settings, trace=True))
@@ -136,6 +139,8 @@ class Hall:
             return
         assert table.record.pack is not None
         stage, table.mistakes = self.library.latest(table.record.pack)
+        if stage and table.course.stage.game.program.links.is_companion:
+            stage = stage.companion
         if stage and stage is not table.followed:
             try:
                 table.follow(stage)
@@ -148,6 +153,8 @@ class Hall:
         return Seating.of(roles)
 
     def _open(self, course: Course, record: Record) -> str:
+        if course.stage.game.program.links.is_companion and set(record.seating.roles) & set(BOTS):
+            raise Refusal("A bot cannot hold real cards: give every seat to a person.")
         table = Table(secrets.token_hex(8), self.store, course, record)
         table.store(record)
         self.tables[table.name] = table

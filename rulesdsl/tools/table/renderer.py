@@ -55,6 +55,11 @@ class Stage:
         self.teacher = Teacher(game)
 
     @cached_property
+    def companion(self) -> Stage:
+        """For games that follow a real table."""
+        return self if self.game.companion is self.game else Stage(self.game.companion)
+
+    @cached_property
     def storyteller(self) -> Storyteller:
         return Storyteller(self.teacher, set(cells_in([self.looks.table, self.looks.cards])))
 

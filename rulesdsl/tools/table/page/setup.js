@@ -41,12 +41,22 @@ export function setUp(name, pack, shelf, isAgain) {
     pack.settings.some((one) => one.name === key && fits(one, value)),
   );
   const chosen = { ...pack.chosen, ...Object.fromEntries(kept) };
+  let companion = false;
+  const following = option(
+    { type: "checkbox", name: "companion" },
+    "Follow a real table",
+    "You play with real cards and dice, and say what they show. The program does the rest.",
+    (isOn) => {
+      companion = isOn;
+      seats.allowBots(!isOn);
+    },
+  );
   const go = h("button.primary", null, "Start the game");
   /** @param {Event} event */
   const onsubmit = async (event) => {
     event.preventDefault();
     go.toggleAttribute("disabled", true);
-    await sit("start", { pack: name, seats: seats.roles(), settings: chosen });
+    await sit("start", { pack: name, seats: seats.roles(), settings: chosen, companion });
     go.toggleAttribute("disabled", false);
   };
   return h(
@@ -57,6 +67,7 @@ export function setUp(name, pack, shelf, isAgain) {
     pack.settings.map((one) => group(words(one.name), one.doc, setting(one, chosen))),
     counts.length > 1 && group("Players", "", counts),
     group("Seats", "", seats.node),
+    group("Companion", "", following),
     go,
   );
 }
@@ -131,13 +142,26 @@ export function seatPicker({ bots, links }, colors, usual) {
       select(roles, chosen, { "aria-label": `Player ${index + 1}` }),
     );
   };
+  let hasBots = true;
+  const sift = () => {
+    for (const role of node.querySelectorAll("option")) {
+      role.disabled = !hasBots && bots.includes(role.value);
+      if (role.disabled) role.selected = false;
+    }
+  };
   return {
     node,
+    /** @param {boolean} areAllowed */
+    allowBots(areAllowed) {
+      hasBots = areAllowed;
+      sift();
+    },
     roles: () => [...node.querySelectorAll("select")].map((one) => one.value),
     /** @param {number} count */
     resize(count) {
       while (node.children.length > count) node.lastChild?.remove();
       while (node.children.length < count) node.append(seat(node.children.length));
+      sift();
     },
   };
 }
