@@ -35,6 +35,7 @@ COMMANDS = {
     "test": "Run packs' scenarios, and random games under their invariants.",
     "fmt": "Lay out rule files in the standard way.",
     "docs": "Write a pack's reference and card sheets.",
+    "export": "Write a pack to print and play, for Tabletop Simulator or for the web.",
     "simulate": "Play many games with bots.",
     "balance": "Report win rates, game length and each card's effect.",
     "tune": "Search for the number that gives a wanted win rate.",
