@@ -6,6 +6,7 @@ import _thread
 import contextlib
 import multiprocessing
 import os
+import platform
 import signal
 import sys
 import threading
@@ -14,12 +15,18 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import Any
 
-from rulesdsl.tools.balance.jobs import Job, Outcome, play_job
+from rulesdsl.host.cache import DISK
+from rulesdsl.tools.balance.jobs import Job, Outcome, Player
 
 MOST_HELPERS = 61 if sys.platform == "win32" else 1024
 
 _is_dismissed = False
 _is_playing = False
+_local = threading.local()
+"""`player`: a thread's own."""
+
+Played = tuple[str, Outcome]
+"""With the name of the worker."""
 
 
 class WorkerError(Exception):
@@ -33,12 +40,12 @@ class Workers:
         """How many jobs may be under way: enough that no worker waits for its next."""
         return 1
 
-    def submit(self, job: Job) -> Future[Outcome]:
-        future: Future[Outcome] = Future()
+    def submit(self, job: Job) -> Future[Played]:
+        future: Future[Played] = Future()
         future.set_result(play_job(job))
         return future
 
-    def outcome(self, job: Job, future: Future[Outcome]) -> Outcome:
+    def outcome(self, job: Job, future: Future[Played]) -> Played:
         return future.result()
 
     def close(self) -> None:
@@ -62,14 +69,14 @@ class Helpers(Workers):
     def room(self) -> int:
         return 2 * self.count or 1
 
-    def submit(self, job: Job) -> Future[Outcome]:
+    def submit(self, job: Job) -> Future[Played]:
         try:
             return self._pool.submit(_help, job)
         except BrokenProcessPool:
             self.count = 0
             return super().submit(job)
 
-    def outcome(self, job: Job, future: Future[Outcome]) -> Outcome:
+    def outcome(self, job: Job, future: Future[Played]) -> Played:
         try:
             return future.result()
         except BrokenProcessPool:
@@ -79,6 +86,11 @@ class Helpers(Workers):
         self._lifeline.close()
         with handling_interrupts(signal.SIG_IGN):
             self._pool.shutdown()
+
+
+def play_job(job: Job) -> Played:
+    player: Player = vars(_local).setdefault("player", Player(DISK))
+    return f"{platform.node()} {os.getpid()} {threading.get_ident()}", player.play(job)
 
 
 def cores() -> int:
@@ -127,7 +139,7 @@ def _enlist(lifeline: Any, parents_end: Any) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def _help(job: Job) -> Outcome:
+def _help(job: Job) -> Played:
     global _is_playing
     try:
         _is_playing = True

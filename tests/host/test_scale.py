@@ -10,11 +10,12 @@ import pytest
 from tower import RACE, TOWER, run, write
 
 import rulesdsl
-from rulesdsl.host import workers
+from rulesdsl.host import crew, workers
+from rulesdsl.host.crew import Crew
 from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
 from rulesdsl.tools.balance import scheduler
 from rulesdsl.tools.balance.observations import Notes
-from rulesdsl.tools.balance.scheduler import Crew, Run
+from rulesdsl.tools.balance.scheduler import Run
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,7 @@ def game(tmp_path_factory):
 
 @pytest.fixture
 def short_jobs(monkeypatch):
-    monkeypatch.setattr(scheduler, "ALONE_SECONDS", 0.0001)
+    monkeypatch.setattr(crew, "ALONE_SECONDS", 0.0001)
     monkeypatch.setattr(scheduler, "JOB_SECONDS", 0.002)
 
 
@@ -35,7 +36,7 @@ def digest(game, games):
 def played(players, game, games, midway=None):
     """Calls `midway` once, when some of the games have been played."""
     job, due = Run(game, Plan(2), games), [midway] if midway else []
-    players.progress = lambda done, wanted: due and wanted / 10 < done < wanted and due.pop()()
+    players.progress = lambda now: due and games / 10 < now.played < games and due.pop()()
     with contextlib.closing(players), contextlib.suppress(KeyboardInterrupt):
         players.play([job])
     assert not due

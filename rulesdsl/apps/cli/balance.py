@@ -95,7 +95,7 @@ def command(
         crew.play(runs)
         if all(run.refusal is not None for run in runs):
             runs[0].raise_refusal()
-    typical = typical_games(runs, crew)
+    typical = typical_games(runs)
     result = report(factors, runs) | {
         "against": against,
         "interrupted": session.interrupted,
@@ -117,7 +117,7 @@ def _check(
     session: Session, cases: Sequence[bands.Case], games: int, strict: bool, as_json: bool
 ) -> int:
     with session.playing() as crew:
-        bands.check(crew, cases, games, session.bar.begin)
+        crew.follow(bands.check(cases, games))
     rows = [case.json() for case in cases]
     failures = session.report_failures([case.run for case in cases])
     failing = ("outside", "undecided") if strict else ("outside",)

@@ -11,12 +11,13 @@ import click
 from rulesdsl.apps.cli.output import needs_extra, show_diagnostics, tell
 from rulesdsl.apps.cli.progress import Bar
 from rulesdsl.diagnostics.text import printable
+from rulesdsl.host.crew import Crew
 from rulesdsl.host.replays import keep_replay, replay_command
 from rulesdsl.host.workers import WorkerError, Workers, cores
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.simulation.batches import Executor, best_executor
 from rulesdsl.runtime.simulation.tally import SHOWN_FAILURES
-from rulesdsl.tools.balance.scheduler import Crew, Run
+from rulesdsl.tools.balance.scheduler import Run
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -64,9 +65,10 @@ class Session:
             raise click.UsageError("Give --jobs or --cluster: a cluster's own workers play.")
         self.bar = Bar()
         self.interrupted = False
+        executor = _usable(executor)
         with _explained():
-            self.crew = Crew(_usable(executor), jobs or cores(), _cluster(cluster))
-        self.crew.progress = self.bar
+            self.crew = Crew(executor, jobs or cores(), _cluster(cluster, executor))
+        self.crew.progress = lambda progress: self.bar(*progress)
 
     @contextlib.contextmanager
     def playing(self) -> Iterator[Crew]:
@@ -89,7 +91,7 @@ class Session:
                 place = id(run.game), failure.site
                 if place in reports or len(reports) == SHOWN_FAILURES:
                     continue
-                fault = self.crew.simulator(run).explain(failure)
+                fault = run.simulator().explain(failure)
                 assert fault.save is not None
                 path = keep_replay(fault.save)
                 show_diagnostics(fault.diagnostics, fault.sources)
@@ -118,14 +120,14 @@ def _explained() -> Iterator[None]:
         raise click.ClickException(printable(str(error))) from None
 
 
-def _cluster(address: str | None) -> Workers | None:
+def _cluster(address: str | None, executor: Executor) -> Workers | None:
     if address is None:
         return None
     if not address.strip():
         raise click.UsageError("--cluster needs the address that `dask scheduler` prints.")
     with needs_extra("cluster"):
         from rulesdsl.host.cluster import Cluster
-    return Cluster(address, tell)
+    return Cluster(address, tell, executor)
 
 
 def _usable(executor: Executor | None) -> Executor:

@@ -18,22 +18,21 @@ class Bar:
     """Progress and time left, on standard error if that is a terminal. It starts no thread."""
 
     def __init__(self) -> None:
-        self._title = "Playing"
+        self._task = "", 0
         self._progress: Progress | None = None
         self._drawn = time.monotonic()
 
-    def begin(self, title: str) -> None:
-        self.clear()
-        self._title = title
-
-    def __call__(self, played: int, wanted: int) -> None:
+    def __call__(self, title: str, played: int, wanted: int) -> None:
+        if (title, wanted) != self._task:
+            self.clear()
+            self._task = title, wanted
         if time.monotonic() - self._drawn < REDRAW_SECONDS or not sys.stderr.isatty():
             return
         self._drawn = time.monotonic()
         if self._progress is None:
             # Starting hides the cursor, so `clear` must know of the bar by then.
             self._progress = _new_progress()
-            self._progress.add_task(self._title, completed=played, total=wanted)
+            self._progress.add_task(title, completed=played, total=wanted)
             self._progress.start()
         task = self._progress.task_ids[0]
         self._progress.update(task, completed=played, total=wanted, refresh=True)

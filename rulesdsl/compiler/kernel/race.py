@@ -45,8 +45,6 @@ TRIFLE = 52
 SMALLEST_TEAM = 4
 MOST_LAPS = 1024
 """Keeps the sums within a word."""
-FULL_FIELD = 12
-"""A question with fewer moves gets that share of the effort."""
 LAPS_TO_MERGE = 4
 PRIOR_SQUARES = 2500
 """Stands for one lap more in the estimate of a difference's variance, in sixteens."""
@@ -55,7 +53,8 @@ SURE = 3
 
 
 def start_race(playouts: int) -> None:
-    share = min(playouts, M[OPTIONS] * max(playouts // FULL_FIELD, 2))
+    """The larger the team, the less hangs on one move, and the smaller its share of the effort."""
+    share = min(playouts, M[OPTIONS] * max(playouts // (4 * min(M[PLAYERS] - 2, 3)), 2))
     M[BUDGET] += share - playouts
     M[RACING] = M[HAS_RACED] = 1
     M[LAPS] = M[STARTED] = 0

@@ -12,6 +12,7 @@ from typing import Any
 
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import Formula, Kind, Variable
+from rulesdsl.language.packs.bands import EACH
 from rulesdsl.language.packs.layout import is_rules
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.names import did_you_mean, folded
@@ -29,35 +30,52 @@ class NoSuchNumber(ValueError):
 
 
 def find_number(game: Game, address: str, known: Mapping[str, Any]) -> Number:
+    """As `find_numbers`, for an address with no `each`."""
+    return _only(find_numbers(game, address, known), address)
+
+
+def find_numbers(game: Game, address: str, known: Mapping[str, Any]) -> list[Number]:
     """From `FILE:LINE[:COLUMN]`, `Thing.field`, `Thing.field[ROW, COLUMN]` or a variable's name.
 
-    `known` has the settings and `players`, which pick a table's cell where they can.
+    `known` has the settings and `players`, which pick a table's cell where they can. There are
+    several numbers only if the row or the column is `each`.
     """
     if place := _PLACE.fullmatch(address):
         file, line = _file(game, place[1]), int(place[2])
-        numbers = _numbers(game, file, line)
+        numbers = numbers_on(game, file, line)
         if place[3] is not None:
             at = [n for n in numbers if n.span.column <= int(place[3]) < n.span.end]
             if numbers and not at:
                 raise NoSuchNumber(f"There is no number in column {place[3]}. {_listed(numbers)}")
             numbers = at
-        return _only(numbers, f"{file}:{line}")
+        return [_only(numbers, f"{file}:{line}")]
     named = _NAME.fullmatch(address.strip())
     if not named:
         raise NoSuchNumber("Name the number as Thing.field, or as FILE:LINE or FILE:LINE:COLUMN.")
     if not named[1]:
-        return _variable(game, address)
+        return [_variable(game, address)]
     if own := _own_variable(game, named[1], named[2]):
-        return _start(game, own.span, address)
+        return [_start(game, own.span, address)]
     formula = _field(game, named[1], named[2])
-    span, picks = formula.span, dict[str, str]()
-    if formula.source.lstrip().startswith("|") and is_rules(span.file):
-        span, picks = _cell(game, span, named[3], known)
+    cells = [(formula.span, dict[str, str]())]
+    if formula.source.lstrip().startswith("|") and is_rules(formula.span.file):
+        cells = table_cells(game, formula.span, named[3], known)
     elif named[3] is not None:
         raise NoSuchNumber(f"{named[2]} is not a table: leave out the brackets.")
-    numbers = _numbers(game, span.file, span.line)
-    within = [n for n in numbers if span.column < n.span.end and n.span.column < span.end]
-    return replace(_only(within, f"{address} ({span})"), picks=picks)
+    return [
+        replace(_only(numbers_in(game, span), f"{address} ({span})"), picks=picks)
+        for span, picks in cells
+    ]
+
+
+def numbers_in(game: Game, span: Span) -> list[Number]:
+    numbers = numbers_on(game, span.file, span.line)
+    return [n for n in numbers if span.column < n.span.end and n.span.column < span.end]
+
+
+def code_of(line: str) -> str:
+    """A line of rules with its texts and its comment blanked."""
+    return _TEXT_OR_COMMENT.sub(lambda m: " " * len(m[0]), line)
 
 
 def _file(game: Game, given: str) -> str:
@@ -74,11 +92,11 @@ def _file(game: Game, given: str) -> str:
     return found[0]
 
 
-def _numbers(game: Game, file: str, line: int) -> list[Number]:
+def numbers_on(game: Game, file: str, line: int) -> list[Number]:
     text = game.source_line(file, line)
     if text is None:
         raise NoSuchNumber(f"{file} has no line {line}.")
-    code = _TEXT_OR_COMMENT.sub(lambda m: " " * len(m[0]), text) if is_rules(file) else text
+    code = code_of(text) if is_rules(file) else text
     return [
         Number(Span(file, line, m.start() + 1, m.end() + 1), text) for m in _NUMBER.finditer(code)
     ]
@@ -149,14 +167,14 @@ def _own_variable(game: Game, owner: str, name: str) -> Variable | None:
 
 def _start(game: Game, span: Span, name: str) -> Number:
     """The number after the `=` of a variable's declaration."""
-    numbers = [n for n in _numbers(game, *span[:2]) if "=" in n.line[: n.span.column]]
+    numbers = [n for n in numbers_on(game, *span[:2]) if "=" in n.line[: n.span.column]]
     return _only(numbers, f"the start of {name} ({span})")
 
 
-def _cell(
+def table_cells(
     game: Game, heading: Span, brackets: str | None, known: Mapping[str, Any]
-) -> tuple[Span, dict[str, str]]:
-    """A cell of the table under a heading, and the value of each key there."""
+) -> list[tuple[Span, dict[str, str]]]:
+    """The wanted cells of the table under a heading, and the value of each key there."""
     rows: list[list[tuple[str, Span]]] = []
     lines = game.files[heading.file].split("\n")
     for number, line in enumerate(lines[heading.line :], heading.line + 1):
@@ -179,9 +197,18 @@ def _cell(
     wanted = brackets.split(",") if brackets is not None else [str(known[key]) for key in keys]
     if len(wanted) != len(keys):
         raise NoSuchNumber(f"A cell of this table is named as {form}.")
-    row = body[_label([row[0][0] for row in body], wanted[0])] if has_rows else body[0]
-    _, cell = row[1 + _label([text for text, _ in top[1:]], wanted[-1])]
-    return cell, dict(zip(keys, map(str.strip, wanted), strict=True))
+    found = []
+    for place, side in _picked([row[0][0] for row in body], wanted[0]) if has_rows else [(0, "")]:
+        for column, label in _picked([text for text, _ in top[1:]], wanted[-1]):
+            picks = dict(zip(keys, [side, label][-len(keys) :], strict=True))
+            found.append((body[place][1 + column][1], picks))
+    return found
+
+
+def _picked(labels: list[str], wanted: str) -> list[tuple[int, str]]:
+    if folded(wanted) == EACH and EACH not in map(folded, labels):
+        return [(index, label.strip('"')) for index, label in enumerate(labels)]
+    return [(_label(labels, wanted), wanted.strip())]
 
 
 def _label(labels: list[str], wanted: str) -> int:

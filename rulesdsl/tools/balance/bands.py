@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, Literal
@@ -21,7 +21,7 @@ from rulesdsl.runtime.names import folded
 from rulesdsl.runtime.settings import count_players
 from rulesdsl.runtime.simulation.batches import Plan
 from rulesdsl.tools.balance import statistics
-from rulesdsl.tools.balance.scheduler import Crew, Run
+from rulesdsl.tools.balance.scheduler import Run, Step, Steps
 from rulesdsl.tools.balance.setups import MOST_SETUPS, values_of
 
 FALSE_ALARMS = 0.05
@@ -92,15 +92,14 @@ def verdict(wins: int, games: int, band: Band, looks: int, cases: int) -> Verdic
     return "inside" if is_above and is_below else "undecided"
 
 
-def check(crew: Crew, cases: Sequence[Case], most: int, announce: Callable[[str], None]) -> None:
+def check(cases: Sequence[Case], most: int) -> Steps[None]:
     """Gives each case its verdict. Raises `RulesError` if the rules refuse one's setup."""
     stops = looks(most)
     for games in stops:
         undecided = [case for case in cases if case.verdict == "undecided"]
         for case in undecided:
             case.run.games = games
-        announce(f"Checking {len(undecided)} of {len(cases)}")
-        crew.play([case.run for case in undecided])
+        yield Step(f"Checking {len(undecided)} of {len(cases)}", [case.run for case in undecided])
         for case in undecided:
             with _at(case.run.game, case.band.span):
                 case.run.raise_refusal()

@@ -1,4 +1,4 @@
-"""A number in the packs' text: the setup that it counts in, and the game with another value."""
+"""What can be changed in the packs' text: a number, a line, or a thing that is left out."""
 
 from __future__ import annotations
 
@@ -6,15 +6,13 @@ import contextlib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from rulesdsl.diagnostics.record import Span
-from rulesdsl.host.files import write_atomically
-from rulesdsl.host.loading import load_sources
 from rulesdsl.language.model.symbols import Definition
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.game import Game
+from rulesdsl.tools.balance.edits import Edit
 
 
 @dataclass(frozen=True)
@@ -23,11 +21,18 @@ class Number:
 
     span: Span
     line: str
-    picks: Mapping[str, str] = field(default_factory=dict)
+    picks: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def value(self) -> int:
         return int(self.line[self.span.column - 1 : self.span.end - 1])
+
+    @property
+    def nearby(self) -> tuple[int, int]:
+        """The values that are worth a try, if nobody says."""
+        value = self.value
+        low, high = sorted((value // 3, 3 * value))
+        return (max(low, 1), high + 1) if value > 0 else (low, high + 3 * (value == 0))
 
     def line_with(self, value: int) -> str:
         """A table's next bar stays in its column, if there is room."""
@@ -37,30 +42,42 @@ class Number:
             return before + f"{value} ".ljust(width) + after.lstrip()
         return f"{before}{value}{after}"
 
-    def game_with(self, game: Game, value: int) -> Game:
-        """Raises `RulesError` if the rules do not allow the value."""
-        if value == self.value:
-            return game
-        lines = game.files[self.span.file].split("\n")
-        lines[self.span.line - 1] = self.line_with(value)
-        sources = []
-        for pack in game.sources:
-            path = self.span.file.removeprefix(f"{pack.root}/")
-            is_here = f"{pack.root}/{path}" == self.span.file and path in pack.files
-            edited = {path: "\n".join(lines)} if is_here else {}
-            sources.append(replace(pack, files=pack.files | edited))
-        return load_sources(sources)
 
-    def write(self, value: int) -> bool:
-        """Edits the file, if it still has this line byte for byte, and says whether it did."""
-        path, old = Path(self.span.file), self.line.encode()
-        lines = path.read_bytes().split(b"\n")
-        at = self.span.line - 1
-        if at >= len(lines) or lines[at].removesuffix(b"\r") != old:
-            return False
-        lines[at] = self.line_with(value).encode() + lines[at][len(old) :]
-        write_atomically(path, b"\n".join(lines))
-        return True
+@dataclass(frozen=True)
+class Line:
+    """A statement that has a line to itself. The value 0 leaves it out."""
+
+    span: Span
+    line: str
+    value: int = 1
+
+
+@dataclass(frozen=True)
+class Presence:
+    """A thing, which the value 0 leaves out by making `line` into `without`."""
+
+    span: Span
+    line: str
+    without: tuple[str, ...]
+    value: int = 1
+
+
+Lever = Number | Line | Presence
+
+
+def edits_of(values: Mapping[Lever, int]) -> list[Edit]:
+    """Several numbers may share a line."""
+    edits: dict[tuple[str, int], Edit] = {}
+    for lever, value in sorted(values.items(), key=lambda item: -item[0].span.column):
+        place = lever.span[:2]
+        if value == lever.value:
+            continue
+        after = lever.without if isinstance(lever, Presence) else ()
+        if isinstance(lever, Number):
+            line = edits[place].after[0] if place in edits else lever.line
+            after = (replace(lever, line=line).line_with(value),)
+        edits[place] = Edit(*place, lever.line, after)
+    return list(edits.values())
 
 
 def owner_at(game: Game, span: Span) -> Definition | None:
@@ -71,15 +88,27 @@ def owner_at(game: Game, span: Span) -> Definition | None:
     return next((d for d in game.program.rules.definitions if d.span[:2] == place), None)
 
 
+def setting_for(game: Game, thing: Definition) -> str | None:
+    """The setting that puts a thing in the game. Of several, one that always has a value."""
+    fitting = [
+        variable
+        for variable in game.program.rules.settings
+        if (kind := (variable.type.item or variable.type).kind) and thing.kind.is_a(kind)
+    ]
+    best = min(fitting, key=lambda variable: variable.start is None, default=None)
+    return best.name if best and len(thing.things) == 1 else None
+
+
 def setup_for(game: Game, number: Number) -> tuple[int | None, dict[str, Any]]:
     """The players and settings under which a number counts, as far as its place tells."""
     owner = owner_at(game, number.span)
     settings: dict[str, Any] = {}
-    for variable in game.program.rules.settings:
-        item, typed = variable.type.item or variable.type, number.picks.get(variable.name)
-        if owner and item.kind and owner.kind.is_a(item.kind) and len(owner.things) == 1:
-            typed = typed or game.names.thing_ids[owner.things[0]]
+    for name, label in number.picks.items():
         with contextlib.suppress(SettingsError):
-            settings |= game.settle({variable.name: typed} if typed else {})
-    players = re.match(r"[0-9]{1,9}", number.picks.get("players", ""))
-    return int(players[0]) if players else None, settings
+            settings |= game.settle({name: label})
+    if owner and (chooser := setting_for(game, owner)) and chooser not in settings:
+        settings |= game.settle({chooser: game.names.thing_ids[owner.things[0]]})
+    counts = [int(text) for text in re.findall(r"[0-9]{1,9}", number.picks.get("players", ""))]
+    if not counts:
+        return None, settings
+    return min(max(game.default_players, counts[0]), counts[-1]), settings

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import NamedTuple
 
@@ -65,6 +66,26 @@ class Notes:
                 counts.update(getattr(other, part.name))
         for key, example in other.examples.items():
             self.examples[key] = min(example, self.examples.get(key, example))
+
+
+class Measure(NamedTuple):
+    """A yes or no about one game: whether `seat` won.
+
+    With `thing`, whether a seat that chose it won; or, with `taken`, whether any seat chose it.
+    """
+
+    seat: int = 0
+    thing: int = 0
+    taken: bool = False
+
+    def of(self, wins: Sequence[int], notes: Notes) -> bool | None:
+        """From the notes of that game alone. None if the question did not come up."""
+        if not self.thing:
+            return bool(wins[self.seat])
+        sides = next((sides for thing, sides in notes.by_seat if thing == self.thing), None)
+        if self.taken:
+            return None if sides is None else bool(sides.had)
+        return bool(sides.had_won) if sides and sides.had == 1 else None
 
 
 def subject_of(thing: Thing) -> int:

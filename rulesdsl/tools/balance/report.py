@@ -13,7 +13,7 @@ from rulesdsl.runtime.game import Game
 from rulesdsl.tools.balance import statistics, usage
 from rulesdsl.tools.balance.observations import Notes
 from rulesdsl.tools.balance.recorder import clock_of, tracks_of
-from rulesdsl.tools.balance.scheduler import Crew, Run
+from rulesdsl.tools.balance.scheduler import Run
 from rulesdsl.tools.balance.setups import Factor
 
 Json = dict[str, Any]
@@ -70,7 +70,7 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
     }
 
 
-def typical_games(runs: Sequence[Run], crew: Crew) -> list[tuple[Json, str]]:
+def typical_games(runs: Sequence[Run]) -> list[tuple[Json, str]]:
     """For the commonest endings, a game of the median length, and its save."""
     _, whole = _notes(runs)
     lengths: dict[str, Counter[int]] = {}
@@ -79,7 +79,7 @@ def typical_games(runs: Sequence[Run], crew: Crew) -> list[tuple[Json, str]]:
     found = []
     for reason in sorted(lengths, key=lambda reason: -lengths[reason].total())[:MOST_REPLAYS]:
         index, number = whole.examples[reason, statistics.quantile(lengths[reason], 0.5)]
-        plan, simulator = runs[index].plan, crew.simulator(runs[index])
+        plan, simulator = runs[index].plan, runs[index].simulator()
         moves = simulator.choices(number, plan.limit)
         about = {"reason": reason, "decisions": len(moves), "game": number}
         setup = {"players": plan.players, "settings": plan.settings}

@@ -1,32 +1,28 @@
-"""Cuts runs of games into jobs, keeps the workers busy, and adds up what comes back."""
+"""Cuts runs of games into jobs, and adds up what comes back. Whoever calls it finds the workers."""
 
 from __future__ import annotations
 
-import contextlib
-import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
 
-from rulesdsl.host.workers import Helpers, Workers, handling_interrupts
+from rulesdsl.runtime.bot_driver import bots_by_seat
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.simulation.batches import Executor, Plan, Simulator
+from rulesdsl.runtime.machines.choice import Executor
+from rulesdsl.runtime.practice import course_for
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 from rulesdsl.runtime.simulation.tally import Tally
-from rulesdsl.tools.balance.jobs import Job, Outcome, parcel, simulator
-from rulesdsl.tools.balance.observations import Notes
+from rulesdsl.tools.balance.jobs import Job, Outcome, parcel
+from rulesdsl.tools.balance.observations import Measure, Notes
 
 JOB_SECONDS = 0.25
-"""About how long a job lasts: so much work a worker loses at Ctrl-C."""
-ALONE_SECONDS = 0.02
-"""Random games are played here for so long, in case that is all it takes."""
-POLL_SECONDS = 0.2
-BACKLOG = 16
-"""Finished jobs wait for earlier ones, up to so many times the jobs under way."""
+"""About how long a job lasts: so much work a worker loses when it is stopped."""
+BACKLOG = 32
+"""Finished jobs wait for earlier ones, up to so many for each worker."""
 
-Progress = Callable[[int, int], None]
-"""Is told the games played and the games wanted."""
+T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -34,8 +30,8 @@ class Run:
     """`games` of one plan, numbered from `first`. Raise `games` and play it again to add more.
 
     At any moment the results are those of the first `tally.games` games. With `notes`, which runs
-    may share, the games are watched, and `rival` plays their seeds too. If the rules refuse the
-    plan, the run stops with their `refusal`.
+    may share, the games are watched, and `rival` plays their seeds too. With `measure`, `marks` has
+    each game's result. If the rules refuse the plan, the run stops with their `refusal`.
     """
 
     game: Game
@@ -44,7 +40,9 @@ class Run:
     first: int = 0
     notes: Notes | None = None
     rival: Game | None = None
+    measure: Measure | None = None
     pairs: Counter[tuple[bool, bool]] = field(default_factory=Counter)
+    marks: list[bool | None] = field(default_factory=list)
     refusal: str | None = None
 
     def __post_init__(self) -> None:
@@ -55,126 +53,146 @@ class Run:
         """The games that neither stalled nor had a fault."""
         return self.tally.games - self.tally.stalls - self.tally.faults
 
+    @property
+    def has_failed(self) -> bool:
+        """Whether the rules refused it, or most of its games did not end."""
+        return self.refusal is not None or 2 * self.ended < self.tally.games
+
     def raise_refusal(self) -> None:
         if self.refusal is not None:
             raise SettingsError(self.refusal)
 
-
-class Crew:
-    """Plays on up to `jobs` processes, or on `workers`. Close it after use."""
-
-    def __init__(self, executor: Executor, jobs: int = 1, workers: Workers | None = None) -> None:
-        self.executor = executor
-        self.progress: Progress = lambda played, wanted: None
-        self._helpers_wanted = 0 if workers or jobs == 1 else jobs
-        self._workers = workers or Workers()
-        self._busy: dict[str, float] = {}
-        self._alone = 0.0
-
-    @property
-    def seconds(self) -> float:
-        """The playing time of the busiest worker, and of this process before it had helpers."""
-        return self._alone + max(self._busy.values(), default=0.0)
-
-    def simulator(self, run: Run) -> Simulator:
+    def simulator(self) -> Simulator:
         """One in this process, to play a game of the run again."""
-        return simulator(parcel(run.game), run.plan, self.executor)
+        return Simulator(self.game, self.plan, self.game.machine())
 
-    def play(self, runs: Sequence[Run]) -> None:
-        """Takes the runs in turn, so that after Ctrl-C each has a share of the games."""
-        queue = _Queue(runs, self.executor)
-        under_way: deque[tuple[Run, Job, Future[Outcome]]] = deque()
-        while queue.left or under_way:
-            self._recruit(queue)
-            room = self._workers.room()
-            busy = [future for _, _, future in under_way if not future.done()]
-            if queue.left and len(busy) < room and len(under_way) < BACKLOG * room:
-                seconds = ALONE_SECONDS if self._helpers_wanted else JOB_SECONDS
-                run, job = queue.take(seconds, room)
-                under_way.append((run, job, self._workers.submit(job)))
-            elif busy:
-                wait(busy, POLL_SECONDS, FIRST_COMPLETED)
-            elif not under_way:
-                time.sleep(POLL_SECONDS)
-            while under_way and under_way[0][2].done():
-                run, job, future = under_way.popleft()
-                outcome = self._workers.outcome(job, future)
-                queue.note(job, outcome)
-                with _uninterrupted():
-                    self._add(run, outcome)
-            self.progress(queue.played, queue.wanted)
-
-    def close(self) -> None:
-        self._workers.close()
-
-    def _recruit(self, queue: _Queue) -> None:
-        if not self._helpers_wanted or queue.left < 2:
-            return
-        if not queue.thinks and self.seconds < ALONE_SECONDS:
-            return
-        queue.compile()
-        self._alone, self._busy = self.seconds, {}
-        self._workers, self._helpers_wanted = Helpers(min(self._helpers_wanted, queue.left)), 0
-
-    def _add(self, run: Run, outcome: Outcome) -> None:
-        self._busy[outcome.worker] = self._busy.get(outcome.worker, 0.0) + outcome.seconds
-        if run.refusal is None:
-            run.refusal = outcome.refusal
-        if run.refusal is None:
-            run.tally.add(outcome.tally)
-            run.pairs.update(outcome.pairs)
-            if run.notes is not None:
-                run.notes.add(outcome.notes)
+    def add(self, outcome: Outcome) -> None:
+        if self.refusal is None:
+            self.refusal = outcome.refusal
+        if self.refusal is None:
+            self.tally.add(outcome.tally)
+            self.pairs.update(outcome.pairs)
+            self.marks += outcome.marks
+            if self.notes is not None:
+                self.notes.add(outcome.notes)
 
 
-class _Queue:
-    """The games that no worker has been given yet."""
+class Step(NamedTuple):
+    """Runs to be played side by side, under a title for the progress bar."""
 
-    def __init__(self, runs: Sequence[Run], executor: Executor) -> None:
-        self._executor = executor
-        games = {game for run in runs for game in (run.game, run.rival) if game}
-        self._parcels = {game: parcel(game) for game in games}
-        self._turns = deque(
-            (index, run, run.tally.games)
-            for index, run in enumerate(runs)
-            if run.tally.games < run.games and run.refusal is None
-        )
+    title: str
+    runs: Sequence[Run]
+
+
+Steps = Generator[Step, None, T]
+"""A method that goes on once the step that it has yielded is played."""
+
+
+class Progress(NamedTuple):
+    title: str
+    played: int
+    wanted: int
+
+
+class Schedule:
+    """Hands out the jobs of some steps, and never waits. To stop, stop calling it.
+
+    Runs are taken in turn, so that each has a share of the games at any moment. The results do not
+    depend on the number of workers, nor on the order in which outcomes come back.
+    """
+
+    def __init__(self, steps: Iterable[Step], executor: Executor) -> None:
+        self.done = False
+        self.progress = Progress("Playing", 0, 0)
+        self.left = 0
+        """The games of this step that no worker has been given."""
+        self._steps, self._executor = iter(steps), executor
+        self._runs: Sequence[Run] = ()
+        self._parcels: dict[Game, bytes] = {}
+        self._turns: deque[tuple[int, int]] = deque()
+        """A run's index, and how many of its games have been given out."""
+        self._given: dict[int, tuple[Run, Job]] = {}
+        self._back: dict[int, Outcome] = {}
+        self._jobs = 0
         self._paces: dict[tuple[str, ...], tuple[int, float]] = {}
         """By bots: the size of the last job, and its seconds a game."""
-        self.thinks = any(bot != "random" for run in runs for bot in run.plan.bots)
-        self.wanted = self.left = sum(run.games - given for _, run, given in self._turns)
-        self.played = 0
+        self._lessons: dict[tuple[Game, str], bytes] = {}
+        """What one worker's bots have learnt in practice, for the others."""
 
-    def compile(self) -> None:
-        """Once, here, for helpers that are forked."""
-        if self._executor == "wasm":
-            for game in self._parcels:
-                _ = game.builds.fast
+    @property
+    def games(self) -> list[Game]:
+        """Those that this step plays."""
+        return list(self._parcels)
 
-    def take(self, seconds: float, room: int) -> tuple[Run, Job]:
-        index, run, given = self._turns.popleft()
+    @property
+    def thinks(self) -> bool:
+        return any(bot != "random" for run in self._runs for bot in run.plan.bots)
+
+    def advance(self) -> None:
+        """Goes on to the next step that has games, if this one is over. `take` does so too."""
+        while not (self.done or self.left or self._given):
+            step = next(self._steps, None)
+            if step is None:
+                self.done = True
+            else:
+                self._begin(step)
+
+    def take(self, room: int, seconds: float | None = None) -> Job | None:
+        """A job for one of `room` workers; None if it is `done`, or needs an outcome first."""
+        self.advance()
+        if not self.left or len(self._given) >= BACKLOG * room:
+            return None
+        index, given = self._turns.popleft()
+        run = self._runs[index]
         last, pace = self._paces.get(run.plan.bots, (0, 1.0))
         # Jobs get shorter toward the end, so that the workers finish together.
-        size = min(int(seconds / pace), 8 * last, self.left // room, run.games - given)
-        size = run.games - given if run.refusal is not None else max(size, 1)
+        size = min(int((seconds or JOB_SECONDS) / pace), 8 * last, self.left // room)
+        size = min(run.games if run.refusal is not None else max(size, 1), run.games - given)
         if given + size < run.games:
-            self._turns.append((index, run, given + size))
+            self._turns.append((index, given + size))
         self.left -= size
-        packs, rival = self._parcels[run.game], self._parcels[run.rival] if run.rival else None
-        watched_as = None if run.notes is None else index
-        return run, Job(packs, run.plan, self._executor, run.first + given, size, watched_as, rival)
+        self._jobs += 1
+        job = Job(
+            self._jobs,
+            self._parcels[run.game],
+            run.plan,
+            self._executor,
+            run.first + given,
+            size,
+            None if run.notes is None else index,
+            self._parcels[run.rival] if run.rival else None,
+            run.measure,
+            self._lessons.get(_course(run)),
+        )
+        self._given[job.number] = run, job
+        return job
 
-    def note(self, job: Job, outcome: Outcome) -> None:
-        self.played += job.games
-        if outcome.refusal is None:
-            self._paces[job.plan.bots] = job.games, max(outcome.seconds / job.games, 1e-9)
+    def give(self, outcome: Outcome) -> None:
+        """Takes what a `Player` made of a job."""
+        self._back[outcome.job] = outcome
+        while self._given and (number := next(iter(self._given))) in self._back:
+            (run, job), outcome = self._given.pop(number), self._back.pop(number)
+            run.add(outcome)
+            self.progress = self.progress._replace(played=self.progress.played + job.games)
+            if outcome.refusal is None:
+                self._paces[job.plan.bots] = job.games, max(outcome.seconds / job.games, 1e-9)
+            if outcome.lessons:
+                self._lessons[_course(run)] = outcome.lessons
+
+    def _begin(self, step: Step) -> None:
+        self._runs = step.runs
+        games = [game for run in step.runs for game in (run.game, run.rival) if game]
+        self._parcels = {g: self._parcels.get(g) or parcel(g) for g in dict.fromkeys(games)}
+        self._turns = deque(
+            (index, run.tally.games)
+            for index, run in enumerate(step.runs)
+            if run.tally.games < run.games and run.refusal is None
+        )
+        self.left = sum(step.runs[index].games - given for index, given in self._turns)
+        self.progress = Progress(step.title, 0, self.left)
 
 
-@contextlib.contextmanager
-def _uninterrupted() -> Iterator[None]:
-    """Puts off Ctrl-C, so that no result is half added."""
-    pressed: list[object] = []
-    with handling_interrupts(lambda *arguments: pressed.append(arguments)):
-        yield
-    if pressed:
-        raise KeyboardInterrupt
+def _course(run: Run) -> tuple[Game, str]:
+    plan = run.plan
+    bots = bots_by_seat(plan.bots, plan.players)
+    return run.game, course_for(run.game, plan.players, plan.settings, bots)

@@ -1,19 +1,28 @@
-"""Searches a range for the value that gives a wanted win rate."""
+"""Searches for the values that give wanted win rates: of one number, or of a table's cells."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.simulation.batches import Plan
-from rulesdsl.tools.balance.numbers import Number
-from rulesdsl.tools.balance.scheduler import Crew, Run
+from rulesdsl.tools.balance.dials import Dials
+from rulesdsl.tools.balance.edits import game_with
+from rulesdsl.tools.balance.numbers import Number, edits_of
+from rulesdsl.tools.balance.scheduler import Run, Step, Steps
+from rulesdsl.tools.balance.seeking import Curve
 from rulesdsl.tools.balance.statistics import Estimate, rate
 
-FIRST_LOOK = 16
 FRESH = 2**31
-"""The number of the first game that confirms. The search's own games are numbered from 0."""
+"""The number of the first game that confirms. The search's own games have lower numbers."""
+FIRST_LOOK = 4
+"""The games at each end of the range, which tell the way that the rate runs."""
+FEWEST_GAMES = 12
+SURELY_INSIDE = 0.9
+SURELY_BEST = 0.98
+CONFIRMATIONS = 2
 
 
 class GamesFailed(Exception):
@@ -24,84 +33,138 @@ class GamesFailed(Exception):
         self.run = run
 
 
-@dataclass
-class Tuner:
-    """Every value is tried on the same seeds, and on no more than it takes to place it.
+@dataclass(eq=False)
+class Search:
+    """For the value of a number, within `ends`, at which `seat` wins as often as `target` says."""
 
-    `target` is the wanted win rate of `seat`. `games` confirm, and a value gets up to half as many.
-    """
-
-    crew: Crew
-    game: Game
     number: Number
     plan: Plan
     seat: int
-    target: float
-    games: int
-    announce: Callable[[str], None] = lambda text: None
-
-    def __post_init__(self) -> None:
-        self.tried: dict[int, Run] = {}
-        self.confirmation: Run | None = None
-        self._most = max(self.games // 2, 1)
+    target: tuple[float, float]
+    ends: tuple[int, int]
+    tried: dict[int, Run] = field(default_factory=dict)
+    confirmations: list[tuple[int, Run]] = field(default_factory=list)
 
     def estimate(self, run: Run) -> Estimate:
         return rate(run.tally.wins[self.seat], run.ended)
 
-    def nearest(self) -> int | None:
-        """The best value so far. Of equals, the nearest to what is written."""
-        return min((v for v, run in self.tried.items() if run.ended), key=self._miss, default=None)
+    def curve(self) -> Curve:
+        counts: dict[int, tuple[int, int]] = {}
+        for value, run in [*self.tried.items(), *self.confirmations]:
+            wins, games = counts.get(value, (0, 0))
+            counts[value] = wins + run.tally.wins[self.seat], games + run.ended
+        return Curve(counts, *self.ends, sum(self.target) / 2, self.number.value)
 
-    def search(self, low: int, high: int) -> int:
-        """Bisects between two values that lie on either side of the target, if it finds two."""
-        probes = [low, high, *(low + (high - low) * quarter // 4 for quarter in (2, 1, 3))]
-        other = next((v for v in probes if self._is_above(v) != self._is_above(low)), None)
-        if other is None:
-            best = self.nearest()
-            assert best is not None
-            return best
-        high = other
-        while high - low > 1:
-            middle = (low + high) // 2
-            if self._is_above(middle) == self._is_above(low):
-                low = middle
-            else:
-                high = middle
-        for value in (low, high):
-            self._play(value, self.tried[value], self._most)
-        return min(low, high, key=self._miss)
+    @property
+    def spent(self) -> int:
+        return sum(run.games for run in self.tried.values())
 
+    @property
     def matters(self) -> bool:
-        """False if several values were tried, and no game went otherwise for it."""
-        return len(self.tried) == 1 or len({run.tally.digest for run in self.tried.values()}) > 1
+        """False if the two ends of the range gave the very same games."""
+        ends = [self.tried[value].tally for value in set(self.ends) if value in self.tried]
+        return len(ends) < 2 or ends[0].digest != ends[1].digest
 
-    def confirm(self, value: int) -> Estimate:
-        """The search's own figure flatters the value that it picked; this one does not."""
-        self.confirmation = Run(self.tried[value].game, self.plan, 0, first=FRESH)
-        self._play(value, self.confirmation, self.games)
-        return self.estimate(self.confirmation)
+    @property
+    def value(self) -> int | None:
+        """The best so far."""
+        if self.confirmations:
+            return self.confirmations[-1][0]
+        if not any(run.ended for run in self.tried.values()):
+            return None
+        return self.curve().best() if self.matters else self.number.value
 
-    def _miss(self, value: int) -> tuple[float, int]:
-        miss = abs(self.estimate(self.tried[value]).value - self.target)
-        return miss, abs(value - self.number.value)
+    @property
+    def is_confirmed(self) -> bool:
+        if not self.confirmations or (run := self.confirmations[-1][1]).tally.games < run.games:
+            return False
+        found, (low, high) = self.estimate(run), self.target
+        return low <= found.value <= high or found.low <= (low + high) / 2 <= found.high
 
-    def _is_above(self, value: int) -> bool:
-        if value not in self.tried:
-            run = self.tried[value] = Run(self.number.game_with(self.game, value), self.plan, 0)
-            while run.games < self._most and self._may_be_on_target(run):
-                self._play(value, run, min(max(2 * run.games, FIRST_LOOK), self._most))
-        return self.estimate(self.tried[value]).value > self.target
+    def next_games(self, most: int) -> list[tuple[int, int]]:
+        """Values, and how many more games each should have. None once it is known well enough."""
+        if self.spent >= most:
+            return []
+        if not self.matters:
+            return [(end, self.spent // 2) for end in self.ends]
+        curve = self.curve()
+        value = curve.best()
+        is_inside = curve.chance_within(value, *self.target) >= SURELY_INSIDE
+        had = {v: self.tried[v].games if v in self.tried else 0 for v in curve.around()}
+        if 8 * had[value] >= most and (is_inside or curve.chance_of_best(value) >= SURELY_BEST):
+            return []
+        # Games at one value alone would never tell how far the next one overshoots.
+        if had[value] > 3 * min(had.values()) + 2 * FEWEST_GAMES:
+            value = min(had, key=had.__getitem__)
+        return [(value, min(max(FEWEST_GAMES, self.spent // 4), most - self.spent))]
 
-    def _may_be_on_target(self, run: Run) -> bool:
-        """A wrong turn is never undone, so the interval is widened to about 99.7%."""
-        found = self.estimate(run)
-        end = found.high if self.target > found.value else found.low
-        return abs(self.target - found.value) <= 1.5 * abs(end - found.value)
+    def json(self) -> dict[str, Any]:
+        number, value = self.number, self.value
+        return {
+            "file": number.span.file,
+            "line": number.span.line,
+            "column": number.span.column,
+            "was": number.value,
+            "value": value,
+            "before": number.line,
+            "after": None if value is None else number.line_with(value),
+            "target": list(self.target),
+            "players": self.plan.players,
+            "seat": self.seat,
+            "tried": [{"value": v} | self._counts(run) for v, run in sorted(self.tried.items())],
+            "confirmation": self._counts(self.confirmations[-1][1]) if self.confirmations else None,
+            "confirmed": self.is_confirmed,
+        }
 
-    def _play(self, value: int, run: Run, games: int) -> None:
-        self.announce(f"{'Confirming' if run is self.confirmation else 'Trying'} {value}")
-        run.games = games
-        self.crew.play([run])
-        run.raise_refusal()
-        if 2 * run.ended < run.tally.games:
-            raise GamesFailed(value, run)
+    def _counts(self, run: Run) -> dict[str, Any]:
+        counts = {"games": run.ended, "wins": run.tally.wins[self.seat]}
+        counts |= {"stalls": run.tally.stalls, "faults": run.tally.faults}
+        return {**counts, **self.estimate(run).json("rate")}
+
+
+def tune(game: Game, searches: Sequence[Search], games: int) -> Steps[None]:
+    """Each search has up to `games`, and as many fresh ones confirm its value in the edited packs.
+
+    Raises `GamesFailed`, `SettingsError`, or `RulesError` for a value that the rules forbid.
+    """
+    dials = Dials(game, [search.number for search in searches])
+    wanted = [(search, end, FIRST_LOOK) for search in searches for end in sorted(set(search.ends))]
+    while wanted:
+        yield Step("Searching", [_more(dials, *asked) for asked in wanted])
+        for search, value, _ in wanted:
+            run = search.tried[value]
+            run.raise_refusal()
+            if run.has_failed:
+                yield from _fail(game, search, value, run)
+        wanted = [(s, *asked) for s in searches for asked in s.next_games(games)]
+    due = {search: search.value for search in searches if search.matters}
+    for attempt in range(CONFIRMATIONS):
+        values = {search: value for search, value in due.items() if value is not None}
+        edited = game_with(game, edits_of({search.number: v for search, v in values.items()}))
+        for search, value in values.items():
+            run = Run(edited, search.plan, games, FRESH + attempt * games)
+            search.confirmations.append((value, run))
+        yield Step("Confirming", [search.confirmations[-1][1] for search in values])
+        for search, value in values.items():
+            if (run := search.confirmations[-1][1]).has_failed:
+                run.raise_refusal()
+                raise GamesFailed(value, run)
+        due = {s: s.curve().best() for s in values if not s.is_confirmed}
+        due = {search: value for search, value in due.items() if value != search.value}
+
+
+def _more(dials: Dials, search: Search, value: int, games: int) -> Run:
+    """The two ends share their seeds. Any other value has its own, so that luck evens out."""
+    if value not in search.tried:
+        first = 0 if value in search.ends else len(search.tried) << 24
+        search.tried[value] = Run(*dials.turned(search.plan, {search.number: value}), 0, first)
+    search.tried[value].games += games
+    return search.tried[value]
+
+
+def _fail(game: Game, search: Search, value: int, run: Run) -> Steps[None]:
+    """Plays the games again with the value written out, so that a fault shows the author's text."""
+    edited = game_with(game, edits_of({search.number: value}))
+    again = Run(edited, search.plan, min(run.games, FEWEST_GAMES), run.first)
+    yield Step("Searching", [again])
+    raise GamesFailed(value, again)

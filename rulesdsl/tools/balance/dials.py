@@ -1,0 +1,76 @@
+"""Changes numbers, and leaves lines out, without compiling again.
+
+The packs are compiled once more, with a *dial* for each: a setting that stands in for the number,
+or that switches the line off. Where the language needs a constant, as in `copies:`, there can be no
+dial, and each value is compiled.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from rulesdsl.runtime.building import game_of
+from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.saves import PackSource
+from rulesdsl.runtime.simulation.batches import Plan
+from rulesdsl.tools.balance.edits import Edit, analysed, game_with, sources_with
+from rulesdsl.tools.balance.numbers import Lever, Line, Number, edits_of
+
+ATTEMPTS = 4
+
+
+class Dials:
+    """`game` plays as the original does until a dial is turned."""
+
+    def __init__(self, original: Game, levers: Iterable[Lever]) -> None:
+        self.game = self._original = original
+        self._names: dict[Lever, str] = {}
+        stem = "dial"
+        while any(stem in text for text in original.files.values()):
+            stem += "x"
+        wanted = [lever for lever in levers if isinstance(lever, Number | Line)]
+        for _ in range(ATTEMPTS):
+            if not wanted:
+                return
+            names: dict[Lever, str] = {lever: f"{stem}_{n}" for n, lever in enumerate(wanted)}
+            analysis = analysed(_with_dials(original, names, f"{stem}.rules"))
+            if analysis.ok:
+                self.game, self._names = game_of(analysis, original.host), names
+                return
+            refused = {p.span[:2] for p in analysis.diagnostics if p.severity == "error"}
+            kept = [lever for lever in wanted if lever.span[:2] not in refused]
+            wanted = kept if len(kept) < len(wanted) else []
+
+    def __contains__(self, lever: Lever) -> bool:
+        return lever in self._names
+
+    def turned(self, plan: Plan, values: Mapping[Lever, int]) -> tuple[Game, Plan]:
+        """What to play for these values. Raises `RulesError` if one with no dial is not allowed."""
+        if all(lever in self._names for lever in values):
+            trial = {self._names[lever]: value for lever, value in values.items()}
+            return self.game, replace(plan, trial=trial)
+        return game_with(self._original, edits_of(values)), plan
+
+
+def _with_dials(game: Game, names: Mapping[Lever, str], file: str) -> list[PackSource]:
+    """Every line keeps its number. Each pack declares its own dials, in a new file."""
+    edits: dict[tuple[str, int], Edit] = {}
+    for lever in sorted(names, key=lambda lever: (isinstance(lever, Line), -lever.span.column)):
+        place, (_, _, column, end) = lever.span[:2], lever.span
+        line = edits[place].after[0] if place in edits else lever.line
+        if isinstance(lever, Number):
+            line = line[: column - 1] + names[lever] + line[end - 1 :]
+        else:
+            line = f"{line[: column - 1]}if {names[lever]} > 0: {line[column - 1 :]}"
+        edits[place] = Edit(*place, lever.line, (line,))
+    sources = []
+    for pack in sources_with(game, edits.values()):
+        own = {f"{pack.root}/{path}" for path in pack.files}
+        declared = "".join(
+            f"setting {name}: number = {lever.value}\n"
+            for lever, name in names.items()
+            if lever.span.file in own
+        )
+        sources.append(replace(pack, files=pack.files | {file: declared}) if declared else pack)
+    return sources
