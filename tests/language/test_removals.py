@@ -149,6 +149,11 @@ def test_mistakes(add_on, code, words):
     assert words in f"{problem.message} {problem.help}"
 
 
+def test_changing_what_a_required_pack_has_removed_is_an_error():
+    (problem,) = problems_of(BOX, "remove place Tower", "override place Tower:\n  size: 5")
+    assert (problem.code, problem.file) == ("removed", "p2/game.rules")
+
+
 def test_a_verb_may_still_start_with_remove():
     rules = 'kind boss\nkind gem:\n  inside: boss\nverb remove gem (gem): say "gone"\n'
     rules += "boss Ogre:\n  gem Ruby\n  remove gem Ruby\n"

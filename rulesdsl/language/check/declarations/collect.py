@@ -211,6 +211,10 @@ class Declarations:
         title = atoms[3] if replacing and len(atoms) == 4 else None
         names = atoms[2:3] if isinstance(title, syn.Text) else atoms[2:]
         target = definitions.find(kind, names, line, scope)
+        if target.removed_at and self.world.builds_on(
+            scope.pack, self.world.pack_at(target.removed_at)
+        ):
+            self.world.use([(names[0].span, target)])
         if isinstance(title, syn.Text):
             definitions.retitle(target, title, line, scope, self.agenda)
         definitions.fill(
