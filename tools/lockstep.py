@@ -69,6 +69,14 @@ class ConnectFour(Pair):
         return str(action + 1)
 
 
+class Hex(Pair):
+    name = "hex"
+    ordered = True
+
+    def move_id(self, theirs: Any, action: int) -> str:
+        return str(theirs.action_to_string(action))
+
+
 class Hearts(Pair):
     name = "hearts"
 
@@ -166,6 +174,7 @@ GAMES = {
     "liars-dice": LiarsDice(),
     "goofspiel": Goofspiel(),
     "hanabi": Hanabi(),
+    "hex": Hex(),
 }
 
 

@@ -11,7 +11,7 @@ from rulesdsl.apps.cli.main import main
 DOCS = Path(__file__).parents[2] / "docs"
 EXAMPLES = [
     pytest.param(example, id=f"{page}-{number}")
-    for page in ("language", "scenarios", "wording")
+    for page in ("language", "maps", "scenarios", "wording")
     for number, example in enumerate(
         re.findall(r"```rules\n(.*?)```", (DOCS / f"{page}.md").read_text("utf-8"), re.S)
     )

@@ -17,6 +17,7 @@ from rulesdsl.compiler.kernel import (
     journal,
     knowledge,
     observe,
+    paths,
     playout,
     policy,
     race,
@@ -31,7 +32,7 @@ from rulesdsl.compiler.kernel import (
 )
 from rulesdsl.compiler.kernel.layout import Links
 
-MODULES = [scratch, chance, knowledge, zones, resample, flow, playout, observe]
+MODULES = [scratch, paths, chance, knowledge, zones, resample, flow, playout, observe]
 MODULES += [worlds, greedy, policy, cutoff, tree, trail, race, search, bots]
 MODULES += [copies, hints, journal, redraw]
 

@@ -14,6 +14,8 @@ from rulesdsl.language.model.types import (
     Type,
     bag_of,
     item_type,
+    joined_by,
+    linked_by,
     list_of,
     map_of,
     thing_of,
@@ -26,11 +28,11 @@ Effect = Literal["none", "chance", "change", "ending"]
 class BuiltIn:
     """An operation, which `tree.Builtin` names and `lower` compiles; or a shorthand for others.
 
-    `headings` are the ways to write it. A slot is a type's shape, or `things`, `players`, `player`,
-    `kind`, `key`, `trait` or `value`. `gives` is its type, which may depend on those of its slots;
-    where that is not enough, `check/expressions/builtins.py` builds it. `usage` and `doc` are its
-    row in docs/builtins.md. `english` says an operation on a card, with `{0}` for its first
-    argument; a shorthand has none.
+    `headings` are the ways to write it. A slot is a type's shape, or `things`, `places`, `players`,
+    `player`, `kind`, `key`, `trait` or `value`. `gives` is its type, which may depend on those of
+    its slots; where that is not enough, `check/expressions/builtins.py` builds it. `usage` and
+    `doc` are its row in docs/builtins.md. `english` says an operation on a card, with `{0}` for its
+    first argument; a shorthand has none.
     """
 
     name: str
@@ -84,12 +86,40 @@ def _neighbours(place: Type) -> Type | None:
 
 def _link(a: Type, b: Type) -> Type | None:
     kind = map_of(a)
-    return thing_of(kind.links.owner) if kind and kind.links and kind is map_of(b) else None
+    links = linked_by(kind) if kind and kind is map_of(b) else None
+    return thing_of(links) if links else None
 
 
 def _cell(cells: Type, *_: Type) -> Type | None:
     cell = item_type(cells)
-    return cell if cell.of.grid else None
+    return cell if cell.of.grid and not cell.of.grid.of else None
+
+
+def _line(start: Type, *others: Type) -> Type | None:
+    fits = _cell(start) and all(other in (start, NUMBER) for other in others)
+    return list_of(start) if fits else None
+
+
+def _places(start: Type, *others: Type) -> Type | None:
+    """All are places of one map, but that a list may have its links."""
+    if (kind := map_of(start)) is None:
+        return None
+    links = linked_by(kind)
+    for other in others:
+        its = (other.item or other).kind
+        if not (its and (its.is_a(kind) or (other.item and links and its.is_a(links)))):
+            return None
+    return list_of(thing_of(kind))
+
+
+def _steps(*types: Type) -> Type | None:
+    return NUMBER if _places(*types) else None
+
+
+def _longest_along(links: Type, *avoided: Type) -> Type | None:
+    kind = joined_by(links.element)
+    fits = kind and all(a.element.kind and a.element.kind.is_a(kind) for a in avoided)
+    return NUMBER if fits else None
 
 
 # Signs, and what the checker puts in.
@@ -456,7 +486,7 @@ _add(
     "neighbours of (thing)",
     gives=_neighbours,
     english="the neighbours of {0}",
-    doc=("neighbours of x", "Along links, or along rows and columns. In order of definition."),
+    doc=("neighbours of x", "Along links, or next to it on a grid. In order of definition."),
 )
 _add(
     "distance",
@@ -485,6 +515,109 @@ _add(
     gives=_cell,
     english="{0} shifted {1} across and {2} up",
     doc=("x shifted 1 across 0 up", "The cell that far from `x`, or `none`."),
+)
+_add(
+    "line",
+    "line from (thing) going (number) across (number) up",
+    gives=_line,
+    english="the line from {0} going {1} across and {2} up",
+    doc=(
+        "line from x going 1 across 0 up",
+        "The cells after `x` in such steps, nearest first, to the edge of the grid.",
+    ),
+)
+_add(
+    "line through",
+    "line from (thing) through (thing)",
+    gives=_line,
+    english="the line from {0} through {1}",
+    doc=("line from x through y", "The same, in steps like that from `x` to `y`."),
+)
+_add(
+    "group among",
+    "group of (thing) among (places)",
+    gives=_places,
+    english="the group of {0} among {1}",
+    doc=(
+        "group of x among list",
+        "The places that `x` is connected to by these places or links, with itself, in order "
+        "of definition. Empty if `x` is not among the places.",
+    ),
+)
+_add(
+    "path",
+    "path from (thing) to (thing)",
+    gives=_places,
+    english="the shortest path from {0} to {1}",
+    doc=(
+        "path from x to y",
+        "The places of a shortest way, without `x` and with `y`; empty if there is none. Of "
+        "ways as short, the one by the first neighbours.",
+    ),
+)
+_add(
+    "path through",
+    "path from (thing) to (thing) through (places)",
+    gives=_places,
+    english="the shortest path from {0} to {1} through {2}",
+    doc=(
+        "path from x to y through list",
+        "The same, by only these places or links. `x` need not be one of them, but `y` must.",
+    ),
+)
+_add(
+    "path avoiding",
+    "path from (thing) to (thing) avoiding (places)",
+    gives=_places,
+    english="the shortest path from {0} to {1} that avoids {2}",
+    doc=(
+        "path from x to y avoiding list",
+        "The same, by none of these places or links. `x` may be one of them, but `y` may not.",
+    ),
+)
+_add(
+    "distance through",
+    "distance from (thing) to (thing) through (places)",
+    gives=_steps,
+    english="the distance from {0} to {1} through {2}",
+    doc=(
+        "distance from x to y through list",
+        "The steps of such a path; a million if there is none.",
+    ),
+)
+_add(
+    "distance avoiding",
+    "distance from (thing) to (thing) avoiding (places)",
+    gives=_steps,
+    english="the distance from {0} to {1}, avoiding {2}",
+    doc=("distance from x to y avoiding list", "Likewise."),
+)
+_add(
+    "longest among",
+    "longest path among (places)",
+    gives=lambda places: _steps(places.element),
+    english="the length of the longest path among {0}",
+    doc=("longest path among places", "How many of these places one way can visit, each once."),
+)
+_add(
+    "longest along",
+    "longest path along (places)",
+    gives=_longest_along,
+    english="the length of the longest path along {0}",
+    doc=(
+        "longest path along links",
+        "How many of these links one way can use, each once. It may cross itself.",
+    ),
+)
+_add(
+    "longest avoiding",
+    "longest path along (places) avoiding (places)",
+    gives=_longest_along,
+    english="the length of the longest path along {0} that does not pass {1}",
+    doc=(
+        "longest path along links avoiding places",
+        "The same. It may start or end at those places, but not pass them.",
+    ),
 )
 
 # Players

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.english import plural
+from rulesdsl.language.model.grids import Grid
 from rulesdsl.language.model.types import Type
 
 if TYPE_CHECKING:
@@ -53,7 +54,7 @@ class Kind(Symbol):
     stands_alone: bool = True
     switched_off: Formula | None = None
     """While it holds for a thing, no reaction applies that is the thing's or of one inside it."""
-    grid: tuple[int, int] | None = None
+    grid: Grid | None = None
     links: Field | None = None
     """The `link of` field that makes this kind a map."""
     definitions: list[Definition] = field(default_factory=list)

@@ -83,3 +83,17 @@ def item_type(type: Type) -> Type:
 def map_of(type: Type) -> Kind | None:
     """The kind that makes such things the places of a map or a grid."""
     return next((kind for kind in type.of.lineage() if kind.links or kind.grid), None)
+
+
+def linked_by(places: Kind) -> Kind | None:
+    """The kind whose things join those of a map or a grid."""
+    if places.links:
+        return places.links.owner
+    return places.grid.parts.get("edges") if places.grid else None
+
+
+def joined_by(link: Type) -> Kind | None:
+    """The kind of the places that such a thing has at its two ends."""
+    lists = (field for field in link.of.all_fields().values() if field.type.item)
+    ends = ((field.type.element.kind, field) for field in lists)
+    return next((kind for kind, field in ends if kind and kind.links is field), None)

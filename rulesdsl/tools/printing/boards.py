@@ -174,7 +174,8 @@ class Furniture:
 
     def _grid(self, part: Entry, things: list[Thing]) -> Board:
         kind = things[0].kind
-        columns, rows = kind.grid or (len(things), 1)
+        grid = kind.grid
+        columns, rows = (grid.columns, grid.rows) if grid and grid.cells else (len(things), 1)
         holds_cards = part.get("as") in ("card", "tile") or any(
             held.get("as") in ("card", "tile") for held in part.get("holds", ())
         )

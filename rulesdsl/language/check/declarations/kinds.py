@@ -5,9 +5,8 @@ from __future__ import annotations
 from functools import partial
 from itertools import product
 
-from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check import patterns
-from rulesdsl.language.check.declarations import cells, tables
+from rulesdsl.language.check.declarations import cells, grids, tables
 from rulesdsl.language.check.declarations.types import TYPE_WORDS
 from rulesdsl.language.check.environment import Mistake, World, duplicate, mistake, unknown
 from rulesdsl.language.check.pending import Agenda, Written
@@ -22,7 +21,6 @@ from rulesdsl.language.syntax import nodes as syn
 from rulesdsl.language.syntax.keywords import keywords
 
 DEEPEST_KIND = 20
-LARGEST_GRID = 50
 PROPERTIES = tuple(word for word in keywords("in a kind") if word != "plural")
 POOL = "made in play"
 DESCRIPTION = "description of"
@@ -188,23 +186,12 @@ def _property(kind: Kind, name: str, line: syn.Line, scope: Scope, agenda: Agend
             else:
                 kind.inside.append(world.kind(word.text, word.span, ["game"]))
     elif name == "grid":
-        kind.grid = _grid(line)
-        automatic(world, kind, "column", NUMBER, "Its column in the grid, from 1.")
-        automatic(world, kind, "row", NUMBER, "Its row in the grid, from 1.")
-
-
-def _grid(line: syn.Line) -> tuple[int, int]:
-    span: Span = patterns.value_of(line).span
-    match patterns.atoms_of(patterns.value_of(line)):
-        case [syn.Number(value=columns), syn.Word(text="by"), syn.Number(value=rows)]:
-            if not (1 <= columns <= LARGEST_GRID and 1 <= rows <= LARGEST_GRID):
-                raise mistake("limit", span, f"A grid has 1 to {LARGEST_GRID} columns and rows.")
-            return columns, rows
-    raise mistake("bad-declaration", span, "Write `grid: COLUMNS by ROWS`, with two numbers.")
+        grids.declare_grid(kind, line, world)
 
 
 def nest_kinds(world: World) -> None:
     """Gives nested kinds their `parent`, and their containers a list of them. Bases come first."""
+    grids.relate_grids(world)
     for kind in sorted(world.rules.kinds.values(), key=lambda kind: len(kind.lineage())):
         if kind.base and not kind.inside and kind.stands_alone:
             kind.inside, kind.stands_alone = kind.base.inside, kind.base.stands_alone

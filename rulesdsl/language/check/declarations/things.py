@@ -11,6 +11,7 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.declarations import tables
 from rulesdsl.language.check.declarations.definitions import MOST_THINGS, add_definition
+from rulesdsl.language.check.declarations.grid_things import make_grids
 from rulesdsl.language.check.declarations.kinds import DESCRIPTION, POOL
 from rulesdsl.language.check.environment import GivingUp, Mistake, World, mistake
 from rulesdsl.language.check.expressions.constants import NotConstant, evaluate
@@ -159,13 +160,7 @@ class Things:
             with self.world.reporting():
                 made = add_definition(player, f"Player {seat}", self.rules.span, scope)
                 made.things[0].values[player.fields["seat"]] = seat
-        for kind in self.rules.kinds.values():
-            columns, rows = kind.grid or (0, 0)
-            with self.world.reporting():
-                for row, column in product(range(1, rows + 1), range(1, columns + 1)):
-                    letters = "a" * ((column - 1) // 26) + chr(ord("a") + (column - 1) % 26)
-                    thing = add_definition(kind, f"{letters}{row}", kind.span, scope).things[0]
-                    thing.values = {kind.fields["column"]: column, kind.fields["row"]: row}
+        make_grids(self.world)
 
     def _expand(self, definition: Definition) -> list[Thing]:
         if definition not in self.expanded:

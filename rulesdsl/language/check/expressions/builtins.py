@@ -82,6 +82,9 @@ def fit(want: Want, reading: c.Reading, scope: Scope) -> c.Reading | None:
             return c.Reading(listed, reading.cost, reading.uses, reading.rival) if listed else None
         case "things":
             return reading if item_type(expr.type).shape == "thing" else None
+        case "places":
+            item = item_type(expr.type)
+            return reading.to(list_of(item)) if item.shape == "thing" else None
         case "player":
             return reading.to(thing_of(rules.player))
         case "players":

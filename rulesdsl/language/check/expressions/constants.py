@@ -78,6 +78,37 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+def _cell(type: Type, _: Value, column: int, row: int) -> Value:
+    return type.of.grid.cells.get((column, row)) if type.of.grid else None
+
+
+def _shifted(type: Type, cell: Thing | None, across: int, up: int) -> Value:
+    column, row = (cell and cell.values[type.of.fields[name]] for name in ("column", "row"))
+    if not (isinstance(column, int) and isinstance(row, int)):
+        raise NotConstant
+    return _cell(type, None, column + across, row + up)
+
+
+def _end(index: int) -> Callable[..., Value]:
+    def end(_: Type, items: tuple[Value, ...]) -> Value:
+        if not items:
+            raise NotConstant
+        return items[index]
+
+    return end
+
+
+# With these, the ends of links can be worked out.
+_WHILE_SETTING_UP: dict[str, Callable[..., Value]] = {
+    "cell": _cell,
+    "shifted": _shifted,
+    "first": _end(0),
+    "last": _end(-1),
+    "count": lambda _, items: len(items),
+    "any": lambda _, items: bool(items),
+}
+
+
 def _apply(span: Span, op: str, values: list[Value]) -> Value:
     if op not in _OPERATIONS:
         raise NotConstant
@@ -128,6 +159,9 @@ def _work_out(expr: tree.Expr, facts: Facts, known: dict[Local, Value]) -> Value
             return facts.every(expr.type.element.of)
         case tree.Builtin(op="seat"):
             return facts.seat(evaluate(expr.arguments[0], facts, known))
+        case tree.Builtin(op=op) if op in _WHILE_SETTING_UP:
+            values = [evaluate(argument, facts, known) for argument in expr.arguments]
+            return _WHILE_SETTING_UP[op](expr.type, *values)
         case tree.Builtin(op="and" | "or", arguments=[left, right]):
             first = evaluate(left, facts, known)
             return first if first == (expr.op == "or") else evaluate(right, facts, known)
