@@ -37,7 +37,8 @@ def test_how_many_there_are(grid, counts):
 
 @pytest.mark.parametrize("grid", ["3 hexes to a side", "4 by 3 hexes", "4 by 3 with diagonals"])
 def test_distance_is_the_length_of_the_shortest_path(grid):
-    wrong = "b for each a in cells for each b in cells where distance from a to b != count(path from a to b)"
+    differs = "distance from a to b != count(path from a to b)"
+    wrong = f"b for each a in cells for each b in cells where {differs}"
     assert said(f"kind cell: grid: {grid}", f"count({wrong})") == ["0"]
 
 

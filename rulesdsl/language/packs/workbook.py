@@ -125,7 +125,7 @@ def _xlsx_tabs(data: bytes) -> _Tabs:
     def cells(title: str, results: bool) -> Iterator[Any]:
         tab: Any = books[results][title]
         tab.reset_dimensions()  # Some programs state them wrongly.
-        return iter(tab.iter_rows(max_col=_COLUMNS))
+        yield from tab.iter_rows(max_col=_COLUMNS)
 
     def text(result: Any, written: Any) -> str:
         is_missing = written.data_type == "f" and (result.value, result.data_type) == (None, "n")

@@ -73,7 +73,7 @@ def _make_parts(kind: Kind, grid: Grid, world: World) -> None:
     if corners and corners.grid:
         for side in dict.fromkeys(points for _, _, points in _parts(grid, "edges")):
             ends = [found[corners][frozenset([point])] for point in side]
-            corners.grid.join(*ends, found[edges][side] if edges else None)
+            corners.grid.join(ends[0], ends[1], found[edges][side] if edges else None)
 
 
 def _join_by_edges(
