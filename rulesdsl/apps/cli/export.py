@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Literal
 from urllib.parse import quote
 
 import click
 
+from rulesdsl.apps.cli.folders import write_folder, write_site
 from rulesdsl.apps.cli.options import pack_argument, with_option
-from rulesdsl.apps.cli.output import needs_extra, say, show_diagnostics
+from rulesdsl.apps.cli.output import needs_extra, say, show_diagnostics, tell
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.host.files import write_atomically
+from rulesdsl.host.loading import game_of
 from rulesdsl.host.packs.find import find_pack
 from rulesdsl.host.packs.reading import analyse, pack_in
 from rulesdsl.tools.printing.kit import Press
-
-_RECORD = ".rulesdsl-export"
-"""Lists the files that we wrote in a folder, and so may write again."""
 
 
 @click.command("export")
@@ -27,10 +24,10 @@ _RECORD = ".rulesdsl-export"
 @click.option(
     "--to",
     "form",
-    type=click.Choice(["pdf", "tts"], case_sensitive=False),
+    type=click.Choice(["pdf", "tts", "web"], case_sensitive=False),
     default="pdf",
     show_default=True,
-    help="To print and play, or for Tabletop Simulator.",
+    help="To print and play, for Tabletop Simulator, or as a site to play in a browser.",
 )
 @click.option(
     "--out",
@@ -70,23 +67,29 @@ def command(
     low_ink: bool,
     url: str | None,
 ) -> None:
-    """Write all that is needed to play a pack: on paper, or in Tabletop Simulator.
+    """Write all that is needed to play a pack: on paper, in Tabletop Simulator or on the web.
 
-    For an add-on, only what it adds or changes is written.
+    For an add-on, pdf and tts have only what it adds or changes.
     """
     if not 0 <= bleed <= 6:
         raise click.BadParameter("Give from 0 to 6 millimetres.", param_hint="--bleed")
     if url and form != "tts":
         raise click.UsageError("--url goes with --to tts.")
-    with needs_extra("print"):
-        from rulesdsl.host.typesetter import Options, Typesetter
-
     analysis = analyse([pack, *add_ons])
     rules = analysis.checked()
     named = [pack_in(analysis, find_pack(name)) for name in (pack, *add_ons)]
     name, out = named[0].name, folder or Path(f"{named[0].name}-{form}")
     if folder is None and out.is_symlink():
         raise click.ClickException(printable(f"`{out}` is a link. Give --out FOLDER."))
+    if form == "web":
+        from rulesdsl.apps.studio.site.build import game_site
+
+        show_diagnostics(analysis.diagnostics, analysis.sources)
+        write_site(out, lambda: game_site(game_of(analysis), [p.name for p in named], tell))
+        return
+    with needs_extra("print"):
+        from rulesdsl.host.typesetter import Options, Typesetter
+
     typesetter = Typesetter(Press(rules, named, analysis.sources), Options(paper, bleed, low_ink))
     if form == "tts":
         base = url.rstrip("/") if url else f"file:///{out.resolve().as_posix().lstrip('/')}"
@@ -98,23 +101,3 @@ def command(
     for file in made:
         if not file.endswith(".png"):
             say(f"Wrote {out / file}")
-
-
-def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Writes nothing if one of the files is there already, and is not ours."""
-    record = folder / _RECORD
-    # A pack could bring a link of one of these names, to have us write elsewhere.
-    for path in (record, *(folder / name for name in files)):
-        if path.is_symlink():
-            raise click.ClickException(printable(f"`{path}` is a link. Give another --out."))
-    ours = set(record.read_text("utf-8", "replace").splitlines() if record.is_file() else ())
-    for name in files:
-        if (folder / name).exists() and name not in ours:
-            message = (
-                f"`{folder / name}` was not written by rulesdsl. Move it, or give another --out."
-            )
-            raise click.ClickException(printable(message))
-    folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(record, "".join(f"{name}\n" for name in sorted({*ours, *files})).encode())
-    for name, content in files.items():
-        write_atomically(folder / name, content)

@@ -26,6 +26,7 @@ from rulesdsl.host.packs.find import UnknownPack
 
 # Each is `command` in the module of its name, which is imported only when it is run.
 COMMANDS = {
+    "studio": "Write, check, play and balance in one browser window.",
     "play": "Play a game in the terminal.",
     "serve": "Play in the browser.",
     "replay": "Show a saved game, move by move.",

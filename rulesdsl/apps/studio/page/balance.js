@@ -1,0 +1,122 @@
+// Has bots play the pack in the background, and shows what they find.
+
+import { button, h, input, put, select } from "../../../tools/table/page/dom.js";
+import { action, counted, field, withCode } from "./parts.js";
+
+/** @import { Checking } from "./checking.js" */
+/** @import { Json } from "./lanes.js" */
+/** @import { Pane } from "./layout.js" */
+/** @import { Studio } from "./studio.js" */
+
+/** @param {Studio} studio @param {Checking} checking @returns {Pane} */
+export function balancePane(studio, checking) {
+  const players = select([], null, null);
+  const games = input({ type: "number", min: 1, max: 1_000_000, value: 400 });
+  const bar = /** @type {HTMLProgressElement} */ (h("progress", { "aria-label": "Progress" }));
+  const doing = h("p", { role: "status" });
+  const stale = h("p.doubt", { hidden: true }, "The text has changed since these games.");
+  const findings = h(".findings");
+  let isStopping = false;
+  let hasPlayed = false;
+
+  /** @param {string} kind @param {(result: Json) => Node[]} show */
+  async function run(kind, show) {
+    if (!games.reportValidity()) return;
+    if (!(await checking.passes())) throw new Error("Mend the problems in the text first.");
+    const { pack, edition } = studio;
+    const request = { kind, players: Number(players.value) || null, games: Number(games.value) };
+    [isStopping, hasPlayed, stale.hidden] = [false, false, true];
+    [choices.hidden, running.hidden] = [true, false];
+    bar.removeAttribute("value");
+    put(doing, "Getting the bots ready…");
+    put(findings);
+    try {
+      await studio.call("balance", "balance", request);
+      let step;
+      do {
+        step = await studio.lanes.balance.call("balance_step", { stop: isStopping });
+        hasPlayed ||= step.played > 0;
+        if (!hasPlayed || isStopping) continue;
+        Object.assign(bar, { max: step.wanted || 1, value: step.played });
+        put(doing, `${step.title}: ${step.played} of ${counted(step.wanted, "game")}`);
+      } while (!step.isOver);
+      if (pack === studio.pack && hasPlayed) put(findings, show(step.result));
+      stale.hidden = edition === studio.edition || !findings.hasChildNodes();
+    } catch (error) {
+      const { message } = /** @type {Error} */ (error);
+      if (!isStopping || hasPlayed) put(findings, h("p.bad", null, withCode(message)));
+    } finally {
+      studio.lanes.balance.close();
+      [choices.hidden, running.hidden] = [false, true];
+    }
+  }
+
+  function stop() {
+    isStopping = true;
+    put(doing, "Stopping…");
+    if (!hasPlayed) studio.lanes.balance.close();
+  }
+
+  const choices = h(
+    ".row.choices",
+    null,
+    field("Players", players),
+    field("Games", games),
+    action("Play at random", () => run("simulation", tally), {
+      title: "Much quicker: it shows how games end, but not whether they are fair",
+    }),
+  );
+  const running = h(".row.running", { hidden: true }, button("Stop", stop), bar, doing);
+
+  checking.addEventListener("sound", () => {
+    const [fewest, usual, most] = checking.facts?.players ?? [];
+    if (players.dataset.key === `${fewest} ${most}`) return;
+    players.dataset.key = `${fewest} ${most}`;
+    const counts = Array.from({ length: most - fewest + 1 }, (_, n) => fewest + n);
+    const options = counts.map((n) => h("option", { value: n, selected: n === usual }, n));
+    put(players, options, most > fewest && h("option", { value: "" }, "Each number"));
+  });
+  studio.addEventListener("change", () => {
+    stale.hidden = !findings.hasChildNodes();
+  });
+  studio.addEventListener("open", () => {
+    if (!running.hidden) stop();
+    stale.hidden = true;
+    put(findings);
+  });
+  const about = h("p.note", null, "Bots play the game many times, here on your own computer.");
+  return { name: "Balance", node: h(".sheet", null, about, choices, running, stale, findings) };
+}
+
+/** @param {number} share */
+const percent = (share) => `${(100 * share).toFixed(1)}%`;
+
+/** @param {Json} result */
+function tally({ games, wins, reasons, stalls, faults, decisions, seconds, digest }) {
+  /** @type {[string, number][]} */
+  const rows = [
+    ...wins.map((/** @type {number} */ won, /** @type {number} */ n) => [
+      `Won by player ${n + 1}`,
+      won,
+    ]),
+    ...Object.entries(reasons).map(([reason, count]) => [`Ended: ${reason}`, count]),
+    ...Object.entries({ Stalled: stalls, "Had a rule fault": faults }).filter(([, count]) => count),
+  ];
+  const pace = Math.round(decisions / seconds).toLocaleString("en");
+  return [
+    h("h2", null, `${counted(games, "game")} at random`),
+    h(
+      "table",
+      null,
+      rows.map(([label, count]) =>
+        h("tr", null, h("th", null, label), h("td", null, percent(count / games))),
+      ),
+    ),
+    h(
+      "p.note",
+      null,
+      `${pace} decisions a second on each core. Digest `,
+      h("code.digest", null, digest),
+    ),
+  ];
+}

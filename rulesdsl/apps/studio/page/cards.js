@@ -1,0 +1,118 @@
+// What is printed: the card at the cursor, the pack's sheets, and the list of the game's words.
+
+import { dialog, h, put } from "../../../tools/table/page/dom.js";
+import { waiting } from "./layout.js";
+import { action, byId, debounced, inertFrame } from "./parts.js";
+import { remark } from "./problems.js";
+
+/** @import { Checking } from "./checking.js" */
+/** @import { Pane } from "./layout.js" */
+/** @import { Studio } from "./studio.js" */
+/** @import { Writing } from "./writing.js" */
+
+const MARGIN = 8;
+
+/**
+ * @param {Studio} studio @param {Checking} checking @param {Writing} writing
+ */
+export function showPreviews(studio, checking, writing) {
+  const node = byId("preview");
+  let shown = "";
+  const draw = debounced(100, async () => {
+    if (!checking.isSound) return;
+    const { edition, path: file } = studio;
+    const face = await studio.call("game", "face", { file, line: writing.line }).catch(() => null);
+    if (edition !== studio.edition || (face?.html ?? "") === shown) return;
+    shown = face?.html ?? "";
+    put(node, face && fitted(face.title, face.html));
+  });
+  writing.addEventListener("move", () => draw());
+  checking.addEventListener("sound", () => draw({ now: true }));
+  checking.addEventListener("news", () => node.classList.toggle("stale", !checking.isSound));
+  studio.addEventListener("open", () => {
+    shown = "";
+    put(node);
+  });
+}
+
+/** The card or mat, as wide or as high as there is room for. A click shows it at full size.
+ * @param {string} title @param {string} html */
+function fitted(title, html) {
+  const frame = inertFrame(title, html);
+  Object.assign(frame, { inert: true });
+  const enlarge = () => dialog(title, inertFrame(title, html));
+  const box = h("button", { onclick: enlarge, title: `${title}, as it will print` }, frame);
+  const fit = () => {
+    const face = frame.contentDocument?.querySelector("article")?.getBoundingClientRect();
+    if (!face?.width) return;
+    const [width, height] = [box.clientWidth - 2 * MARGIN, box.clientHeight - 2 * MARGIN];
+    const scale = Math.min(width / face.width, height / face.height);
+    const x = (box.clientWidth - scale * face.width) / 2 - scale * face.x;
+    const y = (box.clientHeight - scale * face.height) / 2 - scale * face.y;
+    frame.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    frame.style.clipPath = `xywh(${face.x}px ${face.y}px ${face.width}px ${face.height}px)`;
+    frame.style.visibility = "visible";
+  };
+  frame.onload = fit;
+  new ResizeObserver(fit).observe(box);
+  return box;
+}
+
+/** @param {Studio} studio @param {Checking} checking @returns {Pane} */
+export function cardsPane(studio, checking) {
+  const pane = pagePane(studio, checking, "Cards", "cards");
+  async function print() {
+    if (!(await checking.passes())) throw new Error("Mend the problems in the text first.");
+    (await pane.draw())?.contentWindow?.print();
+  }
+  return { ...pane, tools: [action("Print", print, { class: "primary" })] };
+}
+
+/** @param {Studio} studio @param {Checking} checking @returns {Pane} */
+export const wordsPane = (studio, checking) => pagePane(studio, checking, "Words", "words");
+
+/** A pane that shows a page, which is written anew while it is in view.
+ * @param {Studio} studio @param {Checking} checking @param {string} name @param {string} which */
+function pagePane(studio, checking, name, which) {
+  const node = h(".page");
+  /** @type {HTMLIFrameElement | null} */
+  let frame = null;
+  let drawn = "";
+
+  async function draw() {
+    const { edition } = studio;
+    if (node.hidden || !checking.isSound || drawn === edition) return frame;
+    const page = await studio.call("game", which).catch((error) => ({ error }));
+    if (edition !== studio.edition) return frame;
+    if ("html" in page) {
+      const top = frame?.contentWindow?.scrollY ?? 0;
+      const fresh = inertFrame(name, page.html);
+      [frame, drawn] = [fresh, edition];
+      const warnings = page.warnings.map((/** @type {any} */ each) => remark(studio, each));
+      put(node, warnings.length > 0 && h(".remarks", { tabindex: 0 }, warnings), fresh);
+      await new Promise((done) => fresh.addEventListener("load", done));
+      fresh.contentWindow?.scrollTo(0, top);
+      keepLinksInside(fresh);
+    } else put(node, waiting(h("pre", null, page.error.message)));
+    return frame;
+  }
+
+  checking.addEventListener("sound", draw);
+  studio.addEventListener("open", () => {
+    frame = null;
+    put(node, waiting("This shows when the text has no problems."));
+  });
+  return { name, node, draw, onShow: draw };
+}
+
+/** In such a frame, a link to a part of the page would load the studio. @param {HTMLIFrameElement} frame */
+export function keepLinksInside({ contentDocument: page }) {
+  for (const link of page?.querySelectorAll("a[href]:not([download])") ?? []) {
+    if (!link.getAttribute("href")) link.remove();
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      const id = decodeURIComponent(link.getAttribute("href")?.split("#")[1] ?? "");
+      page?.getElementById(id)?.scrollIntoView();
+    });
+  }
+}

@@ -1,0 +1,8 @@
+// The table, in the studio's frame.
+
+import { startTable } from "../../../tools/table/page/app.js";
+
+const frame = /** @type {any} */ (frameElement);
+if (frame?.transport)
+  startTable(/** @type {HTMLElement} */ (document.getElementById("app")), frame.transport);
+else location.replace("./");

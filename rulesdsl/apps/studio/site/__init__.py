@@ -1,0 +1,1 @@
+"""Writes the studio, or one game, as files for any web host."""
