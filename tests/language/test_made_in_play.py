@@ -1,9 +1,11 @@
 """`create a copy of …`, from a pool with a limit."""
 
 import pytest
-from small_packs import analysed, playing, problems_of, said
+from click.testing import CliRunner
+from small_packs import analysed, make_pack, playing, problems_of, said
 
 import rulesdsl
+from rulesdsl.apps.cli.main import main
 from rulesdsl.runtime.building import game_of
 
 UNITS = """\
@@ -125,3 +127,11 @@ def test_a_whenever_sees_it_come():
 def test_mistakes(old, new, words):
     rules = playing(UNITS.replace(old, new), "create a copy of Wolf in field")
     assert words in " ".join(f"{problem.message} {problem.help}" for problem in problems_of(rules))
+
+
+def test_only_a_things_own_pool_is_printed(tmp_path):
+    rules = playing(UNITS.replace("  copies: 0\n", ""), "create a copy of Wolf in field", "do Wolf")
+    pack = make_pack(tmp_path / "grove", files={"game.rules": rules})
+    CliRunner().invoke(main, ["docs", str(pack), "--out", str(tmp_path)])
+    page = (tmp_path / "cards.html").read_text("utf-8")
+    assert page.count(">Sapling<") == 3 * page.count(">Wolf<") > 0

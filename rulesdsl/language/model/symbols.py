@@ -118,6 +118,8 @@ class Pool:
     """A `made in play` line. At most `limit` of its spare copies are in zones at once."""
 
     limit: int
+    is_shared: bool
+    """It is a kind's. No box could hold all its spare copies, so they are not printed."""
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ class Press:
             while made.parent and not self.maker.is_card(made.things[0]):
                 made = made.parent
             holders[made] = None
-        things = (thing for made in holders for thing in made.things)
+        things = (t for made in holders for t in made.things if not (t.pool and t.pool.is_shared))
         return sorted(filter(self.wording.is_printed, things), key=lambda thing: thing.index)
 
     def _is_wanted(self, definition: Definition) -> bool:

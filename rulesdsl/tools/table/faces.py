@@ -12,6 +12,7 @@ from rulesdsl.language.check.looks.schema import COLORS
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Bag, Field, Symbol, Thing
 from rulesdsl.language.model.values import things_in
+from rulesdsl.language.model.words import amount
 from rulesdsl.runtime.hints import hinted_back
 from rulesdsl.runtime.messages import back_of
 from rulesdsl.runtime.names import title_of
@@ -172,7 +173,7 @@ class Faces:
             case Thing():
                 return [self.badge(value) if self._is_picture(value) else title_of(value)]
             case Bag() if not any(self._is_picture(thing) for thing, _ in value.counts):
-                return [", ".join(f"{count} {title_of(thing)}" for thing, count in value.counts)]
+                return [", ".join(amount(count, thing) for thing, count in value.counts)]
             case Bag():
                 return [self.badge(thing) | {"count": count} for thing, count in value.counts]
             case tuple():

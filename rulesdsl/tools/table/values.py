@@ -93,8 +93,8 @@ class Values:
             case "others":
                 return (*self.players[self.seat + 1 :], *self.players[: self.seat])
             case Kind():
-                is_player = link is self.rules.player
-                return tuple(self.players if is_player else self.rules.things_of(link))
+                things = self.players if link is self.rules.player else self.rules.things_of(link)
+                return tuple(t for t in things if not t.pool or self.runner.reader.zone_of(t))
             case Definition():
                 return next(iter(link.things), None)
             case Variable():

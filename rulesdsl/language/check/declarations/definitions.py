@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -11,17 +11,23 @@ from rulesdsl.language.check import patterns
 from rulesdsl.language.check.advice.misdeclared import opening_of
 from rulesdsl.language.check.declarations import tables
 from rulesdsl.language.check.declarations.kinds import POOL, given_plural
-from rulesdsl.language.check.environment import Mistake, World, duplicate, listing, mistake, unknown
+from rulesdsl.language.check.declarations.registry import (
+    add_definition,
+    add_name,
+    called,
+    is_word,
+    namesake,
+)
+from rulesdsl.language.check.environment import Mistake, duplicate, listing, mistake, unknown
 from rulesdsl.language.check.pending import Agenda, Written
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import reactions
 from rulesdsl.language.check.wording import texts
 from rulesdsl.language.check.wording.blocks import BLOCKS, PICTURES, PROPERTIES
 from rulesdsl.language.model.english import capitalised, plurals, with_article
-from rulesdsl.language.model.symbols import Definition, Field, Kind, Thing
+from rulesdsl.language.model.symbols import Definition, Field, Kind
 from rulesdsl.language.syntax import nodes as syn
 
-MOST_THINGS = 10_000
 Declare = Callable[[syn.Line, Scope], bool]
 """Takes a line that may be a declaration, and says whether it was one."""
 
@@ -38,67 +44,10 @@ def names_in(atoms: list[syn.Atom]) -> tuple[syn.Word | None, syn.Text | None] |
     return None
 
 
-def add_definition(
-    kind: Kind, name: str, span: Span, scope: Scope, title: str | None = None
-) -> Definition:
-    """Registers a thing under the owner of `scope`."""
-    world, parent = scope.world, scope.owner
-    assert not isinstance(parent, Kind)
-    if len(world.rules.definitions) >= MOST_THINGS:
-        world.broken.add(name)
-        told = any(diagnostic.code == "limit" for diagnostic in world.diagnostics)
-        message = f"A game has at most {MOST_THINGS:,} things."
-        raise Mistake if told else mistake("limit", span, message)
-    for key in {name, title or name}:
-        if other := _namesake(key, kind, scope):
-            foreign = other.pack != scope.pack
-            advice = f"To change it, write `override {kind.name} …`." if foreign else None
-            raise duplicate(f"The {kind.name} `{key}` is defined", span, other.span, advice)
-    made = Definition(name, span, kind, title, parent, pack=scope.pack, home=scope.home)
-    made.things.append(Thing(made))
-    made.old_plural = not world.is_version_2(scope.pack)
-    made.removed_at = world.removed.get(span) or (parent.removed_at if parent else None)
-    if not made.removed_at:
-        kind.definitions.append(made)
-        world.rules.definitions.append(made)
-        if parent:
-            parent.children.append(made)
-    _call(made, name, world)
-    if title and title != name:
-        world.titles[title].append(made.things[0])
-    return made
-
-
-def _called(name: str, world: World) -> Iterator[Definition]:
-    return (thing.definition for thing in world.titles.get(name, ()))
-
-
-def _namesake(name: str, kind: Kind, scope: Scope) -> Definition | None:
-    """The thing that a new one of this name or title could not be told from."""
-    for other in _called(name, scope.world):
-        is_gone = other.removed_at and other.pack != scope.pack
-        if other.parent is scope.owner and other.kind.family is kind.family and not is_gone:
-            return other
-    return None
-
-
-def _call(made: Definition, name: str, world: World) -> None:
-    """Lets rules name a thing so, in quotes; and bare, if it is one word."""
-    world.titles[name].append(made.things[0])
-    if _is_word(name):
-        world.names[name].append(made)
-        for form in plurals(name):
-            world.plurals[form].append(made)
-
-
-def _is_word(name: str) -> bool:
-    return name.replace("'", "").isidentifier()
-
-
 def retitle(made: Definition, text: syn.Text, line: syn.Line, scope: Scope, agenda: Agenda) -> None:
     """Rules that name it by its old title still mean it."""
     title, world = _title(text), scope.world
-    other = _namesake(title, made.kind, replace(scope, owner=made.parent))
+    other = namesake(title, made.kind, replace(scope, owner=made.parent))
     if other and other is not made:
         # Two things may exchange their titles, so this waits until all have theirs.
         agenda.last.append(partial(_refuse_same_title, made, other, text.span))
@@ -166,7 +115,7 @@ def _define_one(
     title, span = _title(text) if text else None, (word or text or line).span
     name = word.text if word else title or ""
     _place(kind, span, scope)
-    old = _namesake(name, kind, scope) or _namesake(title or name, kind, scope)
+    old = namesake(name, kind, scope) or namesake(title or name, kind, scope)
     if old and old.kind is kind and scope.pack in agenda.replacing and _is_required(old, scope):
         agenda.renewals.append(partial(_renew, old, named, line, scope, agenda, declare))
         return
@@ -193,8 +142,8 @@ def _renew(
     if (first := agenda.renewed.setdefault((scope.pack, made), span)) != span:
         raise duplicate(f"The {made.kind.name} `{made.name}` is defined", span, first)
     world.references[span] = made
-    if word and made not in _called(word.text, world):
-        _call(made, word.text, world)
+    if word and made not in called(word.text, world):
+        add_name(made, word.text, world)
     if text and word:
         retitle(made, text, line, scope, agenda)
     made.doc = line.doc or made.doc
@@ -248,7 +197,7 @@ def find(kind: Kind, atoms: list[syn.Atom], line: syn.Line, scope: Scope) -> Def
         return made.kind.is_a(kind) and scope.owner in (None, made.parent) and scope.sees(made)
 
     found = sorted(
-        filter(is_near, dict.fromkeys(_called(name, scope.world))),
+        filter(is_near, dict.fromkeys(called(name, scope.world))),
         key=lambda made: (made.parent is not None, made.removed_at is not None),
     )
     if not found:
@@ -372,7 +321,7 @@ def _field_line(
             made.name,
             *plurals(made.name),
         }:
-            if _is_word(form):
+            if is_word(form):
                 scope.world.plurals[form].append(made)
         return True
     elif name.text in ("copies", "back") or (name.text in PICTURES and not is_field):

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from rulesdsl.language.check.declarations.definitions import add_definition
+from rulesdsl.language.check.declarations.registry import add_definition
 from rulesdsl.language.check.environment import World
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model.english import spaced

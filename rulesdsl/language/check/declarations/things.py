@@ -10,9 +10,9 @@ from math import prod
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.declarations import tables
-from rulesdsl.language.check.declarations.definitions import MOST_THINGS, add_definition
 from rulesdsl.language.check.declarations.grid_things import make_grids
 from rulesdsl.language.check.declarations.kinds import DESCRIPTION, POOL
+from rulesdsl.language.check.declarations.registry import MOST_THINGS, add_definition
 from rulesdsl.language.check.environment import GivingUp, Mistake, World, mistake
 from rulesdsl.language.check.expressions.constants import NotConstant, evaluate
 from rulesdsl.language.check.expressions.templates import template
@@ -238,7 +238,7 @@ class Things:
             if not any(definition.kind.is_a(zone.type.of) for zone in self._zones()):
                 message = f"What is made goes in a zone, and none holds {definition.kind.plural}."
                 raise mistake("misplaced", written.line.span, message)
-            self.pools[id(written)] = Pool(limit)
+            self.pools[id(written)] = Pool(limit, isinstance(written.scope.owner, Kind))
         if (pool := self.pools[id(written)]) is None:
             raise Mistake
         return pool
