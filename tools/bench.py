@@ -41,6 +41,7 @@ ROOT = Path(__file__).resolve().parent.parent
 LONGEST_GAME = 100_000
 PLAYOUTS_A_CALL = 500
 DEALS = 20
+PARTS = ["commands", "executors", "openspiel", "python", "rlc", "release", "table"]
 
 RANKS = "Two Three Four Five Six Seven Eight Nine Ten Jack Queen King Ace".split()  # noqa: SIM905
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
@@ -220,9 +221,11 @@ def commands(pack: str) -> None:
 
 
 def main() -> None:
+    import bench_peers
+
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packs", nargs="*", default=["amazons", "connect-four", "hearts"])
-    parser.add_argument("--only", choices=["commands", "executors", "openspiel"])
+    parser.add_argument("--only", choices=PARTS)
     parser.add_argument("--seconds", type=float, default=1.0, help="for each measurement")
     options = parser.parse_args()
     print(f"{platform.system()} {platform.machine()}, Python {platform.python_version()}")
@@ -231,6 +234,10 @@ def main() -> None:
         "commands": lambda: commands(options.packs[0]),
         "executors": lambda: executors(options.packs, options.seconds),
         "openspiel": lambda: beside_openspiel(options.seconds),
+        "python": lambda: bench_peers.loops(options.seconds),
+        "rlc": lambda: bench_peers.beside_rlc(options.seconds),
+        "release": lambda: bench_peers.beside_release(options.seconds),
+        "table": bench_peers.long_table,
     }
     for name, part in parts.items():
         if options.only in (None, name):

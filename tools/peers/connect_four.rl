@@ -1,5 +1,6 @@
 # Random games of Connect Four for rlc, to measure beside content/connect-four.
-# It follows that pack step for step: list the open columns, drop a disc, look only at its lines.
+# `wins` follows that pack step for step, and looks only at the new disc's lines.
+# `wins_anywhere` looks at the whole board, as rlc's own example of this game does.
 import bounded_arg
 import rng
 import serialization.print
@@ -26,6 +27,29 @@ cls Board:
             return true
         return self.makes_four(column, row, 1, 1) or self.makes_four(column, row, 1, -1)
 
+    fun has_four(Int column, Int row, Int across, Int up, Int disc) -> Bool:
+        if column + 3 * across > 6 or row + 3 * up > 5 or row + 3 * up < 0:
+            return false
+        let step = 1
+        while step < 4 and self.discs[(row + step * up) * 7 + column + step * across] == disc:
+            step = step + 1
+        return step == 4
+
+    fun wins_anywhere(Int column, Int row) -> Bool:
+        let disc = self.discs[row * 7 + column]
+        let x = 0
+        while x < 7:
+            let y = 0
+            while y < 6:
+                if self.discs[y * 7 + x] == disc:
+                    if self.has_four(x, y, 1, 0, disc) or self.has_four(x, y, 0, 1, disc):
+                        return true
+                    if self.has_four(x, y, 1, 1, disc) or self.has_four(x, y, 1, -1, disc):
+                        return true
+                y = y + 1
+            x = x + 1
+        return false
+
 act play() -> Game:
     frm board : Board
     frm made = 0
@@ -44,7 +68,7 @@ fun main() -> Int:
     let rng = make_rng(1)
     let games = 0
     let moves = 0
-    while games < 300000:
+    while games < 100000:
         let game = play()
         while !game.is_done():
             let open : Int[7]
