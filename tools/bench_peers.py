@@ -154,7 +154,8 @@ def beside_rlc(seconds: float) -> None:
 def beside_release(seconds: float) -> None:
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        tarfile.open(fileobj=io.BytesIO(archive)).extractall(folder, filter="data")
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
         caches = str(Path(folder, "caches"))
 
         def run(root: str | Path, *arguments: str | Path) -> tuple[str, float]:

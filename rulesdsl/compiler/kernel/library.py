@@ -9,6 +9,7 @@ from rulesdsl.compiler.ir.subset import compile_module
 from rulesdsl.compiler.kernel import (
     bots,
     chance,
+    companion,
     copies,
     cutoff,
     flow,
@@ -25,6 +26,7 @@ from rulesdsl.compiler.kernel import (
     resample,
     scratch,
     search,
+    series,
     trail,
     tree,
     worlds,
@@ -62,6 +64,6 @@ EXPORTS = [
 def kernel_functions(links: Links) -> dict[str, Function]:
     constants = asdict(links)
     functions: dict[str, Function] = {}
-    for module in MODULES:
+    for module in MODULES + [series] * links.has_series + [companion] * links.is_companion:
         functions |= compile_module(module, constants)
     return functions
