@@ -70,6 +70,11 @@ def test_copies_that_differ_are_both_offered(change):
     ]
 
 
+def test_a_copy_that_the_rule_has_already_named_differs():
+    lines = "let old = first of supply", "player 1 chooses card from supply", 'say "{card == old}"'
+    assert moves(*lines) == ["Copper", "Copper #2", "Silver", "Mine"]
+
+
 def test_several_alike_copies_can_be_chosen():
     lines = "player 1 chooses 3 cards from supply", 'say "{cards}"'
     state = playable(playing(SUPPLY, "put cards in supply", *lines)).new()

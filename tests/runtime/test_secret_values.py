@@ -34,6 +34,10 @@ HIDINGS = {
         f"{SECRETS}on play:\n  let r = roll 3\n  (player 1).pick = r - 1",
         "(player 1).pick",
     ),
+    "a roll that one player is told": (
+        'on play:\n  let r = roll 3\n  say "{r}" to player 1',
+        "r - 1",
+    ),
     "a slot": (
         f"verb guess (n: number):{GUESS.format('n')}{CHOOSE}\n  guess a",
         "0",
@@ -248,6 +252,8 @@ ON = '\n  (player 2) chooses b from 0 to 2\n  everyone wins because "done"\n'
         "pot += 1 if a == 0",
         "pot += 1 for each a",
         "pay a",
+        "(player 2) chooses c from 0 to a",
+        '(player 2) chooses: option "Pay {a}"',
         "while a > pot: pot += 1",
     ],
 )
@@ -259,7 +265,12 @@ def test_a_flow_into_the_open_is_reported_unless_the_secret_is_revealed(line):
 
 @pytest.mark.parametrize(
     "line",
-    ['say "It is {a}." to player 1', "(player 1).pick = 1 if a == 0", "require a > 0"],
+    [
+        'say "It is {a}." to player 1',
+        "(player 1).pick = 1 if a == 0",
+        "require a > 0",
+        "(player 1) chooses c from 0 to a",
+    ],
 )
 def test_what_stays_private_is_not_reported(line):
     assert problems_of(f"{PUBLIC}  {line}{ON}") == []
@@ -276,6 +287,29 @@ def test_a_variable_is_secret_again_once_it_changes():
 def test_a_secret_option_with_a_public_effect_is_reported():
     menu = '(player 1) secretly chooses:\n    option "A": pot = 1\n    option "B"'
     assert [problem.code for problem in problems_of(f"{PUBLIC}  {menu}{ON}")] == ["open-secret"]
+
+
+@pytest.mark.parametrize(
+    ("declarations", "lines"),
+    [
+        ("whenever (player 1).pick > pot: pot += 1\n", "(player 1).pick = a"),
+        (
+            "kind sign\nsign Rock, Paper\nzone fist of sign: seen by: player 1\n",
+            "(player 1) secretly chooses sign from (Rock, Paper)\n  put sign in fist",
+        ),
+    ],
+)
+def test_what_all_can_see_happen_is_reported(declarations, lines):
+    problems = problems_of(f"{PUBLIC}  {lines}{ON}{declarations}")
+    assert [problem.code for problem in problems] == ["open-secret"]
+
+
+def test_an_open_choice_among_secret_options_bounds_the_secret():
+    lines = "(player 1).pick = a\n  (player 1) chooses c from 0 to (player 1).pick"
+    state = playable(f"{PUBLIC}  {lines}{ON}").new()
+    state.apply("2")
+    state.apply("1")
+    assert {values(state.resample(1, seed))[0]["pick"] for seed in range(20)} == {1, 2}
 
 
 def test_a_resample_in_a_save_of_the_first_release_leaves_values_alone():

@@ -81,8 +81,7 @@ def _pick(
         found = ready
         if found is None:
             with lists.building(code, short=short) as (found, append):
-                is_once = question in code.rules.sorts.offered_once
-                options(append, sorts.once_each(code, seat, found) if is_once else lambda _: ONE)
+                options(append, sorts.once_each(code, question, seat, found))
                 if question.optional:
                     append(const(SKIP), *[ZERO] * (stride - 1))
         count = code.local(binary("/", load(found), const(stride)))
@@ -137,7 +136,7 @@ def _one(code: Code, choice: tree.Choose) -> None:
 
     def options(append: lists.Append, is_new: sorts.IsNew) -> None:
         def offer(item: ir.Expr) -> None:
-            with code.when(is_new([item])):
+            with code.when(is_new([item], [choice.local])):
                 append(item)
 
         lists.each(code, choice.source, lambda item: offer_item(code, choice, item, offer))
@@ -176,7 +175,7 @@ def _several(code: Code, choice: tree.Choose, count: tree.Expr) -> None:
     def options(append: lists.Append, is_new: sorts.IsNew) -> None:
         def offer(item: ir.Expr) -> None:
             is_left = negation(aggregates.position_at(code, item, taken))
-            with code.when(is_left), code.when(is_new([item])):
+            with code.when(is_left), code.when(is_new([item], [Local("it", choice.span, type)])):
                 append(item)
 
         lists.each(code, choice.source, offer)
@@ -272,7 +271,7 @@ def _menu(code: Code, menu: tree.Menu) -> None:
         def offer(option: tree.Option, names: list[Local]) -> None:
             words = [const(sites[option]), *(code.values[name] for name in names)]
             words += [ZERO] * (stride - len(words))
-            with code.when(is_new(words)):
+            with code.when(is_new(words, [None, *names])):
                 append(*words)
                 messages.emit(code, Channel.OPTION, sites[option], option.label)
 

@@ -81,7 +81,9 @@ def _owners(code: Code, reaction: Reaction, roll: RollCall) -> Iterator[ir.Expr]
     with ExitStack() as around:
         thing: ir.Expr
         if reaction.this_slot is not None:
-            thing = code.local(sorts.first_copy(code.parameters[reaction.this_slot]))
+            thing = code.parameters[reaction.this_slot]
+            is_name = reaction.parameters[reaction.this_slot] in code.rules.sorts.slots
+            thing = code.local(sorts.first_copy(thing) if is_name else thing)
         elif reaction.settled and None in roll:
             present = roll[None]
             index = around.enter_context(code.counting(ZERO, load(present), None))

@@ -217,6 +217,9 @@ def _draw(code: Code, chosen: Draw, local: Local) -> None:
     value = code.keep(code.values[local])
     exprs = [chosen.options, *([chosen.count] if chosen.count else [])]
     record = _start(code, exprs, local.type, recipe)
+    if chosen.is_open:
+        code.kernel("keep_record", record, value, values.EVERYONE, ZERO)
+        return
     seen = binary("<<", ONE, values.seat_of(code, chosen.chooser))
     handle = code.kernel("keep_record", record, value, seen, ONE)
     code.values[local] = code.local(select(handle, handle, value))

@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from itertools import product
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
 from rulesdsl.compiler.kernel.layout import NAME
-from rulesdsl.compiler.lower import aggregates, lists, values
-from rulesdsl.compiler.lower.builder import Code, entry, plus
+from rulesdsl.compiler.lower import aggregates, lists, secrets, values
+from rulesdsl.compiler.lower.builder import Code, Exit, entry, plus
 from rulesdsl.language.model import tree
+from rulesdsl.language.model.sorts import offered
+from rulesdsl.language.model.symbols import Local
+from rulesdsl.language.model.walk import walk
 
-IsNew = Callable[[Sequence[ir.Expr]], ir.Expr]
+IsNew = Callable[[Sequence[ir.Expr], Sequence[Local | None]], ir.Expr]
+"""Takes an option's words, and the name that each is the value of."""
 
 
 def first_copy(word: ir.Expr) -> ir.Expr:
@@ -82,22 +87,60 @@ def compare(code: Code, expr: tree.Builtin) -> ir.Expr:
     return same
 
 
-def once_each(code: Code, seat: ir.Expr, found: ir.Expr) -> IsNew:
-    """Gives a test of whether an option is unlike those in the list `found`, which it joins."""
-    end = code.local(ZERO)
+def once_each(code: Code, question: tree.Question, seat: ir.Expr, found: ir.Expr) -> IsNew:
+    """Gives a test of whether an option is unlike those in the list `found`, which it joins.
 
-    def is_new(words: Sequence[ir.Expr]) -> ir.Expr:
-        new, index = code.local(ONE), code.local(ZERO)
-        with code.loop(None) as done:
-            code.leave_if(binary(">=", index, end), done)
-            with code.block() as differs:
-                for offset, word in enumerate(words, 1):
-                    earlier = load(plus(found, index), offset)
-                    code.leave_if(negation(code.kernel("are_alike", word, earlier, seat)), differs)
-                code.set(new, ZERO)
-                code.leave(done)
-            code.set(index, plus(index, len(words)))
+    Most options are passed at a glance: each sets one bit of a word, as does any alike one.
+    """
+    if question not in code.rules.sorts.offered_once:
+        return lambda words, names: ONE
+    end, bits, singled_out = code.local(ZERO), code.local(ZERO), _named_apart(code, question)
+
+    def differs(word: ir.Expr, earlier: ir.Expr, leave: Exit) -> None:
+        code.leave_if(negation(code.kernel("are_alike", word, earlier, seat)), leave)
+        with code.when(binary("!=", word, earlier)):
+            for name, thing in product(singled_out, (word, earlier)):
+                held = code.values[name]
+                is_held = (
+                    aggregates.position_at(code, thing, held)
+                    if name.type.item
+                    else binary("==", thing, held)
+                )
+                code.leave_if(is_held, leave)
+
+    def is_new(words: Sequence[ir.Expr], names: Sequence[Local | None]) -> ir.Expr:
+        key: ir.Expr = ZERO
+        for word, name in zip(words, names, strict=False):
+            is_thing = name is not None and name.type.shape == "thing"
+            key = plus(key, entry(code.links.alike, word) if is_thing else word)
+        bit, new = code.local(binary("<<", ONE, binary("&", key, const(31)))), code.local(ONE)
+        with code.when(binary("&", bits, bit)):
+            index = code.local(ZERO)
+            with code.loop(None) as done:
+                code.leave_if(binary(">=", index, end), done)
+                with code.block() as other:
+                    for offset, word in enumerate(words, 1):
+                        differs(word, code.local(load(plus(found, index), offset)), other)
+                    code.set(new, ZERO)
+                    code.leave(done)
+                code.set(index, plus(index, len(words)))
+        code.set(bits, binary("|", bits, bit))
         code.set(end, plus(end, binary("*", new, const(len(words)))))
         return new
 
     return is_new
+
+
+def _named_apart(code: Code, question: tree.Question) -> list[Local]:
+    """The names of things from outside a question that it uses: such a copy is not like others."""
+    nodes = list(walk(question))
+    inner = {getattr(node, "local", None) for node in nodes if not isinstance(node, tree.ReadLocal)}
+    read = dict.fromkeys(node.local for node in nodes if isinstance(node, tree.ReadLocal))
+    kinds = [source.type.element.kind for _, source in offered(question)]
+    return [
+        name
+        for name in read
+        if name not in inner and name in code.values and not secrets.holds_secret(code, name)
+        if (held := name.type.item or name.type).shape == "thing"
+        if any(kind and kind.family is held.of.family for kind in kinds)
+    ]

@@ -13,6 +13,7 @@ from rulesdsl.language.model.symbols import (
     Field,
     Kind,
     Lasting,
+    Local,
     Reaction,
     Routine,
     Symbol,
@@ -65,6 +66,8 @@ class Sorts:
     """Comparisons in which a name may stand for several copies."""
     passed: set[Expr] = field(default_factory=set)
     """Those that may give a name, which is taken as it is."""
+    slots: set[Local] = field(default_factory=set)
+    """The slots, and other local names, that may hold a name."""
     offered_once: set[Question] = field(default_factory=set)
     """Questions that offer only one of alike copies."""
     hides_copies: bool = False

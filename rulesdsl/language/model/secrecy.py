@@ -15,8 +15,8 @@ from rulesdsl.language.model.builtins import BUILT_INS
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.sizes import stored_cells
 from rulesdsl.language.model.symbols import Cell, Field, Local, Routine
-from rulesdsl.language.model.types import FLAG, NUMBER, list_of
-from rulesdsl.language.model.walk import own_values, walk
+from rulesdsl.language.model.types import FLAG, NUMBER, item_type, list_of
+from rulesdsl.language.model.walk import locals_read, own_values, walk
 
 Holder = Local | Cell | Routine
 """Where a statement can put a value. A verb stands for its answer."""
@@ -31,6 +31,8 @@ class Draw:
     chooser: tree.Expr
     count: tree.Expr | None = None
     may_stop: bool = False
+    is_open: bool = False
+    """All see what is chosen, which tells them something of the secret options."""
 
 
 @dataclass
@@ -193,6 +195,7 @@ def find_secrecy(rules: Rules) -> Secrecy | None:
             found.draws[statement] = _draw(statement)
         elif isinstance(statement, tree.Menu) and statement.secret:
             statements += _rewrite(found, statement, _menu_on_one_path(found, statement))
+    _hide_chance(found, statements)
     if not found.holders:
         return None
     _follow_answers(found, verbs, statements)
@@ -228,10 +231,11 @@ def _follow_answers(found: Secrecy, verbs: list[Routine], statements: list[tree.
         found.answering |= {n: verb for n in walk(verb.body) if isinstance(n, tree.Answer)}
         found._closed.update([verb] if verb.reactions else [])
     scenarios = [getattr(step, "body", []) for each in found.rules.scenarios for step in each.steps]
+    followed = set(statements)
     for statement in [*statements, *walk(scenarios)]:
         if isinstance(statement, tree.Let | tree.Assign | tree.Answer):
             call = verb_in(statement.value)
-            if call and (call is not statement.value or statement not in statements):
+            if call and (call is not statement.value or statement not in followed):
                 found._closed.add(call.routine)
 
 
@@ -252,6 +256,9 @@ def _spread(found: Secrecy, statement: tree.Stmt) -> list[tree.Stmt]:
                 assert isinstance(again, tree.Answer)
                 found.answering[again] = found.answering[statement]
             return _rewrite(found, statement, [named, again])
+        case tree.Choose(secret=False, count=None) if statement not in found.draws:
+            if not statement.local.type.is_collection and found.is_secret(statement.source):
+                found.draws[statement] = replace(_draw(statement), is_open=True)
         case tree.If() if statement not in found.unnoticed and _is_quiet(found, [statement]):
             if found.is_secret(statement.condition):
                 return _rewrite(found, statement, list(_on_one_path(found, [statement], None)))
@@ -267,9 +274,15 @@ def _needs_a_name(found: Secrecy, statement: tree.Assign | tree.Answer) -> bool:
 
 
 def _hide_chance(found: Secrecy, statements: list[tree.Stmt]) -> None:
-    """A roll that is named on its way to a secret variable is a secret from the start."""
+    """A roll on its way to a secret variable, or to some players only, is a secret."""
+    whispers = [
+        each.template for each in statements if isinstance(each, tree.Say) and each.audience
+    ]
+    told = {name for name in locals_read(walk(whispers)) if item_type(name.type).shape != "thing"}
+    if not (told or found.holders):
+        return
     uses = [(expr, to) for each in statements for expr, to in found.uses(each) if to]
-    feeding: set[Holder] = {cell for cell in found.holders if isinstance(cell, Cell)}
+    feeding: set[Holder] = {*told, *(cell for cell in found.holders if isinstance(cell, Cell))}
     count = 0
     while count != len(feeding):
         count = len(feeding)

@@ -230,6 +230,7 @@ def find_sorts(
     for hole in _holes(nodes):
         takers += [hole, hole.target] if isinstance(hole, tree.ReadField) else [hole]
     wanted = _reach(takers, {to: by for to, by in flows.back.items() if to in may})
+    sorts.slots = {local for local in may if isinstance(local, Local)}
     sorts.named = {cell for cell in sources if isinstance(cell, Cell) and cell.changeable}
     for expr in (each for each in may if isinstance(each, tree.Expr)):
         is_table = (

@@ -10,19 +10,20 @@ from rulesdsl.language.model import tree
 from rulesdsl.language.model.builtins import BUILT_INS
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.secrecy import Holder, Secrecy, has_chance, holder_of, moves, verb_in
-from rulesdsl.language.model.symbols import Cell, Field, Kind, Local, Routine
+from rulesdsl.language.model.symbols import Cell, Field, Kind, Local, Reaction, Routine
 from rulesdsl.language.model.walk import walk
 
 
 def open_secrets(rules: Rules, nodes: list[tree.Expr | tree.Stmt]) -> Iterator[Diagnostic]:
     yield from _open_menus(rules.secrecy, nodes)
+    yield from _open_moves(nodes)
     if rules.secrecy is None:
         return
     reader = _Reader(rules.secrecy)
     for name in ("setup", "play"):
         reader.enter(rules.standard[name])
     for watcher in rules.watchers:
-        reader.block(watcher.rule.body)
+        reader.react(watcher)
     yield from reader.found.values()
 
 
@@ -38,6 +39,42 @@ def _open_menus(
                 message = "This happens for only some options, so it gives the secret choice away."
                 advice = "Under a secret option, only set a `let`, or a `var` that has `seen by`."
                 yield warning("open-secret", first.span, message, advice)
+
+
+def _open_moves(nodes: list[tree.Expr | tree.Stmt]) -> Iterator[Diagnostic]:
+    """A thing that is secretly chosen from the open is seen to leave it."""
+    for choice in nodes:
+        if isinstance(choice, tree.Choose) and choice.secret and _lies_open(choice.source):
+            move = next((each for each in choice.body[:1] if moves(each, choice.local)), None)
+            if move:
+                message = "Everyone sees which thing this is, so it gives the secret choice away."
+                advice = "Choose it from a zone that only the player sees, or leave it where it is."
+                yield warning("open-secret", move.span, message, advice)
+
+
+def _lies_open(source: tree.Expr) -> bool:
+    match source:
+        case tree.Over(op="where"):
+            return _lies_open(source.source)
+        case tree.Builtin(op="items", arguments=[zone]):
+            cell = holder_of(zone)
+            return isinstance(cell, Cell) and cell.zone is not None and not cell.zone.seen_by
+    return isinstance(source, tree.Constant)
+
+
+def _are_one(one: tree.Expr, other: tree.Expr) -> bool:
+    """Whether two expressions are written alike."""
+
+    def shape(expr: tree.Expr) -> list[object]:
+        parts = ("op", "local", "variable", "field", "routine")
+        return [
+            node.value
+            if isinstance(node, tree.Constant)
+            else [getattr(node, p, None) for p in parts]
+            for node in walk(expr)
+        ]
+
+    return shape(one) == shape(other)
 
 
 def _is_ending(statement: tree.Stmt) -> bool:
@@ -68,6 +105,7 @@ class _Reader:
         self.revealed: set[Holder] = set()
         self.found: dict[Span, Diagnostic] = {}
         self.entered: dict[tuple[Routine | Kind, frozenset[Holder]], set[Holder]] = {}
+        self.choosers: dict[Local, tree.Expr] = {}
         self.copied_from: dict[Holder, Local | Cell | None] = {}
         """To reveal a name is to reveal the secret that it was given as it is."""
         self.caller: tuple[tree.Expr, Holder] | None = None
@@ -82,17 +120,38 @@ class _Reader:
         key = rule, frozenset(h for h in self.revealed if isinstance(h, Cell) or h in slots)
         if key not in self.entered:
             self.entered[key] = set(key[1])
-            for body in self._bodies(rule):
-                self.block(body)
+            self._run(rule)
             self.entered[key] = {h for h in self.revealed if not isinstance(h, Local)}
         self.revealed = {h for h in self.revealed if isinstance(h, Local)} | self.entered[key]
 
-    def _bodies(self, rule: Routine | Kind) -> list[list[tree.Stmt]]:
+    def _run(self, rule: Routine | Kind) -> None:
         if isinstance(rule, Kind):
-            made = dict.fromkeys(t.definition for t in self.secrecy.rules.things_of(rule))
-            return [each.effect.body for each in made if each.effect]
-        first = [r.rule.body for r in rule.reactions if r.timing != "on"]
-        return [*first, rule.body, *(r.rule.body for r in rule.reactions if r.timing == "on")]
+            for made in dict.fromkeys(t.definition for t in self.secrecy.rules.things_of(rule)):
+                self.block(made.effect.body if made.effect else [])
+            return
+        for reaction in [*rule.timed("before"), *rule.timed("instead")]:
+            self.react(reaction)
+        self.block(rule.body)
+        for reaction in rule.timed("on"):
+            self.react(reaction)
+
+    def react(self, reaction: Reaction) -> None:
+        if reaction.condition and not _ends_the_game(reaction.rule.body):
+            self.leak(reaction.condition, "Everyone can tell whether this applies")
+        self.block(reaction.rule.body)
+
+    def ask(self, question: tree.Question) -> None:
+        """Options that are worked out from what is plainly another player's secret."""
+        lists = [question.source] if isinstance(question, tree.Choose) else question.entries
+        for read in _in_options([question.prompt, lists]):
+            keeper, holder = None, holder_of(read)
+            if isinstance(read, tree.ReadField) and (seen_by := read.field.seen_by):
+                is_own = seen_by.source == "owner" and read.field.owner is self.secrecy.rules.player
+                keeper = read.target if is_own else None
+            elif isinstance(holder, Local):
+                keeper = self.choosers.get(holder)
+            if keeper and not _are_one(keeper, question.who):
+                self.leak(read, "Another player is asked by this")
 
     def block(self, body: list[tree.Stmt]) -> None:
         for index, statement in enumerate(body):
@@ -148,9 +207,12 @@ class _Reader:
                 self.caller = (expr, secret) if is_slot else None
 
     def follow(self, statement: tree.Stmt) -> None:
-        if statement in self.secrecy.draws:
+        if isinstance(statement, tree.Question):
+            self.ask(statement)
+        if (draw := self.secrecy.draws.get(statement)) and not draw.is_open:
             assert isinstance(statement, tree.Let | tree.Choose)
             self.revealed.discard(statement.local)
+            self.choosers[statement.local] = draw.chooser
         for call in _verbs(statement):
             self.enter(call.routine)
             if isinstance(statement, tree.Let):
@@ -186,6 +248,13 @@ class _Reader:
         )
         notes.append(Note(secret.span, "The secret is declared here."))
         self.found.setdefault(expr.span, warning("open-secret", expr.span, message, advice, notes))
+
+
+def _in_options(parts: list[object]) -> Iterator[tree.Expr]:
+    """The expressions in a question's lists, conditions and labels, but not in what follows."""
+    nodes = list(walk(parts))
+    later = set(walk([node.body for node in nodes if isinstance(node, tree.Option)]))
+    return (node for node in nodes if isinstance(node, tree.Expr) and node not in later)
 
 
 def _verbs(statement: tree.Stmt) -> Iterator[tree.Call]:
