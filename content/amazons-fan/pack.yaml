@@ -1,9 +1,9 @@
 name: amazons-fan
-version: 1.0.0
+version: 1.1.0
 language: 2
 description: More villains and heroes for Challenge of the Amazons, all our own.
 requires:
-  amazons: ">=1.0"
+  amazons: ">=1.1"
 sheets:
   talos-cards.csv:
     kind: card

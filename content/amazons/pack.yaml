@@ -1,5 +1,5 @@
 name: amazons
-version: 1.0.0
+version: 1.1.0
 language: 2
 description: An unofficial Challenge of the Amazons, in which heroes defend their island together.
 starters: [villain, hero]
