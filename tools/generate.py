@@ -1,4 +1,4 @@
-"""Writes the keywords into the editors' TextMate grammar. Run it after changing their table.
+"""Writes the editors' TextMate grammar and schema of looks. Run it after changing their tables.
 
 A pattern whose `comment` is a template has its `match` made from that: `<statement>` stands for
 the keywords of that role, and `<reserved>` for the words that are reserved anywhere.
@@ -11,9 +11,11 @@ import re
 from pathlib import Path
 from typing import Any
 
+from rulesdsl.language.check.looks.json_schema import looks_schema
 from rulesdsl.language.syntax.keywords import KEYWORDS
 
 TEXTMATE = Path(__file__).parents[1] / "editors" / "vscode" / "rules.tmLanguage.json"
+LOOKS = TEXTMATE.with_name("looks.schema.json")
 
 
 def _alternatives(group: re.Match[str]) -> str:
@@ -39,3 +41,4 @@ def textmate() -> str:
 
 if __name__ == "__main__":
     TEXTMATE.write_text(textmate(), "utf-8")
+    LOOKS.write_text(json.dumps(looks_schema(), separators=(",", ":")) + "\n", "utf-8")

@@ -1,5 +1,6 @@
 """A real server in a thread or a process, a client for it, and a small game with secrets."""
 
+import base64
 import subprocess
 import sys
 import threading
@@ -87,8 +88,12 @@ class Client(httpx.Client):
         assert response.status_code == status, response.text
         return response.json()
 
-    def start(self, *seats, pack="tokens"):
-        return Seat(self, self.call("start", pack=pack, seats=seats, settings={})["pass"])
+    def start(self, *seats, pack="tokens", **settings):
+        return Seat(self, self.call("start", pack=pack, seats=seats, settings=settings)["pass"])
+
+    def resume(self, state, *seats):
+        save = base64.b64encode(state.save().encode()).decode()
+        return Seat(self, self.call("resume", save=save, seats=seats)["pass"])
 
 
 class Seat:

@@ -20,7 +20,7 @@ COMMANDS = {
     "hint": ("", "the move that a bot would make"),
     "undo": ("", "take back your last move"),
     "save": ("[FILE]", "say where the game is kept, or keep it in FILE from now on"),
-    "help": ("", "this list"),
+    "help": ("[WORD]", "how to play, and this list; or what a word of the game means"),
     "quit": ("", "stop for now; the game is kept"),
 }
 """What may follow each, and what it does."""

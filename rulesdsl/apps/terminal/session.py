@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rulesdsl.apps.terminal import secrecy
 from rulesdsl.apps.terminal.answers import Command, Menu, Unclear, command_in, has_words, help_lines
@@ -13,6 +14,7 @@ from rulesdsl.apps.terminal.screen import Screen
 from rulesdsl.diagnostics.formats import render
 from rulesdsl.host.replays import keep_replay, replay_command, resume_command
 from rulesdsl.language.model.english import spaced
+from rulesdsl.language.model.tree import DONE, OFFER
 from rulesdsl.runtime.companion import is_inquiry
 from rulesdsl.runtime.errors import RuleFault
 from rulesdsl.runtime.log import LogLine
@@ -23,6 +25,9 @@ from rulesdsl.runtime.undo_fairness import may_have_learned
 from rulesdsl.tools.table.plain import draw_table, draw_view
 
 Chooser = Callable[[State], Move]
+
+if TYPE_CHECKING:
+    from rulesdsl.tools.table.teaching import Teacher
 
 _MOST_TRACED = 40
 
@@ -45,6 +50,7 @@ class Session:
         self._is_private = False
         """Whether the screen holds something that only the viewer may see."""
         self._drawn: list[str] = []
+        self._taught: Teacher | None = None
         self._commands: dict[str, Callable[[str], bool | None]] = {
             "help": self._help,
             "table": self._table,
@@ -175,11 +181,26 @@ class Session:
 
     def _show_question(self) -> None:
         self.screen.say()
-        self.screen.say(f"{player(self._viewer)}: {self.state.prompt or 'Your move.'}", "strong")
+        self.screen.say(f"{player(self._viewer)}: {self._prompt() or 'Your move.'}", "strong")
         numbers = Menu(self.state.legal_moves()).numbers
         self.screen.menu({number: move.label for move, number in numbers.items()})
         if not self._last_move_of(self._viewer):
             self.screen.say("Type a number, or help.", "faint")
+
+    def _prompt(self) -> str:
+        """A question after `may` names what asks it, and a choice of several says how many."""
+        question = self.state.position.question
+        if question is None or not (question.prompt_text == OFFER or question.site.message == DONE):
+            return self.state.prompt
+        return self._teacher().prompt(question, self._teacher().asides(self.state.position))
+
+    def _teacher(self) -> Teacher:
+        # Putting rules into English takes many modules, which most questions need not wait for.
+        from rulesdsl.tools.table.teaching import Teacher
+
+        if self._taught is None or self._taught.game is not self.state.game:
+            self._taught = Teacher(self.state.game)
+        return self._taught
 
     def _show_ending(self) -> None:
         assert self.state.result is not None
@@ -224,8 +245,11 @@ class Session:
         """How many moves had been made with that one; 0 if the seat has made none."""
         return max((line.moves for line in self.state.log(seat) if line.seat == seat), default=0)
 
-    def _help(self, _: str) -> None:
-        for line in help_lines():
+    def _help(self, word: str) -> None:
+        from rulesdsl.apps.terminal.helping import teach
+
+        self.screen.show(teach(self._teacher(), self.state, word))
+        for line in [] if word else help_lines():
             self.screen.say(line)
 
     def _table(self, _: str) -> None:

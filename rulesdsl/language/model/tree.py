@@ -93,6 +93,10 @@ class Hole:
 
 
 Template = list[str | Hole]
+OFFER = "Do you want to?"
+"""The question after `may`, as views and logs have it. Players get a better one."""
+DONE = "Done"
+"""The move that ends a choice of several."""
 
 
 @dataclass(eq=False, slots=True)

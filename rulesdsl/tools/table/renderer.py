@@ -101,7 +101,7 @@ class Stage:
             for thing in dict.fromkeys(thing for things in known for thing in things)
             if key_of(viewer.mention(thing)) not in faces.shown and thing.index <= movable
         ]
-        named = mentions(asked.prompt, within_details=False)
+        named = dict.fromkeys(mentions(asked.prompt))
         offered += [t for t in named if viewer.knows(t) and t.index <= movable and t not in offered]
         asker, help = teacher.asker(asked), faces.guide.help_for(asked.site.span)
         is_readable = asker is not None and not asker.children

@@ -153,7 +153,8 @@ class Scene:
             if isinstance(column, int) and isinstance(row, int):
                 move = self._move(part.get("moves", ()), thing)
                 cells.append(cell | {"column": column, "row": row, "move": move})
-        style = part.get("style", "squares")
+        grid = part["grid"].kind.grid
+        style = part.get("style", "hexes" if grid and grid.shape == "hexes" else "squares")
         return {"cells": cells, "span": part.get("span", 1), "style": style} if cells else None
 
     def _map(self, part: Entry, subject: Thing | None) -> Json | None:

@@ -26,7 +26,9 @@ class Storyteller:
     def __init__(self, teacher: Teacher, shown: set[Cell]) -> None:
         self._teacher = teacher
         rules = teacher.rules
-        sums = (n for n in walk(all_rules(rules)) if isinstance(n, tree.Assign) and n.op != "=")
+        assignments = [node for node in walk(all_rules(rules)) if isinstance(node, tree.Assign)]
+        sums = filter(_is_a_sum, assignments)
+        self._resets = {node.span for node in assignments if isinstance(node.value, tree.Constant)}
         self._counters = {
             cell.name: teacher.wording.name(cell)
             for assignment in sums
@@ -43,7 +45,8 @@ class Storyteller:
     def _matters(self, line: LogLine) -> bool:
         change = line.change
         is_counted = bool(change and change.amount and change.variable in self._counters)
-        return line.kind != "trace" or is_counted
+        is_tidying = bool(change and change.holder) and line.span in self._resets
+        return line.kind != "trace" or (is_counted and not is_tidying)
 
     def _move(self, lines: list[LogLine], asked: Callable[[int], Question]) -> Iterator[Json]:
         """A change lends its cause to a line beside it that tells it, or else is a line itself."""
@@ -88,7 +91,11 @@ class Storyteller:
         who, prompt = f"Player {line.seat + 1}", line.prompt or _overheard(question)
         sentence, aside = f"{who} chooses “{line.text}”.", prompt
         if offer := self._teacher.offer(question.site.span):
-            aside = "".join(part if isinstance(part, str) else "…" for part in offer) + "?"
+            is_declined = line.text != question.moves[0].label
+            is_plain = is_declined and all(isinstance(part, str) for part in offer)
+            aside = "".join(map(str, offer)) + "?" if is_plain else ""
+        if "…" in aside and not line.prompt:
+            aside = ""
         if line.text == SECRET_MOVE:
             sentence, aside = f"{who} makes a secret choice.", ""
         is_echoed = not question.site.secret and later is not None and _echoes(later, line, prompt)
@@ -173,6 +180,12 @@ def _overheard(question: Question) -> str:
     parts = [part if isinstance(part, str) else "…" for part in question.site.template]
     text = "".join(parts)
     return text if (text.endswith("?") and text[0] != "…") or "…" not in parts else ""
+
+
+def _is_a_sum(assignment: tree.Assign) -> bool:
+    """Whether the new value is made from the old."""
+    read = (_cell_of(node) for node in walk(assignment.value) if isinstance(node, tree.Expr))
+    return assignment.op != "=" or _cell_of(assignment.target) in read
 
 
 def _cell_of(target: tree.Expr) -> Cell | None:

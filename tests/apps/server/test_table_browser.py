@@ -1,72 +1,43 @@
 import json
 import random
-import shutil
+import time
 from contextlib import ExitStack
 
 import pytest
+from browser_kit import (
+    AUDIT,
+    DESK,
+    DOUBLE_CLICK_MS,
+    PHONE,
+    Visitor,
+    address,
+    expect_moves,
+    from_menu,
+    kept_game,
+    launch,
+    make,
+    press,
+    serious_faults,
+)
 from playwright.sync_api import expect, sync_playwright
+from proxy_kit import NAME, proxying
 from table_kit import CARDS, RULES, serving, serving_apart, write_pack
 
 import rulesdsl
 from rulesdsl.host.packs.find import bundled_packs
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="there is no chromium on the PATH")
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-PHONE = {"width": 390, "height": 844}
-READY = ".play:not([aria-busy]) :is(.result, .curtain, .legal, .move)"
-WHAT_TO_CLICK = """async ([ready, chance]) => {
-  while (!document.querySelector(ready)) await new Promise((done) => setTimeout(done, 2));
-  if (document.querySelector(".result")) return null;
-  const all = (selector) => [...document.querySelectorAll(selector)];
-  const things = document.querySelector(".picked") ? [] : all(".legal");
-  const nodes = [...things, ...all(".move, .curtain button")];
-  const node = nodes[Math.floor(chance * nodes.length)];
-  node.scrollIntoView({ block: "center", inline: "center" });
-  const box = node.getBoundingClientRect();
-  for (const [across, down] of [[0.5, 0.5], [0.1, 0.3], [0.5, 0.9], [0.9, 0.5], [0.02, 0.5]]) {
-    const [x, y] = [box.x + across * box.width, box.y + down * box.height];
-    const hit = document.elementFromPoint(x, y);
-    if (hit?.closest(".legal, button") === node) return { x, y, isThing: things.includes(node) };
-    if (node.contains(hit?.closest(".legal"))) return { x, y, isThing: true };
-  }
-  throw new Error(`Nothing can click ${node.outerHTML.slice(0, 300)}`);
-}"""
-
-SETTLED_SIZE = """async () => {
-  await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-  await Promise.allSettled(document.getAnimations().map((motion) => motion.finished));
-  return parseFloat(getComputedStyle(document.querySelector(".board")).fontSize);
-}"""
-
 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
+        yield launch(playwright)
 
 
 @pytest.fixture
 def visit(browser):
-    """Opens an address in a new browser of its own. An error in its console fails the test."""
-    errors, contexts = [], []
-
-    def visit(url, size=None, pace=0, expected="no error is expected"):
-        contexts.append(browser.new_context(viewport=size or {"width": 1280, "height": 800}))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("console", lambda line: expected in line.text or errors.append(line.text))
-        page.on("dialog", lambda dialog: errors.append(f"a script ran: {dialog.message}"))
-        page.add_init_script(f"localStorage.pace = {pace}")
-        if url:
-            page.goto(url)
-        return page
-
+    visit = Visitor(browser)
     yield visit
-    for context in contexts:
-        context.close()
-    assert errors == []
+    visit.close()
 
 
 @pytest.fixture(scope="module")
@@ -78,111 +49,85 @@ def bundled(tmp_path_factory):
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
-    with serving(folder, write_pack(folder)) as client:
+    with serving(folder, write_pack(folder), proxied=[NAME]) as client:
         yield client
 
 
-def address(seat):
-    return f"{seat.client.url}/#play/{seat.ticket}"
+def play_on(seat, is_far_enough):
+    """Makes random moves behind the page's back, and leaves it the first seat's turn."""
+    (name, _), chance = seat.ticket.split("."), random.Random(len(seat.ticket))
+    state = seat.client.hall.tables[name].course.state.clone()
+    while not (state.over or (state.to_move == 0 and is_far_enough(state))):
+        state.apply(chance.choice(state.legal_moves()))
+    return seat.client.resume(state, "here", *["random"] * (state.players - 1))
 
 
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def expect_moves(page, count):
-    expect(page.locator(".play")).to_have_attribute("data-made", str(count))
-
-
-def kept_game(client, page):
-    table = page.url.split("/")[-1].split(".")[0]
-    return rulesdsl.restore((client.folder / f"{table}.json").read_text())
+def seated(client, pack):
+    return client.start(*["here"] * client.call("pack", pack=pack)["players"][1], pack=pack)
 
 
 @pytest.mark.parametrize("pack", bundled_packs())
-def test_a_whole_game_by_clicking(visit, bundled, pack):
-    is_phone = list(bundled_packs()).index(pack) % 2
-    page = visit(bundled.url, PHONE if is_phone else None)
-    page.click(f'a[href="#new/{pack}"]', timeout=60_000)
-    page.wait_for_selector(".seats select", timeout=60_000)
-    for select in page.locator(".seats select").all()[1:]:
-        select.select_option("random")
-    press(page, "Start the game")
-    chance, on_things = random.Random(1), 0
-    for _ in range(3000):
-        if not (spot := page.evaluate(WHAT_TO_CLICK, [READY, chance.random()])):
-            break
-        page.mouse.click(spot["x"], spot["y"])
-        on_things += spot["isThing"]
-    expect(page.locator(".result")).to_contain_text(kept_game(bundled, page).result.reason)
-    assert on_things > 0
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+def test_a_phone_has_every_move_in_reach_and_reading_makes_none(visit, bundled, pack):
+    moves = {"amazons": 70, "duel": 14, "connect-four": 8, "liars-dice": 0}.get(pack, 20)
+    seat = play_on(seated(bundled, pack), lambda state: len(state.history) >= moves)
+    page, now = visit(address(seat), PHONE), seat.call("look")
+    expect_moves(page, now["made"])
+    assert now["goals"] and now["phases"] and now["help"] and page.evaluate(AUDIT) == []
+    page.locator(".board .legal").or_(page.locator(".board .readable")).last.tap()
+    expect(page.locator(".reader")).to_be_visible()
+    assert page.evaluate(AUDIT) == [] and seat.call("look")["made"] == now["made"]
 
 
-def test_two_browsers_are_sent_none_of_each_others_secrets(visit, small):
-    pages, responses = [visit(None), visit(None, PHONE, pace=20)], [[], []]
-    for page, received in zip(pages, responses, strict=True):
-        page.on("requestfinished", lambda request, to=received: to.append(request))
-    host, guest = pages
-    host.goto(small.url)
-    host.get_by_label("Player 2").select_option("link")
-    press(host, "Start the game")
-    guest.goto(host.locator(".invitation input").input_value())
-    press(host, "Close")
-    press(guest, "Take my seat")
-    for number, move in enumerate(["Draw", "Draw", "Work", "Work", "Draw"]):
-        press(pages[number % 2], move)
-        for page in pages:
-            expect_moves(page, number + 1)
-    guest.get_by_label("Replay").fill("1")
-    expect(guest.locator(".prompt")).to_contain_text("Move 1 of 5")
-    zones = {zone["id"]: zone["things"] for zone in kept_game(small, host).view(None)["zones"]}
-    for seat, received in enumerate(responses):
-        answers = [r.response().text() for r in list(received) if "/api/" in r.url]
-        sent = "\n".join(answers)
-        own = {card["title"] for card in zones[f"Player {seat + 1}.hand"]}
-        assert {card for card in CARDS if card in sent} == own
-        assert "seed" not in sent and pages[1 - seat].url.split(".")[-1] not in sent
-    press(guest, "Back to the game")
-    press(guest, "Work")
-    for page in pages:
-        expect(page.locator(".result")).to_contain_text("Player 2 wins")
+@pytest.mark.parametrize(("pack", "size"), [("amazons", DESK), ("duel", PHONE), ("hearts", DESK)])
+def test_axe_finds_nothing_serious(visit, bundled, pack, size):
+    seat = play_on(seated(bundled, pack), lambda state: len(state.history) >= 14)
+    page = visit(address(seat), size, taught=False)
+    expect(page.locator("dialog .goals")).to_be_visible()
+    assert serious_faults(page) == []
+    press(page, "Play")
+    page.locator(".board .face.readable").last.click()
+    assert serious_faults(page) == []
+    page.evaluate(f"location.hash = 'new/{pack}'")
+    expect(page.locator(".sheet")).to_be_visible()
+    assert serious_faults(page) == []
 
 
-def test_a_packs_text_stays_text(visit, tmp_path):
-    name = "<img src=x onerror=alert(1)>"
-    rules = RULES.replace('"Tokens"', json.dumps(name)).replace("card Amber, ", "card ")
-    rules = rules.replace("  shuffle deck\n", "  shuffle deck\n  put Amber in (player 1).hand\n")
-    pack = write_pack(tmp_path, f'{rules}\n## {name}\ncard Amber "{name}"\n')
-    with serving(tmp_path, pack) as client:
-        page = visit(client.url)
-        expect(page.locator("h1")).to_have_text(name)
-        press(page, "Start the game")
-        page.locator(".legal .name", has_text=name).click()
-        page.locator(".log button", has_text=f"Player 1 plays {name}.").click()
-        expect(page.locator(".source .this")).to_contain_text('say "{you} plays {card}."')
-        expect(page.locator(".source")).to_contain_text(name)
-        press(page, "Close")
-        page.locator(".face .name", has_text=name).click()
-        expect(page.locator("dialog h2")).to_have_text(name)
-        assert page.locator("img").count() == 0
-        page.close()
+def test_the_third_age_is_whole_on_a_laptop_and_the_end_shows_the_score_by_parts(visit, bundled):
+    seat = play_on(seated(bundled, "duel"), lambda state: len(state.history) >= 51)
+    page = visit(address(seat))
+    expect(page.locator(".phases b")).to_have_text("Age III")
+    last = page.locator(".cell").evaluate_all(
+        "all => all.map((c) => c.getBoundingClientRect().bottom)"
+    )
+    assert len(last) >= 18 and max(last) <= DESK["height"]
+    assert not [fault for fault in page.evaluate(AUDIT) if "target" not in fault]
+    page.goto(address(play_on(seat, lambda state: False)))
+    expect(page.locator(".ending .mat").first).to_contain_text("Wonders: ")
 
 
-def test_a_double_click_makes_one_move(visit, bundled):
+def test_a_whole_game_by_keyboard_marks_its_line_and_another_keeps_the_seats(visit, bundled):
     page = visit(address(bundled.start("here", "here", pack="connect-four")))
-    page.locator(".cell").first.dblclick(delay=120)
-    page.locator(".move").last.dblclick(delay=120)
-    expect_moves(page, 2)
-    assert kept_game(bundled, page).history == ["1", "7"]
+    for number, column in enumerate("121212"):
+        expect_moves(page, number)
+        page.keyboard.press(column)
+        page.keyboard.press("Enter")
+    expect_moves(page, 6)
+    for key in ["ArrowRight", "Enter", "Escape", "Enter", "Enter"]:
+        page.keyboard.press(key)
+    expect(page.locator(".result")).to_have_text("Player 1 wins: four in a row.")
+    expect(page.locator(".log li").last).to_have_text("Player 1 wins: four in a row.")
+    marked = page.locator(".cell.marked").evaluate_all("all => all.map((c) => c.dataset.key)")
+    assert marked == ["a1", "a2", "a3", "a4"]
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Player 2", exact=True).last).to_have_value("here")
 
 
-def test_by_keyboard_alone(visit, small):
+def test_tab_hint_and_undo_by_keyboard_and_no_undo_in_a_replay(visit, small):
     page = visit(address(small.start("here", "random")))
     expect_moves(page, 0)
     while not page.locator(".card.legal:focus").count():
         page.keyboard.press("Tab")
-    for key, moves in [("Enter", 2), ("u", 0), ("3", 2)]:
+    for key, moves in [("Enter", 0), ("Enter", 2), ("u", 0), ("3", 2)]:
         page.keyboard.press(key)
         expect_moves(page, moves)
     assert kept_game(small, page).history[0] == "Draw"
@@ -190,90 +135,117 @@ def test_by_keyboard_alone(visit, small):
     expect(page.locator(".move.hinted")).to_be_focused()
     page.keyboard.press("Enter")
     expect_moves(page, 4)
+    page.get_by_label("Replay").fill("1")
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
-def test_a_digit_makes_the_move_of_that_name_and_arrows_go_to_what_is_legal(visit, bundled):
-    seat = bundled.start("here", "here", pack="connect-four")
-    for _ in range(6):
-        seat.move("1")
+def test_two_browsers_and_an_onlooker_behind_a_proxy_get_no_secrets(visit, small, tmp_path):
+    pages = host, guest, onlooker = visit(None), visit(None, PHONE, pace=20), visit(None)
+    responses = [[], [], []]
+    for page, received in zip(pages, responses, strict=True):
+        page.on("requestfinished", lambda request, to=received: to.append(request))
+    with proxying(tmp_path, small.url) as proxy:
+        host.goto(f"{proxy}/")
+        host.locator(".seats select").last.select_option("link")
+        press(host, "Start the game")
+        guest.goto(host.locator(".invitation input").input_value())
+        onlooker.goto(host.locator(".watching input").input_value())
+        press(host, "Close")
+        press(guest, "Take my seat")
+        for number, move in enumerate(["Draw", "Draw", "Work", "Work", "Draw"]):
+            make(pages[number % 2], move, confirm=True)
+            for page in pages:
+                expect_moves(page, number + 1)
+        guest.locator(".replay input").evaluate(
+            "slider => { slider.value = 1; slider.dispatchEvent(new Event('input')) }"
+        )
+        expect(guest.locator(".prompt")).to_contain_text("Move 1 of 5")
+        zones = {zone["id"]: zone["things"] for zone in kept_game(small, host).view(None)["zones"]}
+        for seat, received in enumerate(responses):
+            sent = "\n".join(r.response().text() for r in list(received) if "/api/" in r.url)
+            own = {card["title"] for card in zones.get(f"Player {seat + 1}.hand", [])}
+            assert {card for card in CARDS if card in sent} == own
+            assert "seed" not in sent and pages[seat != 1].url.split(".")[-1] not in sent
+        expect(guest.locator(".mat.mine .title")).to_have_text("Player 2")
+        for page in pages:
+            page.goto("about:blank")
+
+
+def test_a_packs_text_stays_text(visit, tmp_path):
+    name = "<img src=x onerror=alert(1)>"
+    rules = RULES.replace('"Tokens"', json.dumps(name)).replace("card Amber, ", "card ")
+    rules = rules.replace("  shuffle deck\n", "  shuffle deck\n  put Amber in (player 1).hand\n")
+    more = (
+        f'## {name}\ncard Amber "{name}"\nteaching:\n  goal: "{name}"\n  term "{name}": "{name}"\n'
+    )
+    with serving(tmp_path, write_pack(tmp_path, f"{rules}\n{more}")) as client:
+        page = visit(client.url, taught=False)
+        expect(page.locator("h1")).to_have_text(name)
+        press(page, "Start the game")
+        expect(page.locator("dialog dd")).to_have_text(name)
+        press(page, "Play")
+        page.locator(".legal .name", has_text=name).click()
+        expect(page.locator(".reader h2")).to_contain_text(name)
+        page.locator(".reader .move").press("Enter")
+        page.locator(".log button", has_text=f"Player 1 plays {name}.").click()
+        expect(page.locator(".source .this")).to_contain_text('say "{you} plays {card}."')
+        expect(page.locator(".source")).to_contain_text(name)
+        assert page.locator("img").count() == 0
+        page.close()
+
+
+def test_a_double_click_makes_one_move_and_six_tabs_do_not_hold_it_up(visit, small):
+    seat = small.start("here", "random")
     page = visit(address(seat))
-    expect_moves(page, 6)
-    for key in ["1", "2"]:
-        page.keyboard.press(key)
-    expect_moves(page, 7)
-    for key in ["ArrowRight", "ArrowLeft", "Enter"]:
-        page.keyboard.press(key)
-    expect_moves(page, 8)
-    assert kept_game(bundled, page).history[6:] == ["2", "7"]
-
-
-def test_the_log_tells_each_event_once_and_an_answer_with_its_question(visit, small):
-    host = small.start("here", "link")
-    guest = host.guest()
-    page = visit(address(host))
-    expect_moves(page, 0)
-    card = host.call("look")["moves"][0]["id"]
-    for seat, move in [(host, card), (guest, "Ask"), (host, "Roll"), (guest, "Roll")]:
-        seat.move(move)
-    told = [f"1Player 1 plays {card.split()[1]}.", "2What now? Ask", "In the", "12What now? Roll"]
-    for _ in ("as it comes", "all at once"):
-        expect_moves(page, 4)
-        expect(page.locator(".log li")).to_have_count(len(told))
-        expect(page.locator(".log li")).to_contain_text(told)
-        page.reload()
-
-
-def test_another_seats_move_is_told_even_if_the_rules_say_nothing(visit, small):
-    host = small.start("here", "link")
-    page = visit(address(host), pace=1)
-    press(page, "Close")
-    press(page, "Roll")
-    expect(page.locator(".prompt")).to_contain_text("Waiting for Player 2 to open their link")
-    host.guest().move("Roll")
-    expect(page.locator(".prompt small")).to_have_text("What now? Player 2: Roll")
-
-
-@pytest.mark.parametrize("pack", ["amazons", "olympus"])
-def test_the_table_fills_a_wide_window_without_scrolling(visit, bundled, pack):
-    page = visit(address(bundled.start("here", "here", pack=pack)), pace=1)
-    expect_moves(page, 0)
-    sizes = []
-    for width, height in [(1920, 1080), (1440, 800), (1920, 1080)]:
-        page.set_viewport_size({"width": width, "height": height})
-        sizes.append(page.evaluate(SETTLED_SIZE))
-        assert page.locator(".board").evaluate("b => b.scrollHeight <= b.clientHeight + 2")
-    assert sizes[0] == sizes[2] > sizes[1]
+    others = [page.context.new_page() for _ in range(6)]
+    for other in others:
+        other.goto(address(seat))
+        expect_moves(other, 0)
+    page.locator('.move[data-id="Work"]').dblclick(delay=100)
+    for tab in (page, *others):
+        # A request that waited for a free connection would take the 25 seconds of a long poll.
+        expect(tab.locator(".play")).to_have_attribute("data-made", "2", timeout=15_000)
+    time.sleep(DOUBLE_CLICK_MS / 1000)
+    assert len(kept_game(small, page).history) == 2
+    expect(page.locator(".mine .value.changed")).to_have_text("Points: 3")
 
 
 def test_a_move_is_shown_step_by_step_and_a_shared_screen_is_covered(visit, small):
     page = visit(address(small.start("here", "here")), pace=60_000)
-    press(page, "Work")
+    press(page, "I am Player 1")
+    make(page, "Work", confirm=True)
     expect(page.locator(".told")).to_have_text("Player 1 has 1.")
     expect(page.locator(".value").last).to_have_text("Points: 1")
+    expect(page.locator(".log li").last).to_have_text("Player 1 has 1.")
     press(page, "Skip")
-    expect(page.locator(".curtain")).to_contain_text("Pass the screen to Player 2")
-    assert page.locator(".card").count() == 0
-    expect(page.locator(".log")).to_be_hidden()
-    press(page, "Undo")
-    expect(page.locator(".curtain")).to_contain_text("Pass the screen to Player 1")
-    press(page, "I am Player 1")
-    press(page, "Roll")
-    press(page, "I am Player 2")
+    for _ in ("as it comes", "after a reload"):
+        expect(page.locator(".curtain")).to_contain_text("Pass the screen to Player 2")
+        assert page.locator(".card").count() == 0
+        expect(page.locator(".log")).to_be_hidden()
+        page.reload()
+    page.get_by_role("button", name="I am Player 2").press("Enter")
     expect(page.locator(".card.legal")).to_have_count(2)
 
 
-def test_a_finished_game_is_saved_and_loaded(visit, small, tmp_path):
-    seat = small.start("here", "here")
-    for _ in range(6):
-        seat.move("Work")
-    page = visit(address(seat))
+def test_a_game_is_saved_and_loaded_and_a_deleted_one_says_so(visit, small, tmp_path):
+    seat = small.start("here", "random")
+    page = visit(address(seat), expected="status of 4")
+    make(page, "Work")
+    expect_moves(page, 2)
     with page.expect_download() as download:
-        press(page, "Save")
-    download.value.save_as(tmp_path / "game.json")
+        from_menu(page, "Save")
+    download.value.save_as(file := tmp_path / "game.json")
+    assert rulesdsl.restore(file.read_text()).history[0] == "Work"
+    (small.folder / f"{seat.ticket[:16]}.json").unlink()
+    seat.call("look", 404)
+    expect(page.locator(".lobby")).to_contain_text("no longer on the server")
     page.get_by_role("link", name="All games").click()
-    page.set_input_files("input[type=file]", tmp_path / "game.json")
+    (tmp_path / "cut.json").write_text(file.read_text()[:300])
+    page.set_input_files("input[type=file]", tmp_path / "cut.json")
+    expect(page.locator("#toast")).to_contain_text("cut.json: This saved game is cut off. Use a")
+    page.set_input_files("input[type=file]", file)
     press(page, "Go on")
-    expect(page.locator(".result")).to_contain_text("most points")
+    expect_moves(page, 2)
     assert seat.ticket not in page.url
 
 
@@ -282,18 +254,19 @@ def test_the_page_outlives_a_reload_a_killed_server_and_an_edit(visit, tmp_path)
     with ExitStack() as running:
         client = running.enter_context(serving_apart(tmp_path, pack))
         page = visit(address(client.start("here", "random")), expected="net::ERR_")
-        press(page, "Work")
+        make(page, "Work")
+        expect_moves(page, 2)
         page.reload()
         expect_moves(page, 2)
         running.close()
         expect(page.locator(".banner")).to_contain_text("does not answer")
         running.enter_context(serving_apart(tmp_path, pack, client.url.split(":")[-1]))
-        expect(page.locator(".banner")).to_be_empty(timeout=30_000)
+        expect(page.locator(".banner")).to_be_empty()
         write_pack(tmp_path, RULES.replace("turns += 1", "trns += 1"))
-        expect(page.locator(".problem")).to_contain_text("Did you mean `turns`?", timeout=30_000)
+        expect(page.locator(".problem")).to_contain_text("Did you mean `turns`?")
         write_pack(tmp_path, RULES.replace("What now?", "What next?"))
-        expect(page.locator(".prompt")).to_contain_text("What next?", timeout=30_000)
-        press(page, "Save as scenario")
+        expect(page.locator(".prompt")).to_contain_text("What next?")
+        from_menu(page, "Save as scenario")
         page.get_by_label("The scenario's name").fill("Two moves")
         press(page, "Write it")
         expect(page.locator("#toast")).to_contain_text("two-moves.rules")

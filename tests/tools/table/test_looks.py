@@ -16,7 +16,7 @@ from rulesdsl.tools.table.defaults import complete
 from rulesdsl.tools.table.renderer import Stage
 from rulesdsl.tools.table.spacing import spots
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "table.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs" / "looks.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

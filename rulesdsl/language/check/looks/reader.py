@@ -25,7 +25,6 @@ Entry = dict[str, Any]
 """A map of the file, with its values read. A part also has its sort under `part`."""
 
 _parsed = functools.lru_cache(maxsize=32)(read_yaml)
-_NUMBER = r"-?[0-9]{1,4}(?:\.[0-9]+)?"
 
 
 @dataclass
@@ -188,11 +187,11 @@ class _Reader:
             case "number":
                 raise Mistake(f"`{text}` is not a whole number below 10000.", None)
             case "point":
-                if not re.fullmatch(f"{_NUMBER} +{_NUMBER}", text):
+                if not re.fullmatch(schema.POINT, text):
                     raise Mistake(f"`{text}` is no position.", "Write across, then down: `40 25`.")
                 return [float(word) for word in text.split()]
             case "outline":
-                if not re.fullmatch(r"[Mm][-0-9.,\sMmLlHhVvCcSsQqTtAaZz]*", text):
+                if not re.fullmatch(schema.OUTLINE, text):
                     raise Mistake("This is not SVG path data.", "It looks like `M2 2h20v20z`.")
                 return text
             case "path" | "paint" | "picture" | "amount":

@@ -1,12 +1,14 @@
 """What `looks.yaml` may hold: for each sort of entry, its keys and the sort of each value.
 
 A sort is another entry, `[sort]` for a list, `a|b` for one of these words, or a plain value that
-the reader knows. docs/table.md describes each key.
+the reader knows. docs/looks.md describes each key.
 """
 
 from __future__ import annotations
 
 SHAPES = "card|tile|chip|token|line|pile|fan"
+POINT = r"-?[0-9]{1,4}(?:\.[0-9]+)? +-?[0-9]{1,4}(?:\.[0-9]+)?"
+OUTLINE = r"[Mm][-0-9.,\sMmLlHhVvCcSsQqTtAaZz]*"
 
 TOP = {
     "icons": "icons",
@@ -60,7 +62,7 @@ PARTS = {
         **_PLACES,
         "moves": "item template",
         "span": "number",
-        "style": "squares|holes|bare",
+        "style": "squares|holes|hexes|bare",
     },
     "map": {"map": "path", **_PLACES, "at": "positions", "coast": "[point]", "roads": "[road]"},
 }

@@ -42,7 +42,7 @@ def question(
         patterns.needs_block(line)
         label = template(clause.label, scope)
         option = tree.Option(span, label, block(line.children, scope))
-        return tree.Menu(span, who, ["Do you want to?"], clause.secret, [option], optional=True)
+        return tree.Menu(span, who, [tree.OFFER], clause.secret, [option], optional=True)
     if clause.what is None:
         patterns.needs_block(line)
         prompt = template(clause.prompt, scope) if clause.prompt else ["Choose"]

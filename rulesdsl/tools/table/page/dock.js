@@ -80,7 +80,7 @@ export class Dock {
     put(
       this.#offered,
       now.asker && thing(now.asker, "line"),
-      now.offered.map((face) => thing(face, "chip")),
+      now.offered.map((face) => thing(face, now.offered.length > 1 ? "chip" : "line")),
     );
     this.choices.offer(now.moves, now.closed);
     this.fit();
@@ -170,7 +170,8 @@ export class Dock {
         else this.hands.make(move);
       };
       const [point, leave] = [() => this.choices.point(move), () => this.choices.point(null)];
-      const icons = withNotes && slot("middle", this.choices.faceOf(move)?.middle);
+      const face = this.choices.faceOf(move);
+      const icons = face?.title === move.label && slot("middle", face.middle);
       const node = button(
         [isHinted && h("span.tip", null, "Hint"), worded(move, note, icons)],
         press,

@@ -20,8 +20,11 @@ export class Log {
   constructor(showSource) {
     this.showSource = showSource;
     const { node } = this;
+    let top = 0;
     node.addEventListener("scroll", () => {
-      this.#isBeingRead = node.scrollTop + 1.5 * node.clientHeight < node.scrollHeight;
+      const isBack = node.scrollTop + 1.5 * node.clientHeight < node.scrollHeight;
+      this.#isBeingRead = isBack && (this.#isBeingRead || node.scrollTop < top);
+      top = node.scrollTop;
     });
     new ResizeObserver(() => this.#follow()).observe(node);
   }

@@ -169,7 +169,11 @@ const drawers = {
     const reading = from < 0 && value > 0 ? `+${value}` : `${value}`.replace("-", "−");
     const track = h(
       `.track.${Object.keys(part.marks).length ? "has-marks" : ""}`,
-      { "--steps": Math.min(length, LONGEST_TRACK), "data-value": value },
+      {
+        class: length > 2 * CROWDED_TRACK && "dense",
+        "--steps": Math.min(length, LONGEST_TRACK),
+        "data-value": value,
+      },
       caption(part, h("b", null, ` ${reading}`)),
       h(".steps", { "aria-hidden": "true" }, steps),
     );
@@ -183,8 +187,12 @@ const drawers = {
     const shown = part.cells.filter((cell) => part.style !== "bare" || cell.holds.length);
     if (!shown.length) return h(".nothing");
     const top = Math.max(...shown.map((cell) => cell.row));
-    const columns = Math.max(...part.cells.map((cell) => cell.column)) + part.span - 1;
-    const cells = shown.map((cell) => {
+    // Each row of hexes lies half a cell to the right of the one below.
+    const [span, isHexes] = part.style === "hexes" ? [2, true] : [part.span, false];
+    const across = shown.map(({ column, row }) => (isHexes ? 2 * column + row : column));
+    const left = Math.min(...across);
+    const columns = Math.max(...across) - left + span;
+    const cells = shown.map((cell, index) => {
       const isCard = cell.holds.some((face) => face.as !== "token");
       const about = [...(cell.about ?? []), ...part.about];
       const node = h(
@@ -192,7 +200,7 @@ const drawers = {
         {
           "data-key": cell.key,
           "data-move": cell.move || null,
-          "--column": cell.column,
+          "--column": across[index] - left + 1,
           "--row": top - cell.row + 1,
           "--tint": cell.tint?.color,
         },
@@ -206,7 +214,7 @@ const drawers = {
       node.ariaLabel = [title, ...cell.holds.map(counted)].join(", ");
       return readable(node, { title, about, holds: cell.holds, note: cell.text });
     });
-    const shape = { "--columns": columns, "--rows": top, "--span": part.span };
+    const shape = { "--columns": columns, "--rows": top, "--span": span };
     return h(
       `.grid.of-${part.style}`,
       shape,

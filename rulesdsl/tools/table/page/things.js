@@ -57,14 +57,18 @@ function picture(name) {
   return h("img", { alt: "", "data-picture": name, src: typeof known === "string" && known });
 }
 
-/** A color, and black or white: whichever has more contrast on it. @param {string | null} [color] */
+/**
+ * A color, and an ink that has enough contrast on it. A middling color is darkened, for white ink.
+ * @param {string | null} [color]
+ */
 export function painted(color) {
   if (!color) return {};
-  const [red, green, blue] = [1, 3, 5].map(
-    (at) => (Number.parseInt(color.slice(at, at + 2), 16) / 255) ** 2.2,
-  );
-  const isLight = 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.179;
-  return { "--color": color, "--ink": isLight ? "#000" : "#fff" };
+  const parts = [1, 3, 5].map((at) => Number.parseInt(color.slice(at, at + 2), 16));
+  const [red, green, blue] = parts.map((part) => ((part / 255 + 0.055) / 1.055) ** 2.4);
+  const light = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
+  if (light > 0.26) return { "--color": color, "--ink": "#1b140d" };
+  const share = Math.min(1, 0.17 / light) ** 0.47;
+  return { "--color": `rgb(${parts.map((part) => Math.round(part * share))})`, "--ink": "#fff" };
 }
 
 /** @param {number} seat @param {string} [color] */
@@ -165,6 +169,7 @@ const shapes = {
   line: (face) => [
     h("span.name", null, face.title),
     slot("corner", face.corner),
+    slot("middle", face.middle),
     h("span.words", null, wordsOn(face)),
   ],
 };
