@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 _MIDDLE = """(() => {
   const node = [...document.querySelectorAll(%s)].find((one) => one.textContent.includes(%s));
-  if (!node || document.querySelector("[aria-busy]") || document.getAnimations().length) return null;
+  if (!node || document.querySelector("[aria-busy]") || document.getAnimations()[0]) return null;
   node.scrollIntoView({ block: "nearest" });
   const { x, y, width, height } = node.getBoundingClientRect();
   return [Math.round(x + width / 2), Math.round(y + height / 2)];
