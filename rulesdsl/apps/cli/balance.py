@@ -11,6 +11,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from rulesdsl.apps.cli.edit import edit_command
 from rulesdsl.apps.cli.loading import load_game
 from rulesdsl.apps.cli.options import pack_argument, players_option, set_option, with_option
 from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
@@ -25,11 +26,10 @@ from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.simulation.batches import Executor
 from rulesdsl.tools.balance import bands, summary
 from rulesdsl.tools.balance.page import page
-from rulesdsl.tools.balance.report import report, typical_games
-from rulesdsl.tools.balance.setups import plan_runs
+from rulesdsl.tools.balance.study import Request, Study
 from rulesdsl.tools.printing.pages import MARK
 
-_NOT_WITH_CHECK = ("settings", "players", "bots", "against", "html")
+_NOT_WITH_CHECK = ("settings", "players", "bots", "against", "html", "no_advice")
 
 
 @click.command("balance")
@@ -43,7 +43,8 @@ _NOT_WITH_CHECK = ("settings", "players", "bots", "against", "html")
     default=400,
     show_default=True,
     metavar="N",
-    help="How many in all. With --check, the most for each case.",
+    help="How many the survey has; the experiments are in proportion. "
+    "With --check, the most for each case.",
 )
 @click.option("--against", metavar="PACK", help="Play an earlier version too, on the same seeds.")
 @click.option(
@@ -54,6 +55,7 @@ _NOT_WITH_CHECK = ("settings", "players", "bots", "against", "html")
 )
 @click.option("--check", is_flag=True, help="Test the bands under `balance:` in pack.yaml instead.")
 @click.option("--strict", is_flag=True, help="With --check, an undecided band fails too.")
+@click.option("--no-advice", is_flag=True, help="Leave out the experiments: they take most time.")
 @playing_options("search")
 def command(
     pack: str,
@@ -65,6 +67,7 @@ def command(
     html: Path | None,
     check: bool,
     strict: bool,
+    no_advice: bool,
     seed: int,
     bots: tuple[str, ...],
     jobs: int | None,
@@ -72,9 +75,9 @@ def command(
     executor: Executor | None,
     as_json: bool,
 ) -> None:
-    """Report win rates, game length, endings, and what helps or is never used.
+    """Say whether a pack is too easy or too hard, why, and what to change.
 
-    The games are spread over every player count and setting that you do not fix.
+    The survey's games are spread over every player count and setting that you do not fix.
     Exits with 1 if a game had a rule fault or stalled, or if a band does not hold.
     """
     _refuse_mixed_options(check, strict)
@@ -88,26 +91,37 @@ def command(
             raise click.UsageError("The pack has no band. Write one under `balance:` in pack.yaml.")
         sys.exit(_check(Session(executor, jobs, cluster), cases, games, strict, as_json))
     rival = None if against is None else _earlier(game, packs, against)
+    names = tuple(map(_name, packs))
     with as_usage():
-        factors, runs = plan_runs(game, players, settings, bots, seed, games, rival)
+        request = Request(players, settings, games, seed, bots, not no_advice, names, rival)
+        study = Study(game, request)
     session = Session(executor, jobs, cluster)
+
+    def announce(verdict: dict[str, Any]) -> None:
+        session.bar.clear()
+        for line in list(summary.verdict_lines(verdict))[:1]:
+            tell(f"So far: {line}")
+
+    if not as_json or sys.stderr.isatty():
+        study.announce = announce
     with session.playing() as crew:
-        crew.play(runs)
-        if all(run.refusal is not None for run in runs):
-            runs[0].raise_refusal()
-    typical = typical_games(runs)
-    result = report(factors, runs) | {
+        crew.follow(study.steps())
+    result = study.report(replays=True)
+    for row, save in zip(result["replays"], study.saves, strict=True):
+        row |= _kept(save)
+    for row in result["edits"]:
+        row["command"] = edit_command(row["file"], row["line"], row["before"], row["after"])
+    result |= {
         "against": against,
         "interrupted": session.interrupted,
         "seconds": round(crew.seconds, 6),
-        "replays": [about | _kept(save) for about, save in typical],
-        "failures": session.report_failures(runs),
+        "failures": session.report_failures(study.runs),
     }
     try:
         _show(result, as_json, summary.report_lines(result))
     finally:
         if html:
-            write_atomically(html, page(result, [save for _, save in typical]).encode())
+            write_atomically(html, page(result, study.saves).encode())
             tell(f"Wrote {html}.")
     if session.interrupted or result["failures"]:
         sys.exit(INTERRUPTED if session.interrupted else CONTENT_ERROR)

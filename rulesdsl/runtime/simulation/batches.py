@@ -169,17 +169,28 @@ class Simulator:
                 made.append(index)
         return made
 
-    def steps(self, number: int) -> Iterator[int]:
+    def moves_of(self, number: int) -> list[int]:
+        """The index of each move of the game played last, which has this number and ended."""
+        return self.last_choices() if self.thinks else list(self.steps(number))
+
+    def steps(
+        self,
+        number: int,
+        moves: Sequence[int] | None = None,
+        machine: Machine | None = None,
+        entry: int = WHOLE_GAME,
+    ) -> Iterator[int]:
         """Plays a game again, and stops at each question with the index of the move to come.
 
-        If a bot `thinks`, it must be the game played last. May raise `Trap`.
+        Without `moves`, if a bot `thinks`, it must be the game played last. May raise `Trap`.
         """
-        machine, arena = self.machine, self.game.program.links.arena
-        made = iter(self.last_choices()) if self.thinks else None
+        machine, arena = machine or self.machine, self.game.program.links.arena
+        moves = self.last_choices() if moves is None and self.thinks else moves
+        made = None if moves is None else iter(moves)
         machine.write(arena, self.image)
         machine.set(layout.UNTRACKED, 1)
         machine.call("set_table", arena, *seed_words(game_seed(self.plan.seed, number)))
-        machine.call("begin", WHOLE_GAME)
+        machine.call("begin", entry)
         while machine.get(layout.ASK_SEAT) >= 0:
             index = next(made) if made else machine.call("bot_below", machine.get(layout.ASK_COUNT))
             yield index

@@ -18,6 +18,7 @@ from rulesdsl.runtime.bot_driver import bots_by_seat
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.names import folded
+from rulesdsl.runtime.saves import PackSource
 from rulesdsl.runtime.settings import count_players
 from rulesdsl.runtime.simulation.batches import Plan
 from rulesdsl.tools.balance import statistics
@@ -62,13 +63,12 @@ class Case:
 
 def cases_of(game: Game, packs: Sequence[str], seed: int) -> list[Case]:
     """Those of the packs with these names. Raises `RulesError` if a band does not fit the game."""
-    return [
-        case
-        for pack in game.sources
-        if pack.name in packs
-        for band in read_manifest(pack.files[MANIFEST], f"{pack.root}/{MANIFEST}").bands
-        for case in _cases(game, band, seed)
-    ]
+    bands = [band for pack in game.sources if pack.name in packs for band in bands_of(pack)]
+    return [case for band in bands for case in cases_in(game, band, seed)]
+
+
+def bands_of(pack: PackSource) -> Sequence[Band]:
+    return read_manifest(pack.files[MANIFEST], f"{pack.root}/{MANIFEST}").bands
 
 
 def looks(most: int) -> list[int]:
@@ -107,7 +107,7 @@ def check(cases: Sequence[Case], most: int) -> Steps[None]:
             case.verdict = verdict(wins, case.run.ended, case.band, len(stops), len(cases))
 
 
-def _cases(game: Game, band: Band, seed: int) -> Iterator[Case]:
+def cases_in(game: Game, band: Band, seed: int) -> Iterator[Case]:
     counts = [count for cell in band.players for count in _players(game, cell)]
     counts = list(dict.fromkeys(counts)) or [game.default_players]
     choices = [

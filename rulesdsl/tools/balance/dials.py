@@ -7,9 +7,11 @@ dial, and each value is compiled.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from rulesdsl.diagnostics.record import Span
 from rulesdsl.runtime.building import game_of
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.saves import PackSource
@@ -38,8 +40,8 @@ class Dials:
             if analysis.ok:
                 self.game, self._names = game_of(analysis, original.host), names
                 return
-            refused = {p.span[:2] for p in analysis.diagnostics if p.severity == "error"}
-            kept = [lever for lever in wanted if lever.span[:2] not in refused]
+            errors = [p.span for p in analysis.diagnostics if p.severity == "error"]
+            kept = _without(names, errors, analysis.sources)
             wanted = kept if len(kept) < len(wanted) else []
 
     def __contains__(self, lever: Lever) -> bool:
@@ -74,3 +76,16 @@ def _with_dials(game: Game, names: Mapping[Lever, str], file: str) -> list[PackS
         )
         sources.append(replace(pack, files=pack.files | {file: declared}) if declared else pack)
     return sources
+
+
+def _without(
+    names: Mapping[Lever, str], errors: list[Span], texts: Mapping[str, str]
+) -> list[Lever]:
+    """The levers but those whose dial an error marks; or, if it marks none, those of its line."""
+    refused: set[Lever] = set()
+    for error in errors:
+        beside = [lever for lever in names if lever.span[:2] == error[:2]]
+        line = texts[error.file].split("\n")[error.line - 1] if beside else ""
+        marked = re.findall(r"\w+", line[error.column - 1 : error.end - 1])
+        refused.update([lever for lever in beside if names[lever] in marked] or beside)
+    return [lever for lever in names if lever not in refused]

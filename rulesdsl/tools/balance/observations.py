@@ -29,6 +29,16 @@ class Example(NamedTuple):
     number: int
 
 
+class Cause(NamedTuple):
+    """A line that raises or lowers a track, for the thing or the rule that is its `subject`."""
+
+    track: str
+    rises: bool
+    subject: str
+    file: str
+    line: int
+
+
 @dataclass
 class Notes:
     """Only games that reached their end are noted."""
@@ -43,18 +53,19 @@ class Notes:
     chosen: Counter[int] = field(default_factory=Counter)
     present: Counter[int] = field(default_factory=Counter)
     """By thing, the games in which it was active or in a zone."""
-    dealt: Counter[int] = field(default_factory=Counter)
-    """By thing, the games in which it was seen to lie in a deck."""
     by_seat: Counter[tuple[int, Exposure]] = field(default_factory=Counter)
     """Games by thing, and by the seats that chose it or passed it over."""
     by_table: Counter[tuple[int, Exposure]] = field(default_factory=Counter)
     """The same, with all other seats in place of those that passed it over."""
     by_team: Counter[tuple[int, Exposure]] = field(default_factory=Counter)
     turned_up: Counter[tuple[int, int | None, bool]] = field(default_factory=Counter)
-    """Games by thing, the `stage` at which it was first out of the decks, and the team's win."""
+    """Games by thing, the `stage` at which it first left the decks, and the team's win. Only those
+    count in which it lay in a deck after the set-up."""
     samples: Counter[tuple[int, bool, int]] = field(default_factory=Counter)
     """By track, the win and the time: how many values were read. `sums` has their sum."""
     sums: Counter[tuple[int, bool, int]] = field(default_factory=Counter)
+    credit: Counter[tuple[Cause, int]] = field(default_factory=Counter)
+    """By cause and time: how far the track was moved, after the set-up."""
     endings: Counter[tuple[str, int]] = field(default_factory=Counter)
     """Games by reason and length. `examples` has the first of each."""
     examples: dict[tuple[str, int], Example] = field(default_factory=dict)

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
 from operator import ne
 
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.kernel.layout import SKIP, THING
+from rulesdsl.compiler.lower.program import SETUP_ONLY, WHOLE_GAME
 from rulesdsl.language.model.symbols import Variable
+from rulesdsl.runtime.causes import Change, Ledger
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.inspector import Inspector
 from rulesdsl.runtime.machines.machine import Trap
@@ -17,6 +19,7 @@ from rulesdsl.runtime.names import word_of
 from rulesdsl.runtime.simulation.batches import Simulator
 from rulesdsl.tools.balance.observations import (
     OPTION,
+    Cause,
     Example,
     Exposure,
     Notes,
@@ -74,18 +77,21 @@ def _numbers(game: Game) -> list[Variable]:
 
 
 class Watcher:
-    """Watches games of one simulator's plan, on its machine."""
+    """Watches games of one simulator's plan."""
 
     def __init__(self, simulator: Simulator) -> None:
         game = simulator.game
         self.simulator = simulator
-        self.machine = simulator.machine
         self.program = game.program
-        self.inspector = Inspector(game.program, game.names, self.machine)
         self.seats = range(simulator.plan.players)
         self.tracks = tracks_of(game)
         clock = clock_of(game)
         self.clock = self.program.storage[clock].address if clock else None
+        self.clock_name = clock.name if clock else ""
+        followed = {self.clock_name, *(track.name.rpartition(".")[2] for track in self.tracks)}
+        self.ledger = Ledger(game, followed) if self.tracks else None
+        self.machine = self.ledger.machine if self.ledger else simulator.machine
+        self.inspector = Inspector(game.program, game.names, self.machine)
         things = self.program.rules.things
         self.model = [0, *map(subject_of, things)]
         self.owners = [
@@ -104,23 +110,30 @@ class Watcher:
         dealt: set[int] = set()
         turned_up: dict[int, int] = {}
         places: Sequence[int] = [0] * (links.movable + 1)
-        decks: set[int] = set()
+        choices = self.simulator.moves_of(example.number)
+        set_up = sum(1 for _ in self._steps(SETUP_ONLY, example.number, choices))
+        decks, changes = self._decks(), self.ledger.changes if self.ledger else []
+        credited, time = len(changes), machine.get(self.clock) if self.clock else 0
+        in_decks = {i for i, zone in enumerate(self._places()) if i and zone in decks}
+        dealt.update(self.model[index] for index in in_decks)
         decisions = 0
-        for decisions, index in enumerate(chain(self.simulator.steps(example.number), [None])):
-            if decisions == 0:
-                decks = self._decks()
+        steps = self._steps(WHOLE_GAME, example.number, choices)
+        for decisions, index in enumerate(chain(steps, [None])):
             if decisions == 0 or index is None:
                 present.update(self._active())
-            now = machine.read(links.zone_of, links.movable + 1)
-            if now != places:
+            if decisions >= set_up and (now := self._places()) != places:
                 for moved in compress(range(1, len(now)), map(ne, now[1:], places[1:])):
                     thing = self.model[moved]
                     present.add(thing)
                     if now[moved] in decks:
                         dealt.add(thing)
-                    else:
+                        in_decks.add(moved)
+                    elif moved in in_decks:
                         turned_up.setdefault(thing, stage(decisions))
                 places = now
+            if len(changes) > credited:
+                time = time if self.clock else decisions - decisions % DECISIONS_A_STEP
+                time, credited = self._credit(changes[credited:], time, notes), len(changes)
             self._read_tracks(decisions, readings)
             if index is not None:
                 seat, options, stride = self._question()
@@ -138,16 +151,38 @@ class Watcher:
             notes.rounds[rounded(machine.get(self.clock))] += 1
         notes.contested += any(won) and not all(won)
         notes.present.update(present)
-        notes.dealt.update(dealt)
-        notes.turned_up.update(
-            (thing, turned_up.get(thing), won[0]) for thing in present if thing <= links.movable
-        )
+        notes.turned_up.update((thing, turned_up.get(thing), won[0]) for thing in dealt)
         _note_choices(notes, offered, chosen, won)
         for time, values in readings.items():
             for track, by_seat in enumerate(values):
                 for seat, value in enumerate(by_seat):
                     notes.samples[track, won[seat], time] += 1
                     notes.sums[track, won[seat], time] += value
+
+    def _steps(self, entry: int, number: int, choices: Sequence[int]) -> Iterator[int]:
+        if self.ledger:
+            self.ledger.clear()
+        return self.simulator.steps(number, choices, self.machine, entry)
+
+    def _places(self) -> Sequence[int]:
+        links = self.program.links
+        return self.machine.read(links.zone_of, links.movable + 1)
+
+    def _credit(self, changes: Sequence[Change], time: int, notes: Notes) -> int:
+        """Notes changes that begin at this time, and gives the time after them."""
+        last = MOST_STEPS if self.clock else MOST_STEPS * DECISIONS_A_STEP
+        names = {track.name for track in self.tracks}
+        for change in changes:
+            is_a_players = change.holder and change.holder.kind.is_a(self.program.rules.player)
+            track = "player." * bool(is_a_players) + change.variable
+            if not change.holder and track == self.clock_name:
+                time += change.amount
+            elif change.amount and track in names and (is_a_players or not change.holder):
+                source = [change.source.definition.label] if change.source else []
+                subject = ", ".join(filter(None, [*source, change.heading]))
+                cause = Cause(track, change.amount > 0, subject, *change.span[:2])
+                notes.credit[cause, min(max(time, 0), last)] += abs(change.amount)
+        return time
 
     def _ask(self, query: str, argument: int) -> int:
         """The answer of one of the program's queries, or 0 if it faults. The state is kept."""

@@ -27,7 +27,7 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
     """The form is in docs/balance.md. A win is the first seat's, which is a team's too."""
     game, plan = runs[0].game, runs[0].plan
     played = [run for run in runs if run.tally.games]
-    groups, whole = _notes(runs)
+    groups, whole = _groups(runs), all_notes(runs)
     reasons = sum((run.tally.reasons for run in played), Counter[str]())
     clock = clock_of(game)
     varied = {factor.name for factor in factors}
@@ -72,7 +72,7 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
 
 def typical_games(runs: Sequence[Run]) -> list[tuple[Json, str]]:
     """For the commonest endings, a game of the median length, and its save."""
-    _, whole = _notes(runs)
+    whole = all_notes(runs)
     lengths: dict[str, Counter[int]] = {}
     for (reason, length), games in sorted(whole.endings.items()):
         lengths.setdefault(reason, Counter())[length] = games
@@ -87,12 +87,15 @@ def typical_games(runs: Sequence[Run]) -> list[tuple[Json, str]]:
     return found
 
 
-def _notes(runs: Sequence[Run]) -> tuple[list[Notes], Notes]:
-    groups = list({id(run.notes): run.notes for run in runs if run.notes}.values())
+def all_notes(runs: Sequence[Run]) -> Notes:
     whole = Notes()
-    for notes in groups:
+    for notes in _groups(runs):
         whole.add(notes)
-    return groups, whole
+    return whole
+
+
+def _groups(runs: Sequence[Run]) -> list[Notes]:
+    return list({id(run.notes): run.notes for run in runs if run.notes}.values())
 
 
 def _wins(runs: Sequence[Run], seat: int = 0) -> Json:

@@ -58,6 +58,12 @@ class Run:
         """Whether the rules refused it, or most of its games did not end."""
         return self.refusal is not None or 2 * self.ended < self.tally.games
 
+    def count(self, seat: int = 0) -> tuple[int, int]:
+        """The hits and the games: of the `measure`, or else of the seat's wins."""
+        if self.measure:
+            return self.marks.count(True), len(self.marks) - self.marks.count(None)
+        return self.tally.wins[seat], self.ended
+
     def raise_refusal(self) -> None:
         if self.refusal is not None:
             raise SettingsError(self.refusal)

@@ -11,7 +11,7 @@ from typing import Any
 from rulesdsl.runtime.bot_driver import bots_by_seat
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.settings import Setting, count_players
+from rulesdsl.runtime.settings import Setting
 from rulesdsl.runtime.simulation.batches import Plan
 from rulesdsl.tools.balance.observations import Notes
 from rulesdsl.tools.balance.scheduler import Run
@@ -37,36 +37,39 @@ def values_of(setting: Setting) -> tuple[Any, ...]:
     return (False, True) if setting.kind == "flag" else setting.choices
 
 
-def factors_of(game: Game, players: int | None, pinned: Mapping[str, Any]) -> list[Factor]:
+def factors_of(
+    game: Game, players: int | None, pinned: Mapping[str, Any], own: Mapping[str, Sequence[str]]
+) -> list[Factor]:
+    """A choice that is `none` by default switches on a variant, and is left alone."""
     factors = [
-        Factor(name, values_of(setting), setting.kind == "list")
+        Factor(name, tuple(own.get(name) or values_of(setting)), setting.kind == "list")
         for name, setting in reversed(game.settings.items())
-        if name not in pinned
+        if name not in pinned and (setting.default is not None or name in own)
     ]
     if players is None:
         factors.append(Factor(PLAYERS, tuple(range(game.min_players, game.max_players + 1))))
-    return sorted((f for f in factors if len(f.values) > 1), key=lambda factor: factor.is_list)
+    varied = (f for f in factors if len(f.values) > 1 or f.name in own)
+    return sorted(varied, key=lambda factor: factor.is_list)
 
 
 def plan_runs(
     game: Game,
     players: int | None,
-    settings: Mapping[str, Any],
-    bots: Sequence[str],
-    seed: int,
+    asked: Plan,
     games: int,
+    own: Mapping[str, Sequence[str]],
     rival: Game | None = None,
 ) -> tuple[list[Factor], list[Run]]:
     """Every combination gets as many games; if there are too many, a random sample of them does.
 
-    Runs that differ only in a line-up share their notes. Raises `SettingsError`.
+    A setting in `own` takes only those values. Runs that differ only in a line-up share their
+    notes. Raises `SettingsError`.
     """
-    if players is None and len(bots) > 1:
-        players = len(bots)
-    pinned = game.settle(settings)
-    seats = count_players(game.program.rules, players)
+    seats, seed, bots = asked.players, asked.seed, asked.bots
     bots_by_seat(bots, seats)
-    factors = factors_of(game, players, pinned)
+    lone = {n: v[0] for n, v in own.items() if len(v) == 1 and game.settings[n].kind != "list"}
+    pinned = lone | asked.settings
+    factors = factors_of(game, players, pinned, own)
     combinations = math.prod(len(factor.values) for factor in factors)
     if combinations >= 2**63:
         raise SettingsError("This game has too many settings to vary. Fix some with --set.")
@@ -88,7 +91,7 @@ def plan_runs(
             if factor.is_list:
                 setting = game.settings[factor.name]
                 chosen[factor.name] = _line_up(setting, chosen[factor.name], count, chance)
-        plan = Plan(count, seed, pinned | chosen, bots=tuple(bots))
+        plan = Plan(count, seed, pinned | chosen, bots=bots)
         share = each + (place < extra)
         runs.append(Run(game, plan, share, first, notes.setdefault(group, Notes()), rival))
         first += share

@@ -11,6 +11,7 @@ Row = Mapping[str, Any]
 
 SHOWN = 8
 """How many lines of a long list the terminal gets."""
+SHOWN_ADVICE = 5
 BAR = 20
 MEASURES = {"chosen": "when chosen", "used": "for its user", "early": "when it turns up early"}
 
@@ -44,6 +45,10 @@ def in_words(value: Any) -> str:
 
 def setup(settings: Row) -> str:
     return ", ".join(f"{name}={in_words(value)}" for name, value in settings.items())
+
+
+def named(rows: Sequence[Row], key: str) -> list[tuple[str, Row]]:
+    return [(in_words(row[key]), row) for row in rows]
 
 
 def line_up(bots: Sequence[str]) -> str:
@@ -98,10 +103,103 @@ def offers(row: Row) -> str:
     return f"offered in {counted(count, 'game')}" if count else "never offered"
 
 
+def ends(band: Sequence[float]) -> str:
+    return f"{round(band[0] * 100, 1):g} to {round(band[1] * 100, 1):g}%"
+
+
+def setup_in(row: Row) -> str:
+    return setup(row["settings"] | {"players": row["players"]})
+
+
+def verdict_lines(report: Row) -> Iterator[str]:
+    """The first is the verdict, and the others say how far it holds."""
+    band = report["band"]
+    if band is None or not band["games"]:
+        return
+    where = f" with {setup_in(band['focus'])}"
+    if len(band["setups"]) > 1 and not band["is_of_one"]:
+        where = f", as a mean over {len(band['setups'])} setups"
+    yield (
+        f"{report['verdict'].capitalize()}: player {band['seat'] + 1} wins "
+        f"{tight(percent(band))} of {counted(band['games'], 'game')}{where}. "
+        f"The band is {ends(band['ends'])} ({band['file']}:{band['line']})."
+    )
+    if report["verdict"] == "undecided":
+        yield "That is too near an end of the band to tell. More games may."
+    if len(band["bots"]) == 3:
+        weaker, usual, stronger = (f"{tight(percent(r))} for {r['bot']}" for r in band["bots"])
+        yield f"By the bot's effort: {weaker}, {usual}, {stronger}. {dependence(report)}"
+
+
+def dependence(report: Row) -> str:
+    band = report["band"]
+    low, high = band["ends"]
+    sides = [(row["rate"] > high) - (row["rate"] < low) for row in band["bots"]]
+    names = {-1: "too hard", 0: "in band", 1: "too easy"}
+    others = [
+        f"a {which} bot it looks {names[side]}"
+        for which, side in (("weaker", sides[0]), ("stronger", sides[2]))
+        if side != sides[1]
+    ]
+    if not others:
+        return f"It looks {names[sides[1]]} to all three."
+    return f"That depends on the bot: to {', and to '.join(others)}."
+
+
+def goal_title(goal: Row) -> str:
+    band = f" (wanted: {ends(goal['band'])})" if goal["band"] else ""
+    return f"{goal['goal']} {goal['rate']:.1%}{band}, with {setup_in(goal)}"
+
+
+def of_goal(report: Row, key: str, goal: Row) -> list[Row]:
+    return [row for row in report[key] if row["goal"] == goal["goal"]]
+
+
+def no_edit(goal: Row) -> str:
+    if not goal["missed"]:
+        return "No edit is proposed, since there is no clear miss."
+    return "No single small edit was confirmed. Make the first change above, and ask again."
+
+
+def _quoted(row: Row, key: str) -> str:
+    return f"`{tight(row[key])}` ({row['file']}:{row['line']})"
+
+
+def _advice(report: Row, goal: Row) -> Iterator[str]:
+    lines = [
+        f"{points(row, 'change')} {row['subject']}, {row['tried']}: {_quoted(row, 'before')}"
+        for row in of_goal(report, "advice", goal)
+    ]
+    if not lines:
+        return
+    title = f"Now {goal_title(goal)}. What changes that, in points"
+    yield from _section(title + ", the likeliest cause first" * goal["missed"], lines, SHOWN_ADVICE)
+    edits = of_goal(report, "edits", goal)
+    for number, row in enumerate(edits, 1):
+        yield ""
+        yield (
+            f"{'Or edit' if number > 1 else 'Edit'} {row['subject']}: then {goal['goal']} "
+            f"{tight(percent(row))} of {row['games']:,} fresh games."
+        )
+        yield from (f"  {line}" for line in row["diff"].splitlines())
+        yield f"  To make it: {row['command']}"
+    if not edits and goal["band"]:
+        yield f"  {no_edit(goal)}"
+
+
 def report_lines(report: Row) -> Iterator[str]:
     yield report["title"]
-    yield from opening(report)
+    yield from verdict_lines(report)
+    for goal in report["goals"]:
+        yield from _advice(report, goal)
+    for track in report["causes"]:
+        lines = [
+            f"{row['amount']:+6.1f} {row['share']:4.0%}  {row['subject']}: {_quoted(row, 'text')}"
+            for row in track["lines"]
+        ]
+        yield from _section(f"What moves {track['track']}, in a game", lines, SHOWN_ADVICE)
     yield ""
+    yield from opening(report)
     if not report["overall"]["games"]:
         yield "No game was played to its end, so there is no win rate."
         return
@@ -109,11 +207,11 @@ def report_lines(report: Row) -> Iterator[str]:
     if report["against"] is not None:
         yield f"Against {report['against']}. {change(report['overall'])}"
     for name, rows in report["by"].items():
-        yield from _rates(f"By {name}", [(in_words(row["value"]), row) for row in rows])
+        yield from _rates(f"By {name}", named(rows, "value"))
     for table in report["seats"]:
         title = f"Seats, with {table['players']} players (even is {table['fair']:.1%})"
         yield from _rates(title, [(f"Player {n}", row) for n, row in enumerate(table["seats"], 1)])
-    yield from _rates("Endings", [(row["reason"], row) for row in report["endings"]])
+    yield from _rates("Endings", named(report["endings"], "reason"))
     yield from _section("Length", [length(*item) for item in report["length"].items()])
     yield from _section("Tracks, as a mean", [_course(report, t) for t in report["tracks"]])
     effects = [
@@ -132,11 +230,10 @@ def case_lines(cases: Sequence[Row]) -> Iterator[str]:
     place = None
     for case in cases:
         if place != (place := (case["file"], case["line"], case["band"])):
-            low, high = (f"{end * 100:g}" for end in case["band"])
             bots = line_up(case["bots"])
-            wins = f"player {case['seat'] + 1} wins {low} to {high}% ({bots})"
+            wins = f"player {case['seat'] + 1} wins {ends(case['band'])} ({bots})"
             yield f"{case['file']}:{case['line']}: {wins}"
-        chosen = setup(case["settings"] | {"players": case["players"]})
+        chosen = setup_in(case)
         yield f"  {case['verdict']:9}  {percent(case)}  {games_column(case)}  {chosen}"
     verdicts = [case["verdict"] for case in cases]
     yield ", ".join(f"{verdicts.count(v)} {v}" for v in ("inside", "undecided", "outside")) + "."

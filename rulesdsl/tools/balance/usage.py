@@ -134,7 +134,6 @@ def _early(notes: Notes, whole: Notes) -> Counter[tuple[int, Exposure]]:
     sides: Counter[tuple[int, Exposure]] = Counter()
     cutoff = early_cutoff(whole)
     for (thing, stage, won), games in notes.turned_up.items():
-        if whole.dealt[thing]:
-            is_early = stage is not None and stage <= cutoff
-            sides[thing, Exposure(1, won, 0, 0) if is_early else Exposure(0, 0, 1, won)] += games
+        is_early = stage is not None and stage <= cutoff
+        sides[thing, Exposure(1, won, 0, 0) if is_early else Exposure(0, 0, 1, won)] += games
     return sides
