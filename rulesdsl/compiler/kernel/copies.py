@@ -8,13 +8,11 @@ from rulesdsl.compiler.kernel.rules import viewers
 
 
 def are_alike(one: int, other: int, seat: int) -> int:
-    """Whether the seat sees that it makes no difference which of two things it chooses.
+    """Whether the seat sees that it makes no difference which of two copies it chooses.
 
     This reads no knowledge, so that a game has the same moves whether or not that is tracked.
     """
-    if one == other:
-        return 1
-    if not below(one - THING - 1, L.movable) or M[L.alike + one] != M[L.alike + other]:
+    if not below(one - THING - 1, L.movable) or other < 0:
         return 0
     zone = M[L.zone_of + one]
     if not zone or zone != M[L.zone_of + other] or M[L.ordered + zone]:

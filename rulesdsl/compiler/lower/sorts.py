@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from functools import reduce
+from itertools import product, starmap
 
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation, select
@@ -96,31 +97,35 @@ def once_each(code: Code, question: tree.Question, seat: ir.Expr, found: ir.Expr
         return lambda words, names: ONE
     end, bits, singled_out = code.local(ZERO), code.local(ZERO), _named_apart(code, question)
 
-    def differs(word: ir.Expr, earlier: ir.Expr, leave: Exit) -> None:
-        code.leave_if(negation(code.kernel("are_alike", word, earlier, seat)), leave)
-        with code.when(binary("!=", word, earlier)):
-            for name, thing in product(singled_out, (word, earlier)):
-                held = code.values[name]
-                is_held = (
-                    aggregates.position_at(code, thing, held)
-                    if name.type.item
-                    else binary("==", thing, held)
-                )
-                code.leave_if(is_held, leave)
+    def told_apart(thing: ir.Expr, earlier: ir.Expr, leave: Exit) -> None:
+        code.leave_if(negation(code.kernel("are_alike", thing, earlier, seat)), leave)
+        for name, copy in product(singled_out, (thing, earlier)):
+            held = code.values[name]
+            is_held = (
+                aggregates.position_at(code, copy, held)
+                if name.type.item
+                else binary("==", copy, held)
+            )
+            code.leave_if(is_held, leave)
 
     def is_new(words: Sequence[ir.Expr], names: Sequence[Local | None]) -> ir.Expr:
-        key: ir.Expr = ZERO
-        for word, name in zip(words, names, strict=False):
-            is_thing = name is not None and name.type.shape == "thing"
-            key = plus(key, entry(code.links.alike, word) if is_thing else word)
+        things = {at for at, name in enumerate(names) if name and name.type.shape == "thing"}
+
+        def look(at: int, word: ir.Expr) -> ir.Expr:
+            return entry(code.links.alike, word) if at in things else word
+
+        key = reduce(plus, starmap(look, enumerate(words)))
         bit, new = code.local(binary("<<", ONE, binary("&", key, const(31)))), code.local(ONE)
         with code.when(binary("&", bits, bit)):
             index = code.local(ZERO)
             with code.loop(None) as done:
                 code.leave_if(binary(">=", index, end), done)
                 with code.block() as other:
-                    for offset, word in enumerate(words, 1):
-                        differs(word, code.local(load(plus(found, index), offset)), other)
+                    for at, word in enumerate(words):
+                        earlier = code.local(load(plus(found, index), at + 1))
+                        code.leave_if(binary("!=", look(at, word), look(at, earlier)), other)
+                        with code.when(binary("!=", word, earlier) if at in things else ZERO):
+                            told_apart(word, earlier, other)
                     code.set(new, ZERO)
                     code.leave(done)
                 code.set(index, plus(index, len(words)))
