@@ -1,6 +1,7 @@
-"""Measures the table in the browser. Run it with the Python of `.venv`; it needs chromium.
+"""Measures the table. Run it with the Python of `.venv`. docs/performance.md has the figures.
 
-Times are wall-clock, so run it on an idle machine. docs/table.md has the latest figures.
+With `--long`, it compares a late move with an early one, in CPU time. Otherwise it needs chromium,
+and its times are wall-clock: run it on an idle machine.
 """
 
 from __future__ import annotations
@@ -19,19 +20,42 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Page, sync_playwright
 
+from rulesdsl.apps.server.packs import DiskPacks
+from rulesdsl.apps.server.store import FolderStore
+from rulesdsl.bots import make_bot
 from rulesdsl.host.packs.find import bundled_packs
+from rulesdsl.tools.table.calls import answer
+from rulesdsl.tools.table.hall import Hall
+from rulesdsl.tools.table.library import Library
+
+EARLY, LATE, SAMPLE = 100, 15_000, 300
+LONG_GAME = """\
+game "Long":
+  players: 2
+extend kind player:
+  var points: number
+on play:
+  repeat 8000 times:
+    for each player:
+      player chooses amount from 1 to 3 asking "How many?"
+      player.points += amount
+      say "{player} takes {amount}."
+  everyone wins because "done"
+"""
 
 CLICK_TO_FRAME = """async (chance) => {
   const pause = () => new Promise((done) => setTimeout(done, 5));
   const all = (selector) => [...document.querySelectorAll(selector)];
   const page = document.querySelector(".play");
-  while (!all(".result, .move, .moves .quiet").length) await pause();
+  all("dialog .onward")[0]?.click();
+  while (!all(".result, .round").length || page.ariaBusy) await pause();
   if (all(".result").length) return null;
-  all(".moves .quiet")[0]?.click();
+  if (!all(".move").length) all(".round")[0].click();
   await new Promise((done) => setTimeout(done, 50));
   const moves = all(".move");
   const start = performance.now();
@@ -108,6 +132,43 @@ def among_many(player: Player, number: int, pause: float, seconds: float) -> lis
     return times
 
 
+def long_game() -> None:
+    """A move with its update, and a bot's answer, stored in a folder. The two tables take turns."""
+    with tempfile.TemporaryDirectory() as temporary:
+        (pack := Path(temporary, "long")).mkdir()
+        (pack / "pack.yaml").write_text("name: long\nversion: 1.0.0\nlanguage: 2\n")
+        (pack / "game.rules").write_text(LONG_GAME)
+        library = Library(DiskPacks([str(pack)]))
+        hall = Hall(library, FolderStore(Path(temporary, "tables")), make_bot, seed=1)
+        pages: dict[int, dict[str, Any]] = {}
+        for made in (EARLY, LATE):
+            state = library.stage("long").game.new(seed=1)
+            for _ in range(made):
+                state.apply("1")
+            pages[made] = {"pass": hall.resume(state.save(), ["here", "random"])}
+
+        def send(page: dict[str, Any], call: str) -> None:
+            status, now = answer(hall, call, page | {"move": "2"})
+            assert status == 200, now
+            json.dumps(now)
+            lines = now["log"]["from"] + len(now["log"]["lines"])
+            page |= {"version": now["version"], "story": now["story"], "lines": lines}
+
+        spent = dict.fromkeys(pages, 0.0)
+        for page in pages.values():
+            send(page, "look")
+        for _ in range(SAMPLE // 2):
+            for made, page in pages.items():
+                start = time.process_time()
+                send(page, "move")
+                hall.move_a_bot()
+                send(page, "look")
+                spent[made] += time.process_time() - start
+    for made, seconds in spent.items():
+        print(f"From move {made:>6,}: {1000 * seconds / SAMPLE:.2f} ms a move")
+    print(f"Ratio: {spent[LATE] / spent[EARLY]:.2f}")
+
+
 def report(name: str, times: list[float]) -> None:
     slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
     print(f"{name:<14}{len(times):>6}{statistics.median(times):>11.0f}{slow:>11.0f}", flush=True)
@@ -119,7 +180,10 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=50)
     parser.add_argument("--pause", type=float, default=2, help="mean seconds before each move")
     parser.add_argument("--seconds", type=float, default=30, help="how long the tables play")
+    parser.add_argument("--long", action="store_true", help="only compare a late move's cost")
     given, packs = parser.parse_args(), list(bundled_packs())
+    if given.long:
+        return long_game()
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         sys.exit("There is no chromium on the PATH.")
     print(f"{'':<14}{'moves':>6}{'median ms':>11}{'95% ms':>11}")

@@ -167,14 +167,12 @@ class Runner:
                 machine.write(links.knowledge, [0, *pools, *[0] * len(seen)])
             machine.call("forget_private")
             self._observed, self._is_onlooker = (0, seen), True
-            machine.set(layout.UNTRACKED, 1)
             try:
                 machine.call("resample", 0, 0, 0)
                 machine.set(layout.MODE, Mode.RUNNING)
                 machine.set(layout.SETTLING, 1)
                 yield machine
             finally:
-                machine.set(layout.UNTRACKED, 0)
                 self._is_onlooker = False
 
     def value_knowers(self, cell: Cell, thing: Thing | None) -> int:

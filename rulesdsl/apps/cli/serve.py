@@ -13,6 +13,7 @@ from rulesdsl.apps.cli.options import seed_option, set_option, with_option
 from rulesdsl.apps.cli.output import needs_extra
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.packs.find import bundled_packs
+from rulesdsl.runtime.errors import SettingsError
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -86,7 +87,10 @@ def command(
     if pack and not author:
         load_game(*packs)
         library.stage(on_disk.names()[0])
-    library.check_settings()
+    try:
+        library.check_settings()
+    except SettingsError as error:
+        raise click.UsageError(printable(str(error))) from None
     folder = (tables or platformdirs.user_data_path("rulesdsl", False) / "tables").resolve()
     hall = Hall(library, FolderStore(folder), make_bot, author=author, seed=seed)
     try:

@@ -19,6 +19,9 @@ from rulesdsl.runtime.state import Result
 from rulesdsl.tools.table.faces import Json
 from rulesdsl.tools.table.teaching import Teacher
 
+_SEAT = re.compile(r"Player \d+")
+_REACTION = re.compile(r"(early |late )?(on|before|instead of|whenever) ")
+
 
 class Storyteller:
     """`shown` are the variables that the table has on it."""
@@ -75,7 +78,7 @@ class Storyteller:
     def _tells(self, line: LogLine, trace: LogLine) -> bool:
         assert trace.change is not None
         signs = {str(abs(trace.change.amount)), *_words(self._counters[trace.change.variable])}
-        return line.kind == "say" and not signs.isdisjoint(_words(line.text))
+        return line.kind == "say" and not signs.isdisjoint(_words(_SEAT.sub("", line.text)))
 
     def _change(self, line: LogLine) -> Json:
         change = line.change
@@ -153,9 +156,10 @@ def _row(line: LogLine, sentence: str, aside: str) -> Json:
 
 
 def _cause(line: LogLine) -> str:
-    """Only where a thing's rule, or a count of things, brought it about."""
+    """Only where a thing's rule or a reaction brought it about: else it is the move's own doing."""
     change = line.change
-    return capitalised(change.cause) if change and (change.source or change.occasion) else ""
+    is_apart = change and (change.source or (change.occasion and _REACTION.match(change.rule)))
+    return capitalised(change.cause) if change and is_apart else ""
 
 
 def _echoes(line: LogLine, answer: LogLine, prompt: str) -> bool:

@@ -9,6 +9,7 @@ from table_kit import CARDS, RULES, Seat, serving, serving_apart, write_pack
 
 import rulesdsl
 from rulesdsl.apps.cli.main import main
+from rulesdsl.apps.server.server import listen
 from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.tools.table.renderer import Stage
 
@@ -296,3 +297,22 @@ def test_a_port_in_use_is_explained(tmp_path):
         port = str(taken.getsockname()[1])
         result = CliRunner().invoke(main, ["serve", "--port", port, "--tables", str(tmp_path)])
     assert result.exit_code == 1 and f"port {port}" in result.output
+
+
+def test_a_proxy_may_hide_the_name_only_if_it_is_allowed(tmp_path):
+    with serving(tmp_path, write_pack(tmp_path), proxied=["https://Games.example:8443/"]) as client:
+        for name, status in [("games.example", 200), ("other.example", 403), ("localhost:3", 403)]:
+            origin = {"Origin": f"https://{name}"}
+            assert client.post("/api/packs", json={}, headers=origin).status_code == status
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")
+def test_every_ipv6_address_lets_ipv4_in_too():
+    with listen("::", 0) as listener:
+        socket.create_connection(("127.0.0.1", listener.getsockname()[1]), 5).close()
+
+
+def test_a_setting_that_the_game_lacks_is_refused_at_the_start(tmp_path):
+    arguments = ["serve", "duel", "--set", "frist_game=yes", "--tables", str(tmp_path)]
+    result = CliRunner().invoke(main, arguments)
+    assert result.exit_code == 2 and 'Did you mean "first_game"' in result.output

@@ -1,10 +1,13 @@
 import itertools
+import json
 import math
 import re
 from pathlib import Path
 
+import jsonschema
 import pytest
 from click.testing import CliRunner
+from ruamel.yaml import YAML
 from table_kit import RULES, write_pack
 
 import rulesdsl
@@ -12,11 +15,13 @@ from rulesdsl.apps.cli.main import main
 from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.check.looks import schema
+from rulesdsl.language.check.looks.json_schema import looks_schema
 from rulesdsl.tools.table.defaults import complete
 from rulesdsl.tools.table.renderer import Stage
 from rulesdsl.tools.table.spacing import spots
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "looks.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[3]
+MANUAL = (ROOT / "docs" / "looks.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -197,3 +202,62 @@ def test_the_manual_has_every_key_and_icon():
     entries = [schema.TOP, schema.THING, schema.CARD, schema.HELD, schema.EVERY_PART]
     names = [name for keys in (*entries, *schema.PARTS.values(), schema.ICONS) for name in keys]
     assert [name for name in names if not re.search(f"`{name}[`:]", MANUAL)] == []
+
+
+def places_of(*packs):
+    game = rulesdsl.load(*packs)
+    stage = Stage(game)
+    parts = stage.draw(game.new(seed=1).position, 0)["scene"]
+    while parts[0]["part"] != "map":
+        parts = [*parts[0].get("parts", ()), *parts[1:]]
+    assert stage.warnings == []
+    return {place["title"]: place for place in parts[0]["places"]}
+
+
+def test_a_new_place_lies_beside_its_neighbour_until_an_add_on_places_it(tmp_path):
+    (tmp_path / "pack.yaml").write_text(
+        "name: light\nversion: 1.0.0\nlanguage: 2\nrequires:\n  amazons: '>=1'\n"
+    )
+    (tmp_path / "light.rules").write_text(
+        'location Lighthouse\nroad "Cliff path": ends: Beach, Lighthouse\n'
+    )
+    at = {title: place["at"] for title, place in places_of(tmp_path).items()}
+    new = at.pop("Lighthouse")
+    assert at["Beach"] == [11, 45] and math.dist(new, at["Beach"]) < 16
+    assert min(math.dist(new, other) for other in at.values()) > 9
+    (tmp_path / "looks.yaml").write_text("things: {Lighthouse: {at: 5 56}, Beach: {at: 12 44}}")
+    places = places_of(tmp_path)
+    assert places["Lighthouse"]["at"] == [5, 56]
+    assert (places["Beach"]["at"], places["Beach"]["icon"]) == ([12, 44], "sun")
+
+
+def test_a_map_that_replaces_the_games_is_arranged_anew():
+    spots = [place["at"] for place in places_of(ROOT / "tests/content/isles").values()]
+    assert len(spots) == 20
+    assert min(itertools.starmap(math.dist, itertools.combinations(spots, 2))) > 9
+
+
+def test_the_editors_schema_is_current_and_accepts_every_bundled_file():
+    schema = json.loads((ROOT / "editors/vscode/looks.schema.json").read_text())
+    assert schema == looks_schema()
+    files = list(ROOT.glob("content/*/looks.yaml"))
+    assert len(files) > 7
+    for file in files:
+        jsonschema.validate(YAML(typ="safe").load(file), schema)
+
+
+@pytest.mark.parametrize(
+    "looks",
+    [
+        "flet: red",
+        "felt: reddish",
+        "table: [{show: deck, as: heap}]",
+        "table: [{shw: deck}]",
+        "table: [{track: turns, grow: much}]",
+        "things: {Ruby: {at: left}}",
+        "icons: {blob: circle}",
+    ],
+)
+def test_the_schema_and_check_refuse_the_same_forms(tmp_path, looks):
+    assert Stage(rulesdsl.load(write_pack(tmp_path, looks=looks))).warnings
+    assert not jsonschema.Draft7Validator(looks_schema()).is_valid(YAML(typ="safe").load(looks))
