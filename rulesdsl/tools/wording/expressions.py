@@ -581,6 +581,19 @@ def qualified(noun: Noun, tests: list[tree.Expr], clauses: list[str], local: Loc
     if not (is_simple and all(forms) and uses(tests, local) == len(tests)):
         return None
     ones, manys = ([form[number] for form in forms if form] for number in (0, 1))
+    head, words = head_of(noun.one), noun.one.split(" ")
+    if ones and words[len(head) :] and words[-1] == head[-1] and ones[0].startswith("that "):
+        # In `a place next to your place that has a guard`, which one has it?
+        tail, heads = " ".join(words[len(head) :]), (" ".join(head_of(form)) for form in noun)
+        return Noun(
+            *map(
+                "{} {} and {} {}".format,
+                heads,
+                map(listed, (ones, manys)),
+                ("is", "are"),
+                [tail] * 2,
+            )
+        )
     if ones and all(one.startswith("that has ") for one in ones):
         ones = manys = [f"with {listed([one.removeprefix('that has ') for one in ones])}"]
     ones = manys if noun.is_owned else ones

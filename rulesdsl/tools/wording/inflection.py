@@ -78,6 +78,10 @@ _DETERMINERS = frozenset(
     ]
 )
 _AFTER_HEAD = PREPOSITIONS | {"that", "whose", "where", "plus", "minus", "times"}
+_PARTICIPLES = frozenset(
+    ("built", "chosen", "drawn", "fallen", "frozen", "held", "hidden", "kept", "spent", "stolen")
+    + ("taken", "thrown", "won")
+)
 _POSSESSIVES = {"you": "your", "it": "its", "they": "their", "them": "their"}
 _BASES = {"has": "have", "is": "are", "does": "do", "goes": "go"}
 _THIRD_PERSONS = {base: third for third, base in _BASES.items()}
@@ -120,7 +124,7 @@ def without_s(word: str) -> str:
 
 
 def is_participle(word: str) -> bool:
-    return re.fullmatch(r"[a-z]{3,}(?:(?<!e)ed|ing)", word) is not None or word == "built"
+    return re.fullmatch(r"[a-z]{3,}(?:(?<!e)ed|ing)", word) is not None or word in _PARTICIPLES
 
 
 def head_of(phrase: str) -> list[str]:
