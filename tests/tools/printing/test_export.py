@@ -148,7 +148,7 @@ def test_all_that_is_needed_to_play_is_printed(keep):
     for words in ("Last until dawn.", "Shuffle the deck.", "1. Night", "Morale: Your will"):
         assert words in game
     assert "Add 1 to Rage." in game and "1 Gate Walled" in game and "2 Tower" in game
-    assert text_of(files["keep.pdf"][-1:]).count("Guard") == 20
+    assert text_of([files["keep.pdf"][-1]]).count("Guard") == 20
     assert cards.count("Post 7 Guards at Gate.") == 2 and "Post 1 Guard at Tower." in cards
     assert "Ann" not in cards and "warning" not in output
 
@@ -204,7 +204,8 @@ def test_a_german_game_prints_no_english(tmp_path):
     assert "2 Holz oder 1 Erz" in text and "Aufbau" in text
     own = set(re.findall(r"[^\W\d]+", GERMAN.casefold())) - {"if", "or", "yes", "on", "player"}
     labels = {"personen", "ziel", "spielmaterial", "aufbau", "marker", "oder"}
-    assert {word for word in re.findall(r"[^\W\d]{2,}", text.casefold())} - own == labels
+    words = re.findall(r"[^\W\d]{2,}", text.casefold().replace("karte", " karte "))
+    assert set(words) - own == labels
     assert output.count("[needs-text]") == 1 and "`Brücke`" in output
 
 

@@ -102,8 +102,9 @@ def _numbers(node: object) -> Iterator[int]:
         case syn.Text():
             pass
         case list():
-            for item in node:
-                yield from _numbers(item)
+            for before, item in zip([None, *node], node, strict=False):
+                if not (isinstance(item, syn.Number) and patterns.word(before) == "player"):
+                    yield from _numbers(item)
         case _ if is_dataclass(node):
             for part in fields(node):
                 yield from _numbers(getattr(node, part.name))

@@ -1,7 +1,7 @@
 // Draws the parts of parts.py. A pack's text arrives as JSON strings, which are never markup.
 
 #let kit = json("kit.json")
-#let options = json("options.json")
+#let options = json(bytes(sys.inputs.options))
 #let thrifty = options.low_ink
 #let (card-width, card-height) = (63mm, 88mm)
 #let token-side = 18mm
