@@ -131,10 +131,10 @@ def _board(kind: Kind, fields: list[Field], rules: Rules) -> Entry:
             label += [f" {words_of(field.name)} ", Hole(Path((field,)))]
         else:
             is_card = kind.grid and field.type.shape != "bag" and of.first <= rules.movable
-            held.append({"place": Path((field,)), "as": "tile" if is_card else "token"})
+            held.append({"place": Path((field,), of), "as": "tile" if is_card else "token"})
     sort = "grid" if kind.grid else "map"
     on_roads = [
-        {"place": Path((field,))}
+        {"place": Path((field,), (field.type.item or field.type).kind)}
         for field in (_declared(kind.links.owner) if kind.links else ())
         if field.changeable or field.zone
     ]
