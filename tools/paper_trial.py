@@ -126,7 +126,7 @@ def answer(game: rulesdsl.Game, number: int, position: Position) -> str:
     while not state.over:
         state.apply(state.legal_moves()[0])
     said = [line.text[2:] for line in state.log(0) if line.text.startswith("> ")]
-    assert any(line.startswith("B") for line in said), f"position {number} ends the game"
+    assert any(line.startswith("B") for line in said), [line.text for line in state.log(0)]
     return f"\n## Position {number}\n\n```\n" + "\n".join(said) + "\n```\n"
 
 

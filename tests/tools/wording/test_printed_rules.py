@@ -185,16 +185,18 @@ wording:
         ("toll: 1", "Pay 1 coin to pass."),
         ("tidy\n  night falls", "Night falls."),
         (
-            "player 1 chooses card from (top 3 of market where it.price > 1)\n  put card under market",
-            "Player 1 chooses a card whose price is more than 1 among the top 3 cards of the market. "
-            "Put that card under the market.",
+            "player 1 chooses card from (top 3 of market where it.price > 1)\n"
+            "  put card under market",
+            "Player 1 chooses a card whose price is more than 1 among the top 3 cards of the "
+            "market. Put that card under the market.",
         ),
         (
             "before player 1 gains (amount) coins:\n    once per game\n    guard Gate\n    cancel",
             "Once per game, when player 1 would be paid coins: Instead, guard the Gate.",
         ),
         (
-            "var reborn: flag\n  on night falls:\n    if not reborn:\n      reborn = yes\n      guard Gate",
+            "var reborn: flag\n  on night falls:\n    if not reborn:\n"
+            "      reborn = yes\n      guard Gate",
             "Once per game, when night falls: Guard the Gate.",
         ),
         (
