@@ -3,22 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rulesdsl.apps.lsp.answers import Json
+from rulesdsl.apps.lsp.project import path_of
 from rulesdsl.apps.studio.desk import Desk
 from rulesdsl.apps.studio.playing import own_settings
 from rulesdsl.runtime.machines.choice import best_executor
 from rulesdsl.runtime.settings import count_players
 from rulesdsl.runtime.simulation.batches import Plan
+from rulesdsl.tools.balance import summary
 from rulesdsl.tools.balance.jobs import Job, Outcome
+from rulesdsl.tools.balance.page import page
 from rulesdsl.tools.balance.scheduler import Run, Schedule, Step
+from rulesdsl.tools.balance.study import Request, Study
 from rulesdsl.tools.table.refusal import Refusal, optional, part_of
 
 MOST_GAMES = 1_000_000
 
-Work = tuple[Iterable[Step], Callable[[], Json]]
-"""What is to be played, and what tells of the games so far."""
+
+class Work(NamedTuple):
+    """`news` tells the little that is worth showing as it goes, and `result` all."""
+
+    steps: Iterable[Step]
+    news: Callable[[], Json | None]
+    result: Callable[[], Json]
 
 
 class Players(Protocol):
@@ -38,7 +47,7 @@ class Players(Protocol):
 class Balancing:
     def __init__(self, work: Work, players: Players) -> None:
         self.players = players
-        self._schedule, self._result = Schedule(work[0], best_executor()), work[1]
+        self._work, self._schedule = work, Schedule(work.steps, best_executor())
         self._under_way = 0
 
     def step(self, *, stop: bool) -> Json:
@@ -52,22 +61,77 @@ class Balancing:
             players.send(job)
             self._under_way += 1
         told = schedule.progress._asdict() | {"isOver": stop or schedule.done}
-        return told | {"result": self._result() if told["isOver"] else None}
+        return told | {"result": self._work.result() if told["isOver"] else self._work.news()}
+
+
+def study(desk: Desk, body: Json) -> Work:
+    """What `rulesdsl balance` does. The verdict is news as soon as there is one."""
+    players, packs = optional(body, "players", int), (desk.own().name,)
+    made = Study(desk.game(), Request(players, games=_games(body), packs=packs))
+    verdicts: list[Json] = []
+    made.announce = lambda verdict: verdicts.append(_verdict(verdict))
+
+    def result() -> Json:
+        report = made.report()
+        goals = [_goal(goal, report, desk) for goal in report["goals"]]
+        return _verdict(report) | {
+            "goals": goals,
+            "faults": _faults(made.runs, desk),
+            "html": page(report) if report["games"] else None,
+        }
+
+    return Work(made.steps(), lambda: verdicts.pop(0) if verdicts else None, result)
+
+
+def _verdict(report: Json) -> Json:
+    """A band's file is named from its pack on."""
+    band = report["band"] and report["band"] | {"file": _short(report["band"]["file"])}
+    lines = list(summary.verdict_lines(report | {"band": band}))
+    return {"verdict": report["verdict"] if lines else None, "lines": lines}
+
+
+def _short(file: str) -> str:
+    return "/".join(file.split("/")[-2:])
+
+
+def _goal(goal: Json, report: Json, desk: Desk) -> Json:
+    def placed(row: Json, message: str) -> Json:
+        return row | {"file": desk.name_of(path_of(row["file"])), "message": message}
+
+    advice = [
+        placed(
+            row, f"{row['subject']}, {row['tried']}: {summary.tight(summary.points(row, 'change'))}"
+        )
+        for row in summary.of_goal(report, "advice", goal)
+    ]
+    edits = [
+        placed(row, f"{row['subject']}: then {goal['goal']} {summary.tight(summary.percent(row))}.")
+        for row in summary.of_goal(report, "edits", goal)
+    ]
+    note = summary.no_edit(goal) if goal["band"] and not edits else ""
+    return {"title": summary.goal_title(goal), "advice": advice, "edits": edits, "note": note}
+
+
+def _faults(runs: Iterable[Run], desk: Desk) -> list[Json]:
+    """One game for each place at which games stalled or had a fault."""
+    found = {failure.site: (run, failure) for run in runs for failure in run.tally.failures}
+    faults = [run.simulator().explain(failure) for run, failure in found.values()]
+    return [desk.remark(fault.diagnostics[0]) for fault in faults]
 
 
 def simulation(desk: Desk, body: Json) -> Work:
     """Random games, as `rulesdsl simulate` plays them."""
     game = desk.game()
     players = count_players(game.program.rules, optional(body, "players", int))
-    plan = Plan(players, 0, game.settle(own_settings(game, desk.own().name)))
+    plan = Plan(players, 0, own_settings(game, desk.own().name))
     run = Run(game, plan, _games(body))
 
     def result() -> Json:
         run.raise_refusal()
-        facts = {"players": players, "settings": plan.settings, "digest": run.tally.digest}
-        return run.tally.counts() | facts | {"seconds": run.tally.seconds}
+        facts = {"digest": run.tally.digest, "seconds": run.tally.seconds}
+        return run.tally.counts() | facts | {"faults": _faults([run], desk)}
 
-    return [Step("Playing at random", [run])], result
+    return Work([Step("Playing at random", [run])], lambda: None, result)
 
 
 def _games(body: Json) -> int:

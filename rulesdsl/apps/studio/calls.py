@@ -13,7 +13,7 @@ from rulesdsl.apps.lsp.project import path_of
 from rulesdsl.apps.lsp.rename import CannotRename
 from rulesdsl.apps.server.packs import marks_of
 from rulesdsl.apps.studio import archives, pages, sheets, starting, things
-from rulesdsl.apps.studio.balancing import Balancing, simulation
+from rulesdsl.apps.studio.balancing import Balancing, simulation, study
 from rulesdsl.apps.studio.bench import Bench
 from rulesdsl.apps.studio.contents import as_base64, bytes_of, content_of, plain
 from rulesdsl.apps.studio.desk import Desk
@@ -25,6 +25,7 @@ from rulesdsl.language.packs.layout import MANIFEST
 from rulesdsl.language.packs.manifest import read_manifest
 from rulesdsl.language.syntax.limits import MAX_ERRORS
 from rulesdsl.runtime.errors import SettingsError
+from rulesdsl.tools.balance.edits import Edit
 from rulesdsl.tools.scaffold.starters import CannotStart, open_kinds, slug
 from rulesdsl.tools.table.refusal import Refusal, in_words, optional, part_of
 from rulesdsl.tools.testing.cases import Case
@@ -301,16 +302,26 @@ def balance(bench: Bench, body: Json) -> Json:
     bench.stop_balancing()
     desk = bench.desk(body)
     desk.check().analysis.checked()
-    bench.balancing = Balancing(simulation(desk, body), bench.hire())
+    work = simulation if body.get("atRandom") else study
+    bench.balancing = Balancing(work(desk, body), bench.hire())
     return {}
 
 
 @_call
 def balance_step(bench: Bench, body: Json) -> Json:
-    """With `stop`, or at the end, the answer has the `result`."""
     if bench.balancing is None:
         raise Refusal("No balance study is under way.", 409)
     told = bench.balancing.step(stop=bool(body.get("stop")))
     if told["isOver"]:
         bench.stop_balancing()
     return told
+
+
+@_call
+def make_edit(bench: Bench, body: Json) -> Json:
+    """The `text` with an edit that a study has proposed."""
+    file, before, after, text = (part_of(body, n, str) for n in ("file", "before", "after", "text"))
+    edit = Edit(file, part_of(body, "line", int), before, tuple(after.split("\n") if after else ()))
+    if not edit.fits(text):
+        raise Refusal("That line has changed since. Check the balance again.", 409)
+    return {"text": edit.made_in(text)}

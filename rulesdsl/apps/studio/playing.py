@@ -8,7 +8,12 @@ from rulesdsl.apps.lsp.answers import Json
 from rulesdsl.apps.server.packs import DiskPacks
 from rulesdsl.apps.studio.desk import Desk
 from rulesdsl.bots import make_bot
+from rulesdsl.host.packs.reading import gather
+from rulesdsl.language.check.load import analyse_gathered
+from rulesdsl.language.packs.loader import parse_again
 from rulesdsl.runtime.game import Game
+from rulesdsl.tools.balance.focus import add_ons_among
+from rulesdsl.tools.balance.numbers import setting_for
 from rulesdsl.tools.table import calls
 from rulesdsl.tools.table.hall import Hall
 from rulesdsl.tools.table.library import Library
@@ -60,19 +65,17 @@ class DeskPacks(DiskPacks):
         file = self.desk.folder / path
         if file.exists():
             raise Refusal(f"There is already a file {path}. Pick another name.", 409)
-        self.desk.project.read(file, {file: text}).analysis.checked()
+        analyse_gathered(gather([self.desk.folder], {file: text}), parse_again).checked()
         self.added[path] = text
         return path
 
 
 def own_settings(game: Game, pack: str) -> dict[str, Any]:
-    """The settings that bring an add-on's own things into play: of each kind, its first."""
-    chosen: dict[str, Any] = {}
-    placed = set()
-    for name, setting in game.settings.items() if game.sources[0].name != pack else ():
-        for choice in setting.choices:
-            for thing in game.names.things_called(choice)[:1]:
-                if thing.definition.pack == pack and thing.definition.kind.family not in placed:
-                    placed.add(thing.definition.kind.family)
-                    chosen[name] = [choice] if setting.kind == "list" else choice
-    return chosen
+    """The settings that bring an add-on's own things into play: for each, its first."""
+    own = add_ons_among(game, [pack])
+    chosen = {
+        name: game.names.thing_ids[made.things[0]]
+        for made in reversed(game.program.rules.definitions)
+        if made.pack in own and made.parent is None and (name := setting_for(game, made))
+    }
+    return game.settle(chosen)

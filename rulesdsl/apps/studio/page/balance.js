@@ -1,10 +1,10 @@
 // Has bots play the pack in the background, and shows what they find.
 
 import { button, h, input, put, select } from "../../../tools/table/page/dom.js";
+import { study, tally } from "./findings.js";
 import { action, counted, field, withCode } from "./parts.js";
 
 /** @import { Checking } from "./checking.js" */
-/** @import { Json } from "./lanes.js" */
 /** @import { Pane } from "./layout.js" */
 /** @import { Studio } from "./studio.js" */
 
@@ -19,12 +19,17 @@ export function balancePane(studio, checking) {
   let isStopping = false;
   let hasPlayed = false;
 
-  /** @param {string} kind @param {(result: Json) => Node[]} show */
-  async function run(kind, show) {
+  /** @param {boolean} atRandom */
+  async function run(atRandom) {
+    const show = atRandom ? tally : study;
     if (!games.reportValidity()) return;
     if (!(await checking.passes())) throw new Error("Mend the problems in the text first.");
     const { pack, edition } = studio;
-    const request = { kind, players: Number(players.value) || null, games: Number(games.value) };
+    const request = {
+      atRandom,
+      players: Number(players.value) || null,
+      games: Number(games.value),
+    };
     [isStopping, hasPlayed, stale.hidden] = [false, false, true];
     [choices.hidden, running.hidden] = [true, false];
     bar.removeAttribute("value");
@@ -36,11 +41,12 @@ export function balancePane(studio, checking) {
       do {
         step = await studio.lanes.balance.call("balance_step", { stop: isStopping });
         hasPlayed ||= step.played > 0;
+        if (step.result && hasPlayed && pack === studio.pack)
+          put(findings, show(step.result, studio));
         if (!hasPlayed || isStopping) continue;
         Object.assign(bar, { max: step.wanted || 1, value: step.played });
         put(doing, `${step.title}: ${step.played} of ${counted(step.wanted, "game")}`);
       } while (!step.isOver);
-      if (pack === studio.pack && hasPlayed) put(findings, show(step.result));
       stale.hidden = edition === studio.edition || !findings.hasChildNodes();
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
@@ -62,7 +68,8 @@ export function balancePane(studio, checking) {
     null,
     field("Players", players),
     field("Games", games),
-    action("Play at random", () => run("simulation", tally), {
+    action("Check the balance", () => run(false), { class: "primary" }),
+    action("Play at random", () => run(true), {
       title: "Much quicker: it shows how games end, but not whether they are fair",
     }),
   );
@@ -84,39 +91,11 @@ export function balancePane(studio, checking) {
     stale.hidden = true;
     put(findings);
   });
-  const about = h("p.note", null, "Bots play the game many times, here on your own computer.");
+  const about = h(
+    "p.note",
+    null,
+    `Bots play the game many times, here on your own computer. The verdict comes first, and
+    then what to change. You can stop at any time, and go on writing meanwhile.`,
+  );
   return { name: "Balance", node: h(".sheet", null, about, choices, running, stale, findings) };
-}
-
-/** @param {number} share */
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
-
-/** @param {Json} result */
-function tally({ games, wins, reasons, stalls, faults, decisions, seconds, digest }) {
-  /** @type {[string, number][]} */
-  const rows = [
-    ...wins.map((/** @type {number} */ won, /** @type {number} */ n) => [
-      `Won by player ${n + 1}`,
-      won,
-    ]),
-    ...Object.entries(reasons).map(([reason, count]) => [`Ended: ${reason}`, count]),
-    ...Object.entries({ Stalled: stalls, "Had a rule fault": faults }).filter(([, count]) => count),
-  ];
-  const pace = Math.round(decisions / seconds).toLocaleString("en");
-  return [
-    h("h2", null, `${counted(games, "game")} at random`),
-    h(
-      "table",
-      null,
-      rows.map(([label, count]) =>
-        h("tr", null, h("th", null, label), h("td", null, percent(count / games))),
-      ),
-    ),
-    h(
-      "p.note",
-      null,
-      `${pace} decisions a second on each core. Digest `,
-      h("code.digest", null, digest),
-    ),
-  ];
 }

@@ -92,7 +92,6 @@ function pagePane(studio, checking, name, which) {
       put(node, warnings.length > 0 && h(".remarks", { tabindex: 0 }, warnings), fresh);
       await new Promise((done) => fresh.addEventListener("load", done));
       fresh.contentWindow?.scrollTo(0, top);
-      keepLinksInside(fresh);
     } else put(node, waiting(h("pre", null, page.error.message)));
     return frame;
   }
@@ -103,16 +102,4 @@ function pagePane(studio, checking, name, which) {
     put(node, waiting("This shows when the text has no problems."));
   });
   return { name, node, draw, onShow: draw };
-}
-
-/** In such a frame, a link to a part of the page would load the studio. @param {HTMLIFrameElement} frame */
-export function keepLinksInside({ contentDocument: page }) {
-  for (const link of page?.querySelectorAll("a[href]:not([download])") ?? []) {
-    if (!link.getAttribute("href")) link.remove();
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      const id = decodeURIComponent(link.getAttribute("href")?.split("#")[1] ?? "");
-      page?.getElementById(id)?.scrollIntoView();
-    });
-  }
 }

@@ -3,6 +3,7 @@
 import { startTable } from "../../../tools/table/page/app.js";
 
 const frame = /** @type {any} */ (frameElement);
-if (frame?.transport)
+if (frame?.transport) {
+  frame.watch(window);
   startTable(/** @type {HTMLElement} */ (document.getElementById("app")), frame.transport);
-else location.replace("./");
+} else location.replace("./");

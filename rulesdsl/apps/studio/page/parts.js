@@ -80,12 +80,25 @@ export function form(title, fields, verb, submit) {
   return box;
 }
 
-/** A page that Python wrote. It can run no script. @param {string} title @param {string} [html] */
+/** A page that Python wrote. It can run no script. @param {string} title @param {string} html */
 export function inertFrame(title, html) {
   const props = { title, sandbox: "allow-same-origin allow-modals" };
   const frame = /** @type {HTMLIFrameElement} */ (h("iframe", props));
-  if (html) frame.srcdoc = html;
+  frame.srcdoc = html;
+  frame.addEventListener("load", () => keepLinksInside(frame));
   return frame;
+}
+
+/** There, a link to a part of the page would load the studio. @param {HTMLIFrameElement} frame */
+function keepLinksInside({ contentDocument: page }) {
+  for (const link of page?.querySelectorAll("a[href]") ?? []) {
+    const address = String(link.getAttribute("href"));
+    if (!address) link.remove();
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      page?.getElementById(decodeURIComponent(address.split("#")[1] ?? ""))?.scrollIntoView();
+    });
+  }
 }
 
 /** Runs `work` when asked, after `delay`; asked while it runs, it runs once more afterwards.

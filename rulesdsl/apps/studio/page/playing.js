@@ -45,18 +45,36 @@ export function tablePane(studio, checking) {
     );
   }
 
+  /** The text or field that has the focus. @type {HTMLElement | null} */
+  let typedIn = null;
+  addEventListener("focusin", ({ target }) => {
+    const isTyped = target instanceof HTMLElement && target.matches("input, [contenteditable]");
+    typedIn = isTyped ? target : null;
+  });
+
+  /** The table moves the focus as its game goes on, which must not interrupt typing. Its address
+   * is kept for when the page is reloaded. @param {Window} inner */
+  function watch(inner) {
+    inner.addEventListener(
+      "pointerdown",
+      () => {
+        typedIn = null;
+      },
+      true,
+    );
+    inner.addEventListener("focus", () =>
+      setTimeout(() => typedIn?.focus({ preventScroll: true })),
+    );
+    const note = () => history.replaceState({ ...history.state, table: inner.location.hash }, "");
+    inner.addEventListener("hashchange", note);
+    note();
+  }
+
   /** @param {string} hash */
   function go(hash) {
     frame = /** @type {HTMLIFrameElement} */ (h("iframe", { title: "The table" }));
-    Object.assign(frame, { transport: transport.send.bind(transport) });
+    Object.assign(frame, { transport: transport.send.bind(transport), watch });
     frame.src = new URL(`table.html${hash}`, SITE).href;
-    frame.onload = () => {
-      const inner = frame?.contentWindow;
-      const note = () =>
-        history.replaceState({ ...history.state, table: inner?.location.hash }, "");
-      inner?.addEventListener("hashchange", note);
-      note();
-    };
     put(node, frame);
   }
 
