@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from functools import cache
-from html import escape
-from importlib.resources import files
 
 import jinja2
 from markupsafe import Markup
@@ -15,8 +12,6 @@ from rulesdsl.diagnostics.text import printable
 
 MARK = '<meta name="generator" content="rulesdsl">'
 """Tells our own pages, which may be written again, from other files."""
-
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 
 
 def render(template: str, **values: object) -> str:
@@ -49,33 +44,3 @@ def _with_code(text: str) -> Markup:
     parts = re.split("`([^`]*)`", printable(" ".join(text.split())))
     code = Markup("<code>{}</code>")
     return Markup().join(code.format(part) if at % 2 else part for at, part in enumerate(parts))
-
-
-class Html(str):
-    pass
-
-
-def tag(name: str, *content: str | Iterable[str], **attributes: str) -> Html:
-    """`class_` stands for `class`."""
-    parts = (part for item in content for part in ([item] if isinstance(item, str) else item))
-    inner = "".join(part if isinstance(part, Html) else escape(printable(part)) for part in parts)
-    given = "".join(f' {key.rstrip("_")}="{escape(v)}"' for key, v in attributes.items() if v)
-    return Html(f"<{name}{given}>{inner}</{name}>")
-
-
-def with_code(text: str) -> list[str]:
-    """A doc comment, with what stands between backticks as code."""
-    parts = re.split("`([^`]*)`", " ".join(text.split()))
-    return [tag("code", part) if index % 2 else part for index, part in enumerate(parts)]
-
-
-def page(title: str, stylesheet: str, *body: str | Iterable[str]) -> str:
-    """`stylesheet` is a path within the package."""
-    style = files("rulesdsl.tools").joinpath(stylesheet).read_text("utf-8")
-    return (
-        f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n{MARK}\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">\n'
-        f'<link rel="icon" href="data:,">\n{tag("title", title)}\n<style>\n{style}</style>\n'
-        f"{tag('body', *body)}\n</html>\n"
-    )
