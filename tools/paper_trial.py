@@ -32,8 +32,8 @@ You have only the PDFs in this folder. In each position a round is about to star
 - B: the position after the End of Round, if every hero passes in between and uses no ability.
 
 For each of A and B, give the villain's location, Defense, every piece on the map by location, and
-the roads that hold a Blockade. Set-up is long done: the map holds only what is listed. Say so
-wherever the printed text left you in doubt.
+the roads that hold a Blockade; or say that the game is lost. Set-up is long done: the map holds
+only what is listed. Say so wherever the printed text left you in doubt.
 """
 REPORT = """
 verb report (moment: text):
@@ -45,6 +45,7 @@ setting position: number = 1
 instead of strategize together: report "A"
 instead of battle begins: stop
 instead of take actions: stop
+before the island falls: say "> Defense reaches 0 in the {phase}: the heroes lose."
 late on end of round:
   report "B"
   the game is drawn because "reported"
@@ -126,7 +127,6 @@ def answer(game: rulesdsl.Game, number: int, position: Position) -> str:
     while not state.over:
         state.apply(state.legal_moves()[0])
     said = [line.text[2:] for line in state.log(0) if line.text.startswith("> ")]
-    assert any(line.startswith("B") for line in said), [line.text for line in state.log(0)]
     return f"\n## Position {number}\n\n```\n" + "\n".join(said) + "\n```\n"
 
 
