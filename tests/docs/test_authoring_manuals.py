@@ -1,4 +1,4 @@
-"""Runs the commands that the manuals show."""
+"""Runs the commands that the manuals show, and holds each to what its page says of it."""
 
 import re
 import shlex
@@ -7,16 +7,50 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import rulesdsl
 from rulesdsl.apps.cli.main import main
+from rulesdsl.host.packs.reading import analyse
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
-@pytest.mark.parametrize("page", ["playing.md", "authoring.md"])
-def test_the_commands_of_a_page(page, tmp_path, monkeypatch):
+@pytest.fixture
+def commands_of(tmp_path, monkeypatch):
+    """Yields what each command of a page prints, with `1` typed at its first question."""
     monkeypatch.chdir(tmp_path)
-    commands = re.findall(r"^rulesdsl (.*)", (DOCS / page).read_text("utf-8"), re.MULTILINE)
-    assert commands
-    for command in commands:
-        result = CliRunner().invoke(main, shlex.split(command), input="1\n")
-        assert result.exit_code == 0, (command, result.output)
+
+    def run(page):
+        for command in re.findall(r"(?m)^rulesdsl (.*)", (DOCS / page).read_text("utf-8")):
+            result = CliRunner().invoke(main, shlex.split(command), input="1\n")
+            assert result.exit_code == 0, (command, result.output)
+            yield result.output
+
+    return run
+
+
+def saved_by(output):
+    return rulesdsl.restore(Path(re.search(r"--resume (.*)", output)[1].strip("'\"")).read_bytes())
+
+
+def test_playing(commands_of):
+    outputs = commands_of("playing.md")
+    solo = saved_by(next(outputs))
+    assert (solo.players, solo.settings["villain"]) == (1, "Circe")
+    assert set(re.findall(r"(?m)^(Player \d)> ", next(outputs))) == {"Player 1"}
+    first, resumed = saved_by(next(outputs)).history, saved_by(next(outputs)).history
+    assert (len(first), first[0], resumed[:3], len(resumed)) == (2, "1", [*first, "1"], 4)
+    (replay,) = outputs
+    assert re.findall(r"drops a disc in column (\d)", replay) == resumed
+
+
+def test_authoring(commands_of):
+    printed = "".join(commands_of("authoring.md"))
+    written = {Path(path) for path in re.findall(r"(?m)^Wrote (.*)", printed)}
+    assert written == {path for path in Path().rglob("*") if path.is_file()}
+    settings = rulesdsl.load("gorgon-queen").settings
+    assert "GorgonQueen" in settings["villain"].choices and "Phoebe" in settings["heroes"].choices
+    assert rulesdsl.load("tide-pool").title == "Tide Pool"
+    places = analyse(["my-box"]).checked().kinds["location"].definitions
+    assert {place.span.file for place in places} == {"my-box/locations.csv"}
+    assert "Purify" in Path("print/cards.html").read_text("utf-8")
+    assert "move villain by card" in Path("print/reference.html").read_text("utf-8")

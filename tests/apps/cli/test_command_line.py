@@ -85,8 +85,8 @@ def test_an_add_on_that_requires_nothing_is_told_so():
     assert problem.code == "no-game" and "requires" in problem.help
 
 
-def test_a_column_of_prose_is_one_error():
-    sheet = "name,Text\nbrutal,Draw one or two.\ngentle,It is good.\n"
+def test_a_column_of_prose_is_one_warning():
+    sheet = "name,Flavour\nbrutal,Draw one or two.\ngentle,It is good.\n"
     game()
     make_pack(Path("extra"), "requires: tiny\nsheets: {a.csv: level}", {"a.csv": sheet})
     (problem,) = analyse(["extra"]).diagnostics
@@ -223,6 +223,7 @@ def test_the_commands_of_the_ci_page_and_the_hooks_run():
     lines = set(re.findall(r"(?m)^[ -]*(rulesdsl [^>\n]*)", page))
     hooks = YAML(typ="safe").load(ROOT / ".pre-commit-hooks.yaml")
     lines |= {" ".join([hook["entry"], *hook.get("args", [])]) for hook in hooks}
+    assert hooks[0]["always_run"], "Else a commit that only deletes files is not checked."
     assert len(lines) == 6
     assert {line: run(*shlex.split(line)[1:]).exit_code for line in lines} == dict.fromkeys(
         lines, 0
