@@ -48,10 +48,12 @@ def read_inquiry(reader: Reader) -> Question | None:
         labels = list(map(outcome, words))
     else:
         thing = reader.names.thing(about)
-        batch, now = machine.get(links.batches + thing.index), reader.zone_of(thing)
+        source, now = machine.get(links.inquiry + kernel.SOURCE), reader.zone_of(thing)
         prompt = "Somebody else has that one. " if sort == kernel.SEEN_AGAIN else ""
-        prompt += f"What came from {zone(batch)}"
-        prompt += f" to {zone(now)}?" if now not in (0, batch) else "?"
+        if source:
+            prompt += f"What came from {zone(source)}" + (f" to {zone(now)}?" if now else "?")
+        else:
+            prompt += "What is turned up" + (f" in {zone(now)}?" if now else "?")
         labels = [outcome(THING + word) for word in words]
     options = tuple(Option((label,), ()) for label in labels)
     return pose(seat, reader.program.sites[site], (prompt,), options, reader.knowers, reader)

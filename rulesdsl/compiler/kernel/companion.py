@@ -49,6 +49,8 @@ PICKED = 5
 
 BARRED = 2
 """The third word has the seats that must not learn of chance, while a secret is worked out."""
+SOURCE = 3
+"""The fourth has the zone that a thing is just leaving, or 0."""
 
 PEOPLE = 1
 PROGRAM = 2
@@ -161,9 +163,16 @@ def settle_thing(thing: int) -> None:
     M[FUEL] = fuel
 
 
+def pick_out(thing: int) -> None:
+    """A rule names it, so people look for that very thing."""
+    M[L.batches + thing] = 0
+
+
 def put_at_table(thing: int, zone: int, under: int) -> None:
+    M[L.inquiry + SOURCE] = M[L.zone_of + thing]
     put(thing, zone, under)
     settle_thing(thing)
+    M[L.inquiry + SOURCE] = 0
 
 
 def reveal_at_table(thing: int, seats: int) -> None:

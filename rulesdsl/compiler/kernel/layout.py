@@ -176,7 +176,7 @@ class Links:
     batches: int
     drawers: int
     inquiry: int
-    """In a companion's state: by movable thing, by zone, and two words. See `companion`."""
+    """In a companion's state: by movable thing, by zone, and four words. See `companion`."""
     hints: int
     state_end: int
     """The end of the fixed part of the state, and so the first value of `M[SP]`."""

@@ -123,6 +123,14 @@ def _zone(code: Code, expr: tree.Expr) -> ir.Expr:
     return code.needed(values.value(code, expr), "A zone is needed here, and this is `none`.")
 
 
+def _is_named(things: tree.Expr) -> bool:
+    """Whether these are things by who they are, and not by where they lie."""
+    if isinstance(things, tree.ReadField):
+        return things.field.automatic
+    is_kind = isinstance(things, tree.Builtin) and things.op == "every"
+    return is_kind or isinstance(things, tree.Constant)
+
+
 def _put(code: Code, expr: tree.Builtin) -> None:
     things, target = expr.arguments
     zone, kind = _zone(code, target), (things.type.item or things.type).of
@@ -138,6 +146,8 @@ def _put(code: Code, expr: tree.Builtin) -> None:
         code.fault_if(wrong, "This zone cannot hold {value}.", thing, anything)
 
     def put(thing: ir.Expr) -> None:
+        if code.links.is_companion and _is_named(things):
+            code.kernel("pick_out", thing)
         code.kernel("put", thing, zone, const(expr.op == "put under"))
         messages.trace(code, [(thing, anything), " goes to ", (zone, target.type)])
 

@@ -48,7 +48,7 @@ class Memory:
         """See `twins`."""
         journal = self._reserve(JOURNAL_WORDS if rules.secrecy else 0)
         knowledge = self._reserve(2 * rules.max_players * movable * secrets)
-        batches, drawers, inquiry = (self._reserve(n * companion) for n in (movable, zones, 3))
+        batches, drawers, inquiry = (self._reserve(n * companion) for n in (movable, zones, 4))
         hinted = rules.hinted if secrets else range(0)
         hint_words = -(-len(hinted) // HINT_BITS)
         hints = self._reserve(rules.max_players * len(hinted) * hint_words)
