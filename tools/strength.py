@@ -1,18 +1,27 @@
-"""Measures how well the bots play. docs/bots.md has the figures.
+"""Measures how well the bots play. docs/performance.md has the figures.
 
 python tools/strength.py packs [PACK…]   search against random and greedy
 python tools/strength.py openspiel       search against OpenSpiel's MCTS, at equal time
 python tools/strength.py team PACK       a co-operative game's win rates, by every setting
+python tools/strength.py released        search beside version 1's, on that version's Amazons
 
 Times are CPU time, so that other work on the machine counts for little.
 """
 
 from __future__ import annotations
 
+import io
 import itertools
+import json
 import math
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,6 +31,9 @@ from rulesdsl.bots import make_bot
 from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
 
 COMPETITIVE = ("connect-four", "hearts", "duel", "olympus", "champions", "superheroes")
+
+RELEASED = "7aeafec"
+ROOT = Path(__file__).resolve().parent.parent
 
 bot_option = click.option("--bot", default="search", show_default=True)
 seed_option = click.option("--seed", default=0, show_default=True)
@@ -131,6 +143,35 @@ def openspiel(simulations: int, games: int, seed: int) -> None:
     click.echo(f"search scores {rate(points, games)} in {games} games; a draw counts half")
     click.echo(f"search:    {ours} for {efforts // ours.moves} playouts")
     click.echo(f"OpenSpiel: {theirs} for {simulations} simulations, with its solver")
+
+
+@main.command()
+@click.option("--players", default=5, show_default=True)
+@games_option
+@seed_option
+def released(players: int, games: int, seed: int) -> None:
+    """Both play the same seeds, starting at the same time. Compiling and practice are counted."""
+    archive = subprocess.check_output(["git", "archive", RELEASED], cwd=ROOT)
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        command = [sys.executable, "-P", "-m", "rulesdsl", "simulate", f"{folder}/content/amazons"]
+        command += f"--bot search --players {players} --games {games} --seed {seed}".split()
+        running = {
+            name: subprocess.Popen(
+                [*command, "--jobs", "1", "--json"],
+                env=os.environ | {"PYTHONPATH": str(code), "RULESDSL_CACHE": f"{folder}/cache"},
+                stdout=subprocess.PIPE,
+            )
+            for name, code in (("now", ROOT), (RELEASED, folder))
+        }
+        seconds = {}
+        for name, process in running.items():
+            before = os.times().children_user
+            wins = json.loads(process.communicate()[0])["wins"][0]
+            seconds[name] = os.times().children_user - before
+            click.echo(f"{name:8} wins {rate(wins, games)} in {seconds[name]:.1f} s")
+    click.echo(f"{seconds[RELEASED] / seconds['now']:.2f} times as fast")
 
 
 class Clock:

@@ -40,9 +40,9 @@ def test_a_bot_that_is_shown_the_cards_does_use_them():
     assert simulator(open_hands, "search").play(50).wins == [50, 0]
 
 
-@pytest.mark.parametrize("pack", ["hearts", "amazons"])
-def test_swapping_unseen_cards_changes_no_move_of_a_real_game(pack):
-    state, chance = rulesdsl.load(pack).new(seed=3), random.Random(3)
+@pytest.mark.parametrize(("pack", "players"), [("hearts", 4), ("amazons", 2), ("amazons", 4)])
+def test_swapping_unseen_cards_changes_no_move_of_a_real_game(pack, players):
+    state, chance = rulesdsl.load(pack).new(players, seed=3), random.Random(3)
     pairs = [(make_bot(bot, 1), make_bot(bot, 1)) for bot in BOTS]
     swapped = 0
     while not state.over and len(state.history) < 40:

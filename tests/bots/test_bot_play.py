@@ -160,3 +160,23 @@ def test_simulate_names_its_bots(nim):
 def test_simulate_refuses_wrong_bots(nim, bots, message):
     result = CliRunner().invoke(main, [*nim, "--bot", bots])
     assert result.exit_code == 2 and message in result.stderr
+
+
+TEAM = re.sub(r"players: .*", "players: 4", SIEGE, count=1).replace("= 8", "= 18")
+
+
+def test_a_large_team_races_and_its_practice_is_no_part_of_a_game():
+    first = simulator(TEAM, "search")
+    tally = first.play(8)
+    assert first.machine.get(memory.HAS_RACED) and any(first.lessons)
+    assert tally.wins[0] >= 6 and simulator(TEAM, "greedy").play(8).wins[0] == 0
+    parts = simulator(TEAM + "# Compiled afresh.\n", "search").play(5, first=3)
+    parts.add(simulator(TEAM, "search").play(3))
+    assert parts.digest == tally.digest
+
+
+def test_a_race_goes_alike_on_both_executors_and_survives_a_fault():
+    game = game_from(TEAM.replace("1 to 4", "1 to 4: wall += 1 / (hours - 4) * 0"))
+    state = game.new(seed=1)
+    fast, slow = (make_bot("search:16", 5, executor=name) for name in ("wasm", "python"))
+    assert fast.choose(state) == slow.choose(state)

@@ -7,11 +7,12 @@ import subprocess
 import sys
 
 import pytest
-from tower import RACE, TOWER, run, write
+from tower import RACE, TOWER, reported, run, write
 
 import rulesdsl
 from rulesdsl.host import crew, workers
 from rulesdsl.host.crew import Crew
+from rulesdsl.host.revision import INSTALLED
 from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
 from rulesdsl.tools.balance import scheduler
 from rulesdsl.tools.balance.observations import Notes
@@ -144,3 +145,20 @@ def test_a_cluster_gives_the_same_digest_with_a_worker_killed(tmp_path, short_jo
             client.scheduler.address,
         )
         assert digest(game, 50) in result.stdout
+        advise = ("balance", write(tmp_path / "race", RACE), "--bot", "random", "--games", 100)
+        there = reported(*advise, "--cluster", client.scheduler.address)
+        assert there["advice"] and there["advice"] == reported(*advise, "--jobs", 1)["advice"]
+
+        def pretend(installed):
+            from rulesdsl.host import revision
+
+            revision.INSTALLED = installed
+
+        for installed, message in [
+            (("rulesdsl 1.0 (revision 0)", "wasm"), "has rulesdsl 1.0 (revision 0). Install"),
+            ((INSTALLED[0], "python"), "has no wasmtime"),
+        ]:
+            client.run(pretend, installed)
+            result = run(*advise, "--cluster", client.scheduler.address)
+            assert result.exit_code == 1 and message in result.stderr
+            assert "The worker tcp://127.0.0.1" in result.stderr

@@ -43,8 +43,8 @@ class Goal:
     baseline: Run
     measure: Measure
     band: tuple[float, float] | None
-    missed: bool
     games: int
+    missed: bool = False
     trials: list[Trial] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
 
@@ -61,6 +61,11 @@ class Goal:
         """1 if the rate is under its band, -1 if over, else 0."""
         low, high = self.band or (0, 1)
         return (self.now < low) - (self.now > high)
+
+    @property
+    def is_high(self) -> bool:
+        """Whether the rate is over the middle of its band."""
+        return self.band is not None and self.now > sum(self.band) / 2
 
     def holds(self, run: Run, slack: float = 0) -> bool:
         (low, high), (hits, games) = self.band or (0, 1), run.count()
@@ -91,7 +96,7 @@ class Goal:
         own = (hits + 0.5) / (games + 1)
         unchanged, anything = fit([self.now]), fit(_RATES)
         if not self.band or not self.wanted:
-            return math.sqrt(trial.suspect.weight) * anything / (unchanged + 1e-300)
+            return trial.suspect.weight * anything / (unchanged + 1e-300)
         low, high = self.band
         beyond = [p for p in _RATES if (p > high if self.wanted > 0 else p < low)]
         cured = 0.8 * fit([p for p in _RATES if low - 0.02 < p < high + 0.02]) + 0.2 * fit(beyond)
@@ -180,7 +185,7 @@ class Adviser:
             yield Step(
                 f"Experiments, {heat} of {len(HEATS)}", [goal.baseline, *(t.run for t in field)]
             )
-            if heat == 1:
+            if heat == 1 and not goal.measure.thing:
                 turned = self._turned_round(field)
                 yield Step("Experiments, the other way", [trial.run for trial in turned])
             field = goal.ranked()
@@ -201,12 +206,11 @@ class Adviser:
         return trials
 
     def _turned_round(self, field: Sequence[Trial]) -> list[Trial]:
-        """Where a number's probe made things worse, or a card's did nothing, tries its opposite."""
+        """Where a number's probe made things worse, tries its opposite."""
         goal, turned = self.goal, []
         for trial in field:
             lever, moved = trial.suspect.lever, goal.change(trial).value * goal.wanted
-            is_wrong = moved < -0.15 or (goal.measure.thing and moved <= 0)
-            if is_wrong and isinstance(lever, Number) and lever in self._dials:
+            if moved < -0.15 and isinstance(lever, Number) and lever in self._dials:
                 turned += self._try(trial.suspect, trial.suspect.probe(trial.value < lever.value))
         for trial in turned:
             trial.run.games = goal.scaled(HEATS[0][1])
@@ -240,13 +244,17 @@ class Adviser:
     def _best(self, trial: Trial, tried: dict[int, Run]) -> int:
         lever, band = trial.suspect.lever, self.goal.band
         assert isinstance(lever, Number) and band
-        low, high = lever.nearby
-        ends = (lever.value, max(high, trial.value))
+        ends = (lever.value, max(lever.nearby[1], trial.value))
         if trial.value < lever.value:
-            ends = (min(low, trial.value), lever.value)
+            ends = (min(max(lever.value // 20, 1), trial.value), lever.value)
         counts = {value: run.count() for value, run in tried.items()}
         counts[lever.value] = self.goal.baseline.count()
-        best = Curve(counts, *ends, sum(band) / 2, trial.value).best()
+        for value, (_, games) in counts.items():
+            if not games and value < lever.value:  # The card was never taken, or no game ended.
+                ends = (max(ends[0], value + 1), ends[1])
+        # The nearer side of the band takes a smaller edit.
+        aim = sum(band) / 2 - self.goal.wanted * (band[1] - band[0]) / 10
+        best = Curve(counts, *ends, aim, trial.value).best()
         return best if best != lever.value else best + (1 if trial.value > best else -1)
 
     def _seek(self, trial: Trial, tried: dict[int, Run], games: int) -> None:
@@ -271,8 +279,12 @@ class Adviser:
 
 
 def _first_probes(goal: Goal, suspects: Sequence[Suspect]) -> list[tuple[Suspect, int]]:
-    """Most numbers of a co-operative game work against the players, so that is tried first."""
-    upward, probes = goal.wanted < 0, []
+    """Most numbers work against the players, so that way is tried first. A card's may go either
+    way, and nothing shows until a bot's choice tips: so they are tried far off, on both sides.
+    """
+    if goal.measure.thing:
+        return [(s, value) for s in suspects for value in (s.lever.value // 4, 3 * s.lever.value)]
+    upward, probes = goal.is_high, []
     lines = {s.lever.span[:2] for s in suspects if isinstance(s.lever, Line)}
     for suspect in suspects:
         lever = suspect.lever

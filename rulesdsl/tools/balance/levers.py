@@ -59,8 +59,13 @@ class Suspect:
         return min(value - 1, round(value * 0.6))
 
 
-def suspects_in(game: Game, packs: Collection[str], plan: Plan, notes: Notes) -> list[Suspect]:
-    """Those that count in the plan's games, which `notes` are of. The likeliest come first."""
+def suspects_in(
+    game: Game, packs: Collection[str], plan: Plan, notes: Notes, is_easy: bool = False
+) -> list[Suspect]:
+    """Those that count in the plan's games, which `notes` are of. The likeliest come first.
+
+    Most numbers and lines work against the players. So a game that `is_easy` has one too low.
+    """
     files = {f"{p.root}/{path}" for p in game.sources if p.name in packs for path in p.files}
     things, shares = _things_by_line(game), _shares(notes)
     known = game.defaults | plan.settings | {"players": plan.players}
@@ -81,21 +86,25 @@ def suspects_in(game: Game, packs: Collection[str], plan: Plan, notes: Notes) ->
             yield Suspect(lever, subject, thing, weight, usual)
 
     found: list[Suspect] = []
+    blame, removal = (1, 0.1) if is_easy else (8, 0.25)
     for number, sort in numbers.items():
         others = peers[sort][:1000]
         others.remove(number.value if number.value in others else others[0])
         oddness = _oddness(number.value, others)
-        weight = oddness * (1 + 8 * shares[number.span[:2]]) * (0.4 if number.value == 1 else 1)
+        usual = median(others or [number.value])
+        excess = usual / number.value if is_easy else number.value / usual
+        weight = oddness * min(max(excess, 1 if oddness > UNUSUAL else 0.4), 2)
+        weight *= 1 + blame * shares[number.span[:2]]
         weight *= 0.4 if _COMPARED.search(number.line[: number.span.column - 1]) else 1
-        found += suspect(number, weight, median(others) if oddness > UNUSUAL else None)
+        found += suspect(number, weight, usual if oddness > UNUSUAL else None)
     for line in statements:
         thing, share = things.get(line.span[:2]), shares[line.span[:2]]
         if share or (thing and _is_movable(game, thing)):
-            found += suspect(line, 0.25 * (1 + 8 * share))
+            found += suspect(line, removal * (1 + blame * share))
     for thing in dict.fromkeys(things.values()):
         if _is_movable(game, thing) and (presence := _presence(game, thing)):
             share = sum(shares[place] for place in _extent(game, thing.span))
-            found += suspect(presence, 0.1 * (1 + 8 * share))
+            found += suspect(presence, removal / 2 * (1 + blame * share))
     return sorted(found, key=lambda suspect: (-suspect.weight, suspect.lever.span))
 
 
@@ -135,8 +144,10 @@ def _sort_of(game: Game, number: Number, known: Mapping[str, Any]) -> str | None
     if not before.lstrip().startswith("|"):
         words = re.findall(r"[^\W\d]+|[<>=]+", code_of(number.line)[: len(before)]) or [""]
         is_bound = re.search(r"\b(number|track) from [^=]*$", before)
-        is_choice = words[-1] == "or" or before.rstrip().endswith(",")
-        return None if is_bound or words[-1] == "player" else f"{words[0]} {words[is_choice - 1]}"
+        if is_bound or words[-1] == "player":
+            return None
+        is_listed = words[-1] == "or" or before.rstrip(" (").endswith(",")
+        return f"{words[0]} {words[is_listed - 1]}" + "," * ("," in code_of(number.line))
     lines = game.files[span.file].split("\n")
     top = next(n for n in range(span.line, 0, -1) if code_of(lines[n - 1]).strip()[:1] not in "|")
     heading = lines[top - 1].strip()

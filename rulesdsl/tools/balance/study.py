@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
-from rulesdsl.diagnostics.record import Span
-from rulesdsl.language.packs.bands import Band
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.settings import count_players
 from rulesdsl.runtime.simulation.batches import Plan
@@ -20,7 +18,8 @@ from rulesdsl.tools.balance.observations import Measure, Notes, subject_of
 from rulesdsl.tools.balance.report import Json, all_notes, report, typical_games
 from rulesdsl.tools.balance.scheduler import Run, Step, Steps
 from rulesdsl.tools.balance.setups import plan_runs
-from rulesdsl.tools.balance.verdict import Judge, word_for
+from rulesdsl.tools.balance.statistics import rate
+from rulesdsl.tools.balance.verdict import Judge
 
 FAIR = 0.05
 """A seat's win rate is fair within so much of an even share."""
@@ -55,7 +54,8 @@ class Study:
         """Is given the report's `verdict` and `band` as soon as there is news of them."""
         self.saves: list[str] = []
         """One for each of the `replays` of the last report."""
-        self._packs = request.packs or (game.sources[-1].name,)
+        named = request.packs or (game.sources[-1].name,)
+        self._packs = focus.add_ons_among(game, named) or named
         own = focus.own_values(game, self._packs)
         players = request.players or (len(request.bots) if len(request.bots) > 1 else None)
         seats = count_players(game.program.rules, players)
@@ -80,8 +80,8 @@ class Study:
         if judge:
             yield from judge.steps(lambda: self.announce(self._verdict()))
             if advise and (baseline := judge.focus):
-                band, missed = (judge.band.low, judge.band.high), judge.word.startswith("too")
-                yield from self._advise(self._goal(baseline, band, missed))
+                goal = self._goal(baseline, (judge.band.low, judge.band.high))
+                yield from self._advise(goal, missed=judge.word.startswith("too"))
         yield Step("Playing", self.survey)
         if all(run.refusal is not None for run in self.survey):
             self.survey[0].raise_refusal()
@@ -95,7 +95,6 @@ class Study:
         for goal, thing in self._card_goals(found):
             goal.baseline.games = goal.scaled(150)
             yield Step("Looking closer at a card", [goal.baseline])
-            goal.missed = bool(goal.wanted)
             yield from self._advise(goal, thing)
 
     def report(self, *, replays: bool = False) -> Json:
@@ -122,19 +121,21 @@ class Study:
         judge = self._judge
         return {"verdict": judge and judge.word, "band": judge and judge.json()}
 
-    def _goal(self, baseline: Run, band: tuple[float, float] | None, missed: bool) -> Goal:
+    def _goal(self, baseline: Run, band: tuple[float, float] | None) -> Goal:
         assert baseline.measure
         name = f"player {baseline.measure.seat + 1} wins"
-        return Goal(name, baseline, baseline.measure, band, missed, self.request.games)
+        return Goal(name, baseline, baseline.measure, band, self.request.games)
 
-    def _advise(self, goal: Goal, thing: int = 0) -> Steps[None]:
-        """With `thing`, only its own numbers are tried."""
+    def _advise(self, goal: Goal, thing: int = 0, missed: bool | None = None) -> Steps[None]:
+        """With `thing`, only its own numbers are tried. `missed` is a verdict, if there is one."""
         baseline = goal.baseline
         if not baseline.count()[1] or baseline.has_failed:
             return
+        found, (low, high) = rate(*baseline.count()), goal.band or (0, 1)
+        goal.missed = found.high < low or found.low > high if missed is None else missed
         self._goals.append(goal)
         notes = baseline.notes or all_notes(self.survey)
-        suspects = suspects_in(self.game, self._packs, baseline.plan, notes)
+        suspects = suspects_in(self.game, self._packs, baseline.plan, notes, goal.is_high)
         if thing:
             made = self.game.program.rules.things[thing - 1].definition
             suspects = [s for s in suspects if s.thing is made and isinstance(s.lever, Number)][:4]
@@ -156,12 +157,11 @@ class Study:
         for table in (t for t in found["seats"] if t["players"] == plan.players):
             edges = [abs(row["rate"] - table["fair"]) for row in table["seats"]]
             seat = next(seat for seat, edge in enumerate(edges) if edge > max(edges) - 1e-3)
-            band = max(table["fair"] - FAIR, 0), min(table["fair"] + FAIR, 1)
+            band = _about(table["fair"], FAIR)
         games = max(self.request.games // 2, 1)
         baseline = Run(self.game, plan, games, self.request.games, Notes(), measure=Measure(seat))
         yield Step("Looking closer at one setup", [baseline])
-        word = band and word_for(*baseline.count(), Band(Span("", 0, 0, 0), *band))
-        yield from self._advise(self._goal(baseline, band, word in ("too easy", "too hard")))
+        yield from self._advise(self._goal(baseline, band))
 
     def _card_goals(self, found: Json) -> Iterator[tuple[Goal, int]]:
         """Against rivals: the thing that most surely wins games, and one that is never taken."""
@@ -174,10 +174,10 @@ class Study:
         for rows, taken in ((strong, False), (idle, True)):
             for name, thing in self._changeable(rows, plan)[:1]:
                 measure = Measure(0, thing, taken)
-                band = TAKEN if taken else (0.0, min(fair + 2 * FAIR, 1))
+                band = TAKEN if taken else _about(fair, 2 * FAIR)
                 words = f"{name} is taken" if taken else f"whoever takes {name} wins"
-                baseline = Run(self.game, replace(plan), 0, self.request.games, measure=measure)
-                yield Goal(words, baseline, measure, band, False, self.request.games // 2), thing
+                baseline = Run(self.game, plan, 0, self.request.games, measure=measure)
+                yield Goal(words, baseline, measure, band, self.request.games // 2), thing
 
     def _changeable(self, rows: Sequence[Json], plan: Plan) -> list[tuple[str, int]]:
         """The rows' things that have a number in the packs under test."""
@@ -187,3 +187,7 @@ class Study:
         }
         found = ((row["name"], things.get((row["file"], row["line"]))) for row in rows)
         return [(name, subject_of(thing.things[0])) for name, thing in found if thing]
+
+
+def _about(share: float, margin: float) -> tuple[float, float]:
+    return max(share - margin, 0), min(share + margin, 1)

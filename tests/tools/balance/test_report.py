@@ -1,15 +1,17 @@
 import base64
 import re
+import shlex
 from pathlib import Path
 
 import pytest
-from tower import QUICK, RACE, TOWER, reported, run, write
+from tower import RACE, TOWER, reported, run, write
 
 import rulesdsl
 from rulesdsl.apps.cli.main import main
-from rulesdsl.tools.balance.addresses import find_number
+from rulesdsl.tools.balance.addresses import find_numbers
 from rulesdsl.tools.balance.bands import cases_of
 
+QUICK = ("--bot", "random", "--jobs", "1", "--no-advice")
 EASY_TROLL = ("--set", "foe=Troll", "--set", "difficulty=easy", "--set", "friends=Owl")
 
 
@@ -47,6 +49,16 @@ def test_effects_are_the_true_ones(troll):
     assert (effects["Rope"]["measure"], effects["Omen"]["measure"]) == ("chosen", "early")
 
 
+def test_what_the_set_up_puts_away_has_not_turned_up(tmp_path):
+    away = "  shuffle sky\n  player 1 chooses tool from tools\n  put top of sky in seen\n"
+    rules = TOWER.replace("Omen, Cloud", "Omen, Cloud, Mist").replace("  shuffle sky\n", away)
+    rules = rules.replace("  put Cloud in sky\n", "  put (Cloud, Mist) in sky\n")
+    found = reported("balance", write(tmp_path, rules), *EASY_TROLL, "--games", 200, *QUICK)
+    early = [row for row in found["effects"] if row["measure"] == "early"]
+    assert len(early) == 3
+    assert sum(row["with"] for row in early) == sum(row["without"] for row in early) == 200
+
+
 def test_a_tracks_course(troll):
     (track,) = troll["tracks"]
     means = {side: {time: mean for time, mean, _ in track[side]} for side in ("won", "lost")}
@@ -72,7 +84,7 @@ def test_what_is_left_open_is_varied(tower):
 
 def test_a_thinking_bot_is_watched_alike_by_any_number_of_jobs(tower):
     def found(jobs):
-        options = ("--games", 30, "--bot", "search:60", "--jobs", jobs)
+        options = ("--games", 30, "--bot", "search:60", "--jobs", jobs, "--no-advice")
         return reported("balance", tower, *options) | {"seconds": 0}
 
     alone = found(1)
@@ -167,9 +179,9 @@ def test_the_manuals_bands_and_numbers_are_real(tmp_path):
     assert len(cases_of(game, ["my-villains"], 0)) == 2 * 5 + 3
     addresses = re.findall(r"^\| `(.*?)`", manual.split("| `NUMBER`")[1].split("\n\n")[0], re.M)
     known = {"difficulty": "normal", "players": 2}
-    assert [find_number(game, address, known).value > 0 for address in addresses] == [True] * 4
+    assert [len(find_numbers(game, address, known)) for address in addresses] == [1, 1, 8, 1, 1]
     for line in re.findall(r"^rulesdsl (.*)", manual, re.M):
-        name, *words = line.split()
+        name, *words = shlex.split(line)
         main.get_command(None, name).make_context(name, words)
 
 

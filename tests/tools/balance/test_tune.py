@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
 from tower import QUICK, RACE, TOWER, reported, run, write
 
 import rulesdsl
+from rulesdsl.compiler.lower import compiler
 from rulesdsl.tools.balance.addresses import NoSuchNumber, find_number
 
 SHEET = "name,strength\nOgre 2,7\n"
@@ -69,6 +72,31 @@ def test_a_numbers_place_picks_the_setup(tmp_path):
     cell = reported("tune", pack, "Troll.strength[hard,2]", *search)
     assert (cell["players"], cell["settings"]["difficulty"]) == (2, "hard")
     assert reported("tune", pack, "Imp.strength", *search)["settings"]["foe"] == "Imp"
+
+
+def test_a_whole_table_is_set_row_by_row_on_one_compilation(tmp_path, monkeypatch):
+    """Help is 0, 4, 6 or 10 alike, so a strength of 13 wins 60% and one of 17 wins 40%."""
+    compiled, compile_rules = [], compiler.compile_rules
+    monkeypatch.setattr(compiler, "compile_rules", lambda r: compiled.append(r) or compile_rules(r))
+    targets = ("--target", "easy=58..62", "--target", "Hard=38..42", "--games", 6000)
+    pack = write(tmp_path, TOWER)
+    found = reported("tune", pack, "Troll.strength[each,each]", *targets, "--write", *QUICK)
+    assert [cell["value"] for cell in found["cells"]] == [13, 13, 17, 17] and found["confirmed"]
+    assert [cell["players"] for cell in found["cells"]] == [1, 2, 1, 2]
+    written = Path(pack, "game.rules").read_text()
+    assert "| 13 | 13 |\n    | hard                 | 17 | 17 |" in written
+    assert len(compiled) <= 4, "as written, with dials, and as edited for each confirmation"
+
+
+def test_a_target_for_no_heading_is_refused(tmp_path):
+    result = run("tune", write(tmp_path, TOWER), "Troll.strength[each,1]", "--target", "esy=50")
+    assert result.exit_code == 2 and "It has: easy, 1, hard" in result.stderr
+
+
+def test_a_number_that_must_be_constant_is_compiled_for_each_value(tmp_path):
+    rules = RACE.replace("<= edge", "<= count(coins)") + "kind coin\ncoin Penny:\n  copies: 15\n"
+    search = ("--range", "9..11", "--target", "48..52", "--games", 4000)
+    assert reported("tune", write(tmp_path, rules), "game.rules:14", *search, *QUICK)["value"] == 10
 
 
 def test_a_number_that_does_not_count_is_not_tuned(tmp_path):

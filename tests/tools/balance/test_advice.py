@@ -1,0 +1,193 @@
+"""The advice is checked against games whose true rates can be worked out by hand."""
+
+import pickle
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from tower import QUICK, RACE, reported, run, write
+
+import rulesdsl
+from rulesdsl.tools.balance.jobs import Player
+from rulesdsl.tools.balance.page import page
+from rulesdsl.tools.balance.scheduler import Schedule
+from rulesdsl.tools.balance.study import Request, Study
+
+# A foe's three cards are played. The town stands if a roll of 20 is at most what is left of 20.
+TOWN = """\
+game "Town":
+  players: 1
+kind foe:
+  active: this == foe
+setting foe: foe = Wolf
+kind card:
+  inside: foe
+zone deck of card
+var walls: track from 0 to 20 = 1
+var round: number
+verb lose (amount: number) walls: walls -= amount
+
+foe Wolf:
+  card Howl:
+    lose 3 walls
+  card Bite:
+    lose 2 walls
+  card Claw:
+    lose 3 walls
+
+on setup:
+  walls = 20
+  put foe.cards in deck
+on play:
+  player 1 chooses:
+    option "Wait"
+    option "Watch"
+  for each card in deck:
+    round += 1
+    do card
+  everyone wins because "it stood" if (roll 20) <= walls
+  everyone loses because "it fell"
+"""
+BAND = "balance:\n  - {wins: 45 to 75%, bot: random, set: {foe: each}}"
+OGRE = """\
+foe Ogre "The Ogre":
+  card Stamp:
+    lose 2 walls
+  card Roar:
+    lose 2 walls
+    lose 12 walls
+  card Shove:
+    lose 3 walls
+"""
+
+
+@pytest.fixture(scope="module")
+def packs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("town")
+    town, ogre = write(folder / "town", TOWN, BAND), folder / "ogre"
+    write(ogre, OGRE, **{"pack.yaml": "name: ogre\nrequires: small\n"})
+    return str(ogre), "--with", town
+
+
+@pytest.fixture(scope="module")
+def ogre(packs):
+    return reported("balance", packs[2], "--with", packs[0], *QUICK)
+
+
+def test_an_add_on_is_judged_alone_against_its_games_band(ogre):
+    assert (ogre["verdict"], ogre["band"]["ends"]) == ("too hard", [0.45, 0.75])
+    assert (ogre["title"], ogre["fixed"]["foe"]) == ("The Ogre, for Town", "Ogre")
+    assert ogre["overall"]["rate"] == pytest.approx(0.05, abs=0.03)
+
+
+def test_each_change_is_credited_to_its_line_and_round(ogre):
+    (walls,) = ogre["causes"]
+    lines = [(row["subject"], row["line"], row["course"]) for row in walls["lines"]]
+    assert lines[:2] == [("Roar", 6, [[2, -12]]), ("Shove", 8, [[3, -3]])]
+    assert sum(row["amount"] for row in walls["lines"]) == -19, "the set-up's rise is left out"
+
+
+def test_the_cruel_line_is_named_first_with_its_true_effect(ogre):
+    first = ogre["advice"][0]
+    assert (first["subject"], first["line"], Path(first["file"]).parent.name) == ("Roar", 6, "ogre")
+    left = int(first["after"].split()[1]) if first["after"] else 0
+    assert first["low"] < (12 - left) / 20 < first["high"] and first["low"] > 0
+    assert {Path(row["file"]).parent.name for row in ogre["advice"]} == {"ogre"}
+
+
+def test_an_edits_command_and_its_diff_both_bring_it_into_the_band(ogre, packs):
+    edit = ogre["edits"][0]
+    path = Path(edit["file"])
+    try:
+        if shutil.which("patch"):
+            subprocess.run(["patch", "-s", path], input=edit["diff"], text=True, check=True)
+            patched, _ = path.read_text(), path.write_text(OGRE)
+        command = shlex.split(edit["command"])[1:]
+        assert run(*command).exit_code == 0
+        assert not shutil.which("patch") or path.read_text() == patched
+        again = run(*command)
+        assert again.exit_code == 1 and "no longer says `lose 12 walls`" in again.stderr
+        after = reported("balance", packs[2], "--with", packs[0], *QUICK)
+        assert (after["verdict"], after["edits"]) == ("in band", [])
+        assert 0.45 <= edit["rate"] <= 0.75
+    finally:
+        path.write_text(OGRE)
+
+
+def test_a_foe_that_is_too_easy_gets_a_higher_number(tmp_path):
+    rules = TOWN.replace("lose 3", "lose 1").replace("lose 2", "lose 1")
+    found = reported("balance", write(tmp_path, rules.replace("s = 20", "s = 23"), BAND), *QUICK)
+    assert found["verdict"] == "too easy" and found["edits"]
+    assert all(0.45 <= edit["rate"] <= 0.75 for edit in found["edits"])
+
+
+def test_a_seats_edge_needs_no_band_and_does_not_depend_on_the_jobs(tmp_path):
+    options = ("balance", write(tmp_path, RACE), "--bot", "search:5", "--jobs")
+    alone = reported(*options, 1)
+    assert alone["verdict"] is None and alone["goals"][0]["missed"]
+    assert alone["edits"][0]["after"] in {f"var edge: number = {n}" for n in (9, 10, 11)} or (
+        "roll" in alone["edits"][0]["after"]
+    )
+    assert alone | {"seconds": 0} == reported(*options, 2) | {"seconds": 0}
+
+
+# Each seat takes one card, and adds a roll of 20 to its worth. Taking the Dud is never best.
+MARKET = """\
+game "Market":
+  players: 2
+kind card:
+  worth: number
+  curse: number = 0
+card Crown:
+  worth: 16
+card Cup:
+  worth: 4
+card Ring:
+  worth: 4
+card Dud:
+  worth: 12
+  curse: 28
+zone row of card
+zone taken of card
+extend kind player:
+  var points: number
+modify score of (player): result = player.points
+modify outlook of (player): result = player.points
+on play:
+  put cards in row
+  let first = random players
+  for each player in (first, players without first):
+    player chooses card from row
+    put card in taken
+    player.points = card.worth - card.curse
+  player.points += roll 20 for each player
+  (first of (players with most it.points)) wins because "richer"
+"""
+
+
+def test_a_card_that_is_too_strong_and_one_that_is_never_taken(tmp_path):
+    found = reported("balance", write(tmp_path, MARKET), "--bot", "search:100", "--jobs", 1)
+    edits = {edit["goal"]: edit["after"].split() for edit in reversed(found["edits"])}
+    assert int(edits["whoever takes Crown wins"][1]) <= 6, "a lead of 2 wins 61%"
+    field, value = edits["Dud is taken"]
+    assert int(value) <= 10 if field == "curse:" else int(value) >= 30
+
+
+def test_any_workers_can_drive_a_study_and_stop_it(packs):
+    game = rulesdsl.load(packs[2], packs[0])
+
+    def studied(workers, most=10**9):
+        study = Study(game, Request(games=60, bots=("random",)))
+        schedule, player = Schedule(study.steps(), "wasm"), Player()
+        while not schedule.done and (most := most - 1):
+            jobs = list(filter(None, (schedule.take(workers) for _ in range(workers))))
+            for job in reversed(jobs):
+                schedule.give(pickle.loads(pickle.dumps(player.play(job))))
+        return study.report()
+
+    assert studied(1) == studied(5)
+    for most in (1, 2, 6):
+        stopped = studied(1, most)
+        assert stopped["interrupted"] and "Balance of The Ogre" in page(stopped)
