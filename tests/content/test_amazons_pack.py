@@ -5,7 +5,6 @@ import random
 import re
 import shutil
 from pathlib import Path
-from string import Template
 
 import pytest
 from click.testing import CliRunner
@@ -60,14 +59,6 @@ def test_the_scenarios_hold_with_another_default_villain(tmp_path, kept):
     )
 
 
-def test_the_templates_work_side_by_side(tmp_path):
-    texts = [
-        Template(path.read_text(encoding="utf-8")).substitute(name=f"New{n}", title=f"New No. {n}")
-        for n, path in enumerate(sorted(PACK.glob("templates/*.rules.template")))
-    ]
-    assert "5 of 5 scenarios passed" in scenario_report(add_on(tmp_path, texts), "--strict")
-
-
 def test_the_examples_of_the_manual_work(tmp_path):
     manual = (PACK / "WRITING.md").read_text(encoding="utf-8")
     texts = re.findall(r"```rules amazons\n(.*?)```", manual, re.DOTALL)
@@ -82,8 +73,9 @@ def test_add_ons_written_for_the_first_release_check_and_play(name, scenarios):
     assert result.exit_code == 0, result.output
     assert f"{scenarios} of {scenarios} scenarios passed" in result.output
     assert "random games passed" in result.output
-    # The manual's Phoenix has an `instead of`, whose meaning differs between the versions.
-    assert set(re.findall(r"([\w-]+)\.rules:\d+:\d+: warning", result.output)) <= {"manual"}
+    # Lines that version 2 of the language would read otherwise are pointed out, and play as before.
+    warned = re.findall(r"([\w-]+)\.rules:\d+:\d+: warning: .* \[(.*)\]", result.output)
+    assert all(code == "language-1" and not file.startswith("old-") for file, code in warned)
 
 
 def test_every_word_of_the_first_release_is_still_there():

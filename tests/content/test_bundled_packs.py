@@ -181,6 +181,11 @@ def test_random_games_play_every_card(pack):
             Simulator(game, Plan(players, batch, settings), machine).play(1 + 200 // len(found))
         if not coverage.gaps().unplayed:
             break
+        # Random play never brings a villain to its later stages.
+        for players, settings in found if batch >= 3 else ():
+            Simulator(game, Plan(players, batch, settings, bots=("search:20",)), machine).play(1)
+            if not coverage.gaps().unplayed:
+                break
     assert [definition.name for definition in coverage.gaps().unplayed] == []
 
     movable = game.program.rules.things[: links.movable]
