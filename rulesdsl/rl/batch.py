@@ -113,12 +113,12 @@ class BatchEnv:
 
     def _add_prompts(self, shelf: _Shelf, sites: Words, rows: NDArray[np.float32]) -> None:
         places = self._encoder.features.prompt_places
-        for site in set(sites.tolist()):
+        for site in (distinct := set(sites.tolist())):
             template, games = self.game.program.sites[site].template, np.flatnonzero(sites == site)
             fixed = [part for part in template if isinstance(part, str)]
             if len(fixed) == len(template):
                 for place in places("".join(fixed)):
-                    rows[games, place] += 1
+                    rows[games if len(distinct) > 1 else slice(None), place] += 1
                 continue
             for game in games.tolist():
                 for place in places(self._prompter.prompt(shelf.position(game))):

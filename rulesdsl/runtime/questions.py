@@ -106,9 +106,8 @@ class Question:
 
     def unread_moves(self, count: int) -> list[Move]:
         """The moves, at no cost in text until one of them is read."""
-        moves = []
-        for index in range(count):
-            moves.append(move := object.__new__(Move))
+        moves = list(map(object.__new__, [Move] * count))
+        for index, move in enumerate(moves):
             _fields_of(move)["index"] = index
             _set_unread(move, self)
         return moves

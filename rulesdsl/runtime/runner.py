@@ -95,6 +95,7 @@ class Runner:
         interpreter = Interpreter(program.module, listeners, PRESERVED)
         self.machine: Machine = interpreter
         self._listeners, self._drawn, self._builds = listeners, interpreter.drawn, builds
+        self._is_traced = trace
         self._mailbox: Mailbox | None = None
         self._uses = self._users = 0
         self.reader = Reader(program, names, self.machine)
@@ -286,12 +287,7 @@ class Runner:
         self, position: Position, calls: Sequence[tuple[Any, ...]], moves: int, checked: bool
     ) -> Position | None:
         script = position.script
-        if (
-            Channel.TRACE in self._listeners
-            or script.rolls
-            or script.picks
-            or any(script.shuffles.values())
-        ):
+        if self._is_traced or script.rolls or script.picks or any(script.shuffles.values()):
             return None
         with self._lock:
             mailbox = self._mailbox or self._warm_up(QUIET_USE if moves else 0)

@@ -77,6 +77,7 @@ class WasmMachine:
         import wasmtime
 
         self.program = module if isinstance(module, WasmProgram) else WasmProgram(module)
+        self._size = self.program.size
         self._store = wasmtime.Store(_engine())
         _handles.add(self._store)
         self._import = _Import(self._store, hear) if hear else None
@@ -99,7 +100,7 @@ class WasmMachine:
             raise MachineError(f"{name} is not exported")
         if len(arguments) != entry.arity:
             raise MachineError(f"{name} takes {entry.arity} arguments")
-        flag = self.program.size
+        flag = self._size
         self._words[flag] = 0
         try:
             return entry.call(arguments)
@@ -113,27 +114,31 @@ class WasmMachine:
             raise
 
     def read(self, address: int, count: int) -> array[int]:
-        self._check(address, count)
+        if not 0 <= address <= address + count <= self._size:
+            raise _out_of_bounds(address, count)
         words = array("i")
         words.frombytes(self._bytes[address * 4 : (address + count) * 4])
         return words
 
     def write(self, address: int, words: Sequence[int]) -> None:
-        self._check(address, len(words))
-        packed = words if isinstance(words, array) else array("i", words)
-        self._words[address : address + len(words)] = packed
+        end = address + len(words)
+        if address < 0 or end > self._size:
+            raise _out_of_bounds(address, len(words))
+        self._words[address:end] = words if type(words) is array else array("i", words)
 
     def get(self, address: int) -> int:
-        self._check(address, 1)
+        if not 0 <= address < self._size:
+            raise _out_of_bounds(address, 1)
         return self._words[address]
 
     def set(self, address: int, value: int) -> None:
-        self._check(address, 1)
-        self._words[address] = wrap(value)
+        if not 0 <= address < self._size:
+            raise _out_of_bounds(address, 1)
+        self._words[address] = value and wrap(value)
 
-    def _check(self, address: int, count: int) -> None:
-        if address < 0 or count < 0 or address + count > self.program.size:
-            raise MachineError(f"memory access out of bounds: {count} words at {address}")
+
+def _out_of_bounds(address: int, count: int) -> MachineError:
+    return MachineError(f"memory access out of bounds: {count} words at {address}")
 
 
 class _Import:
@@ -188,6 +193,7 @@ class _Entry:
         from wasmtime import _bindings as c
 
         self.arity = arity
+        self._places = slice(0, self._STRIDE * arity, self._STRIDE)
         slots = max(arity, 1)
         self._values = (ctypes.c_int32 * (self._STRIDE * slots))()
         self._trap = ctypes.POINTER(c.wasm_trap_t)()
@@ -201,7 +207,7 @@ class _Entry:
         )
 
     def call(self, arguments: tuple[int, ...]) -> int:
-        self._values[: self._STRIDE * self.arity : self._STRIDE] = list(arguments)
+        self._values[self._places] = arguments
         error = self._invoke()
         if error or self._trap:
             import wasmtime
