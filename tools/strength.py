@@ -28,7 +28,7 @@ import click
 
 import rulesdsl
 from rulesdsl.bots import make_bot
-from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 
 COMPETITIVE = ("connect-four", "hearts", "duel", "olympus", "champions", "superheroes")
 
@@ -62,7 +62,7 @@ def packs(names: tuple[str, ...], bot: str, games: int, seed: int) -> None:
     """One bot against a table of others, from each seat in turn."""
     for name in names or COMPETITIVE:
         game = rulesdsl.load(name)
-        machine, players = new_machine(game, "wasm"), game.default_players
+        machine, players = game.machine("wasm"), game.default_players
         each = math.ceil(games / players)
         for rival in ("random", "greedy"):
             won = rivals_won = failed = 0
@@ -94,7 +94,7 @@ def team(
 ) -> None:
     """The same bot in every seat."""
     game = rulesdsl.load(name)
-    machine = new_machine(game, "wasm")
+    machine = game.machine("wasm")
     values = {
         setting: listed.split(",") if listed else game.settings[setting].choices
         for setting, _, listed in (text.partition("=") for text in varied)

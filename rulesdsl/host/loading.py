@@ -12,7 +12,6 @@ from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.host.cache import DISK
 from rulesdsl.host.packs.reading import gather
 from rulesdsl.runtime import building, saves
-from rulesdsl.runtime.building import sources_of as sources_of
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.saves import PackSource
 from rulesdsl.runtime.state import State

@@ -10,12 +10,13 @@ import pytest
 import rulesdsl
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.lower.compiler import compile_rules
-from rulesdsl.host.loading import game_of, sources_of
+from rulesdsl.host.loading import game_of
 from rulesdsl.host.packs.find import bundled_packs, shown
 from rulesdsl.host.packs.reading import analyse
+from rulesdsl.runtime.building import sources_of
 from rulesdsl.runtime.names import title_of
 from rulesdsl.runtime.seeds import game_seed, seed_words
-from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 from rulesdsl.tools.testing.coverage import Coverage
 from rulesdsl.tools.testing.random_games import display, random_games
 from rulesdsl.tools.testing.setups import setups
@@ -53,7 +54,7 @@ def accepted_setups(game):
             return False
         return True
 
-    machine = new_machine(game, "wasm")
+    machine = game.machine("wasm")
     return [setup for setup in setups(game) if is_accepted(*setup)]
 
 
@@ -88,7 +89,7 @@ def test_scenarios_pass_with_no_warning(pack):
 
 def test_random_games_end_soundly(pack):
     game = load(pack)
-    cases = list(random_games(game, new_machine(game, "wasm"), FAST_GAMES, seed=1))
+    cases = list(random_games(game, game.machine("wasm"), FAST_GAMES, seed=1))
     assert failures([*cases, display(game, seed=1)]) == [] and not game.runner.unfilled
     assert sum(case.games for case in cases) == FAST_GAMES * len(accepted_setups(game))
 
@@ -96,14 +97,14 @@ def test_random_games_end_soundly(pack):
 def test_the_executors_give_one_digest(pack):
     game = load(pack)
     plan = Plan(game.default_players, seed=2, limit=DECISIONS)
-    fast, slow = (Simulator(game, plan, new_machine(game, name)) for name in ("wasm", "python"))
+    fast, slow = (Simulator(game, plan, game.machine(name)) for name in ("wasm", "python"))
     checked = Simulator(game, replace(plan, checked=True), fast.machine)
     assert len({run.play(SLOW_GAMES).digest for run in (fast, slow, checked)}) == 1
 
 
 def test_the_executors_agree_after_every_move(pack):
     game = load(pack)
-    tracked, untracked = new_machine(game, "wasm"), new_machine(game, "wasm")
+    tracked, untracked = game.machine("wasm"), game.machine("wasm")
     untracked.set(layout.UNTRACKED, 1)
     for state in slow_games(game):
         for machine in (tracked, untracked):
@@ -138,7 +139,7 @@ def test_a_seat_cannot_tell_a_resampled_state_from_the_true_one(pack):
 def test_resampled_games_keep_their_invariants_and_play_on(pack):
     """As a search bot plays them. A trap fails the test."""
     game = load(pack)
-    real, imagined = new_machine(game, "wasm"), new_machine(game, "wasm")
+    real, imagined = game.machine("wasm"), game.machine("wasm")
     imagined.set(layout.UNTRACKED, 1)
     found = accepted_setups(game)
     for seed in range(3 * SLOW_GAMES):

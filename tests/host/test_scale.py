@@ -13,7 +13,7 @@ import rulesdsl
 from rulesdsl.host import crew, workers
 from rulesdsl.host.crew import Crew
 from rulesdsl.host.revision import INSTALLED
-from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 from rulesdsl.tools.balance import scheduler
 from rulesdsl.tools.balance.observations import Notes
 from rulesdsl.tools.balance.scheduler import Run
@@ -31,7 +31,7 @@ def short_jobs(monkeypatch):
 
 
 def digest(game, games):
-    return Simulator(game, Plan(2), new_machine(game, "wasm")).play(games).digest
+    return Simulator(game, Plan(2), game.machine("wasm")).play(games).digest
 
 
 def played(players, game, games, midway=None):

@@ -9,14 +9,14 @@ from small_packs import game_from, write_pack
 import rulesdsl
 from rulesdsl.apps.cli.main import main
 from rulesdsl.runtime.seeds import game_seed
-from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 
 FAULTY = DICE.replace("var points: number", "var points: number from 0 to 12")
 
 
 def simulator(rules, executor="wasm", players=2, **plan):
     game = game_from(rules)
-    return Simulator(game, Plan(players, **plan), new_machine(game, executor))
+    return Simulator(game, Plan(players, **plan), game.machine(executor))
 
 
 @pytest.mark.parametrize(("rules", "players"), [(DICE, 2), (FAULTY, 2), (CARDS, 3)], ids=range(3))

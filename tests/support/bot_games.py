@@ -2,7 +2,7 @@
 
 from small_packs import game_from
 
-from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 
 # No outlook. The first player wins by leaving a multiple of 4.
 NIM = """\
@@ -99,4 +99,4 @@ on play:
 def simulator(game, *bots, executor="wasm", players=None, **plan):
     game = game_from(game) if isinstance(game, str) else game
     plan = Plan(players or game.default_players, bots=bots, **plan)
-    return Simulator(game, plan, new_machine(game, executor))
+    return Simulator(game, plan, game.machine(executor))

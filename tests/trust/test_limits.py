@@ -22,7 +22,7 @@ from rulesdsl.recursion import deep_recursion
 from rulesdsl.runtime import messages as told
 from rulesdsl.runtime import runner
 from rulesdsl.runtime.machines.machine import Trap
-from rulesdsl.runtime.simulation.batches import Plan, Simulator, new_machine
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 
 QUICK = [
     *("a YAML alias bomb", "packs that require each other", "10,000 brackets", "a wide table"),
@@ -88,7 +88,7 @@ def test_a_long_trace_is_cut_and_changes_nothing(tmp_path, monkeypatch):
 
 def test_following_hidden_things_is_not_free(tmp_path):
     loaded = rulesdsl.load(CASES["a loop of secret moves"].write(tmp_path))
-    machine = new_machine(loaded, "wasm")
+    machine = loaded.machine("wasm")
     machine.write(layout.STATE, loaded.blank_image(2, {}))
     with pytest.raises(Trap) as raised:
         machine.call("begin", 0)
@@ -97,7 +97,7 @@ def test_following_hidden_things_is_not_free(tmp_path):
 
 def test_a_game_that_never_ends(tmp_path, monkeypatch):
     loaded = rulesdsl.load(CASES["a game that never ends"].write(tmp_path))
-    assert Simulator(loaded, Plan(2), new_machine(loaded, "wasm")).play(2).stalls == 2
+    assert Simulator(loaded, Plan(2), loaded.machine("wasm")).play(2).stalls == 2
     monkeypatch.setattr(layout, "MOST_DECISIONS", 50)
     state = loaded.new()
     with pytest.raises(rulesdsl.RuleFault, match="has not ended after 50"):
@@ -122,7 +122,7 @@ def test_the_interpreters_own_stack_running_out_is_a_rule_fault(tmp_path, monkey
 def test_a_rule_that_is_too_long_for_webassembly(tmp_path, monkeypatch):
     monkeypatch.setattr(wasm, "MOST_LOCALS", 5)
     with pytest.raises(rulesdsl.RulesError, match="too long for WebAssembly"):
-        new_machine(load(game(), tmp_path), "wasm")
+        load(game(), tmp_path).machine("wasm")
 
 
 def test_looking_ahead_sees_through_verbs_that_use_each_other(tmp_path):

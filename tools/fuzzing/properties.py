@@ -17,8 +17,8 @@ from rulesdsl.compiler.lower import compiler
 from rulesdsl.diagnostics.formats import FORMATS, render
 from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.diagnostics.text import printable
-from rulesdsl.host.loading import sources_of
 from rulesdsl.language.check.load import Analysis
+from rulesdsl.runtime.building import sources_of
 from rulesdsl.runtime.machines.interpreter import Interpreter
 from rulesdsl.runtime.machines.machine import Machine, Trap
 from rulesdsl.runtime.machines.wasmtime import WasmMachine

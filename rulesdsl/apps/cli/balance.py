@@ -23,7 +23,7 @@ from rulesdsl.host.packs.find import find_pack
 from rulesdsl.host.packs.folder import manifest_in
 from rulesdsl.host.replays import keep_replay, replay_command
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.simulation.batches import Executor
+from rulesdsl.runtime.machines.choice import Executor
 from rulesdsl.tools.balance import bands, summary
 from rulesdsl.tools.balance.page import page
 from rulesdsl.tools.balance.study import Request, Study

@@ -15,7 +15,7 @@ from rulesdsl.host.crew import Crew
 from rulesdsl.host.replays import keep_replay, replay_command
 from rulesdsl.host.workers import WorkerError, Workers, cores
 from rulesdsl.runtime.errors import SettingsError
-from rulesdsl.runtime.simulation.batches import Executor, best_executor
+from rulesdsl.runtime.machines.choice import Executor, best_executor
 from rulesdsl.runtime.simulation.tally import SHOWN_FAILURES
 from rulesdsl.tools.balance.scheduler import Run
 

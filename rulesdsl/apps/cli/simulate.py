@@ -12,8 +12,9 @@ from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say
 from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
 from rulesdsl.language.model.english import counted
 from rulesdsl.runtime.bot_driver import BotName, bots_by_seat
+from rulesdsl.runtime.machines.choice import Executor
 from rulesdsl.runtime.settings import count_players
-from rulesdsl.runtime.simulation.batches import Executor, Plan
+from rulesdsl.runtime.simulation.batches import Plan
 from rulesdsl.runtime.simulation.tally import Tally
 from rulesdsl.tools.balance.scheduler import Run
 

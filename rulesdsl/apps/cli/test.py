@@ -20,7 +20,7 @@ from rulesdsl.host.packs.find import NoPackHere, discover, shown
 from rulesdsl.host.packs.reading import analyse
 from rulesdsl.host.replays import keep_replay, replay_command
 from rulesdsl.language.model.english import counted
-from rulesdsl.runtime.simulation.batches import best_executor
+from rulesdsl.runtime.machines.choice import best_executor
 from rulesdsl.tools.testing.cases import Case, Problem
 from rulesdsl.tools.testing.coverage import Gaps
 from rulesdsl.tools.testing.junit import junit

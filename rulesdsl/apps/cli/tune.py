@@ -19,9 +19,10 @@ from rulesdsl.diagnostics.text import printable
 from rulesdsl.language.packs.bands import read_percents
 from rulesdsl.runtime.bot_driver import bots_by_seat
 from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.machines.choice import Executor
 from rulesdsl.runtime.names import folded
 from rulesdsl.runtime.settings import count_players
-from rulesdsl.runtime.simulation.batches import Executor, Plan
+from rulesdsl.runtime.simulation.batches import Plan
 from rulesdsl.tools.balance.addresses import NoSuchNumber, find_numbers
 from rulesdsl.tools.balance.edits import analysed, sources_with
 from rulesdsl.tools.balance.numbers import Lever, Number, edits_of, setup_for

@@ -18,8 +18,6 @@ from rulesdsl.compiler.lower.program import WHOLE_GAME
 from rulesdsl.runtime.bot_driver import bots_by_seat, call_until, seat_bots
 from rulesdsl.runtime.errors import RuleFault
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.machines.choice import Executor as Executor
-from rulesdsl.runtime.machines.choice import best_executor as best_executor
 from rulesdsl.runtime.machines.machine import Machine, MachineError, Trap
 from rulesdsl.runtime.practice import course_for, lessons_of
 from rulesdsl.runtime.seeds import game_seed, seed_words
@@ -48,10 +46,6 @@ class Plan:
     limit: int = layout.MOST_DECISIONS
     bots: tuple[str, ...] = ("random",)
     trial: dict[str, Any] = field(default_factory=dict)
-
-
-def new_machine(game: Game, executor: Executor) -> Machine:
-    return game.machine(executor)
 
 
 class Simulator:
