@@ -27,9 +27,9 @@ table:
   - row:
       - {show: deck, title: Deck, as: pile}
       - {for each: every color, show: firework, title: "{title}", as: pile, empty: shown}
-      - {show: discards, title: Discards, as: chip, grow: 1}
   - for each: me
     title: "{title}"
     color: this
     mat:
       - {show: hand, as: card, size: large}
+  - {show: discards, title: Discards, as: chip}

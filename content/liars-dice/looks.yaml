@@ -5,7 +5,7 @@ table:
     title: "{title}"
     color: this
     mat:
-      - {values: "Dice: {dice}", size: huge}
+      - {values: "Rolled: {dice}", size: huge}
   - if: quantity
     title: The bid
     mat:
@@ -14,4 +14,4 @@ table:
     title: "{title}"
     color: this
     mat:
-      - {values: "Dice: {dice}", size: huge}
+      - {values: "Rolled: {dice}", size: huge}

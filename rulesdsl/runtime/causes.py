@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rulesdsl.compiler.kernel.layout import THING, Channel
-from rulesdsl.compiler.lower.program import Site
+from rulesdsl.compiler.lower.program import Program, Site
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import Thing
 from rulesdsl.runtime.builds import PRESERVED
@@ -17,6 +17,7 @@ from rulesdsl.runtime.machines.interpreter import Interpreter, Listener
 from rulesdsl.runtime.machines.machine import Machine
 from rulesdsl.runtime.machines.mailbox import Mailbox
 from rulesdsl.runtime.messages import Phrase, Reader, back_of, mentions, render
+from rulesdsl.runtime.names import Names
 
 if TYPE_CHECKING:
     from rulesdsl.runtime.game import Game
@@ -105,6 +106,13 @@ class Causes:
                 occasion,
             )
         )
+
+
+def acting(frames: Sequence[Frame], program: Program, names: Names) -> Thing | None:
+    """The thing whose own rule has led, through verbs, to the innermost of these lines."""
+    chain = [(program.sites[number], arguments) for number, arguments in reversed(frames)]
+    this = _credited(chain)[1][0] if chain else 0
+    return names.thing(this) if this else None
 
 
 def _credited(chain: list[tuple[Site, tuple[int, ...]]]) -> tuple[Site, tuple[int, ...]]:

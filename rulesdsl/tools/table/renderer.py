@@ -11,7 +11,6 @@ from rulesdsl.runtime.asides import Asides
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.log import Entry
 from rulesdsl.runtime.messages import mentions
-from rulesdsl.runtime.questions import Question
 from rulesdsl.runtime.runner import Position, Runner
 from rulesdsl.runtime.view import Viewer
 from rulesdsl.tools.table.defaults import complete
@@ -80,7 +79,7 @@ class Stage:
                 "phase": self.teacher.phase(faces.guide, values, question and question.site.span),
             }
             if question and is_asked:
-                drawn |= self._question(question, moves, asides, faces)
+                drawn |= self._question(position, moves, asides, faces)
             return drawn | {"meanings": faces.meanings}
 
     def guide(self, position: Position, seat: int | None) -> Json:
@@ -92,8 +91,12 @@ class Stage:
             for name, entries in parts.items()
         }
 
-    def _question(self, asked: Question, moves: list[Json], asides: Asides, faces: Faces) -> Json:
+    def _question(
+        self, position: Position, moves: list[Json], asides: Asides, faces: Faces
+    ) -> Json:
         """`offered` are the things in its moves that the table lacks, and those that it names."""
+        asked = position.question
+        assert asked is not None
         teacher, viewer, movable = self.teacher, faces.viewer, self.game.program.links.movable
         known = [list(filter(viewer.knows, option.things)) for option in asked.options]
         offered = [
@@ -103,9 +106,9 @@ class Stage:
         ]
         named = dict.fromkeys(mentions(asked.prompt))
         offered += [t for t in named if viewer.knows(t) and t.index <= movable and t not in offered]
-        asker, help = teacher.asker(asked), faces.guide.help_for(asked.site.span)
-        is_readable = asker is not None and not asker.children
-        askers = filter(viewer.knows, asker.things) if asker and is_readable else ()
+        help = faces.guide.help_for(asked.site.span)
+        askers = [thing for thing in teacher.askers(position)[:1] if viewer.knows(thing)]
+        offered = [thing for thing in offered if thing not in askers]
         return {
             "prompt": teacher.prompt(asked, asides),
             "help": help.paragraphs if help else [],

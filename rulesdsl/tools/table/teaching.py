@@ -13,6 +13,7 @@ from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Definition, Picture, Routine, Symbol, Thing
 from rulesdsl.language.model.walk import all_rules, walk
 from rulesdsl.runtime.asides import Asides, Asker, Closed
+from rulesdsl.runtime.causes import acting
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.questions import Question
 from rulesdsl.runtime.runner import Position
@@ -59,7 +60,7 @@ class Teacher:
     def prompt(self, question: Question, asides: Asides) -> str:
         prompt = question.prompt_text
         if self.offer(question.site.span):
-            asker = self.asker(question)
+            asker = self._askers.get(question.site.span)
             prompt = f"{asker.label}: " if asker else ""
             prompt += f"{question.moves[0].label}?"
         if asides.progress and asides.progress[1] > 1:
@@ -74,9 +75,12 @@ class Teacher:
                 return only.label
         return None
 
-    def asker(self, question: Question) -> Definition | None:
-        """The thing in whose own rules the question is written."""
-        return self._askers.get(question.site.span)
+    def askers(self, position: Position) -> list[Thing]:
+        """The things in whose rules the question is written; or the one whose rule led to it."""
+        if position.question and (owner := self._askers.get(position.question.site.span)):
+            return owner.things
+        thing = acting(position.frames, self.game.program, self.game.names)
+        return [thing] if thing else []
 
     def note(self, label: str, things: Iterable[Thing], guide: Guide) -> str:
         """What a move does: the rules of a thing in it, or else the term that it starts with."""

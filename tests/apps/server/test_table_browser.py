@@ -119,7 +119,7 @@ def test_a_whole_game_by_keyboard_marks_its_line_and_another_keeps_the_seats(vis
     marked = page.locator(".cell.marked").evaluate_all("all => all.map((c) => c.dataset.key)")
     assert marked == ["a1", "a2", "a3", "a4"]
     page.keyboard.press("Enter")
-    expect(page.get_by_label("Player 2", exact=True).last).to_have_value("here")
+    expect(page.locator(".seats select").last).to_have_value("here")
 
 
 def test_tab_hint_and_undo_by_keyboard_and_no_undo_in_a_replay(visit, small):

@@ -135,3 +135,9 @@ def test_an_onlooker_is_shown_the_same_whatever_any_seat_hides(pack):
     for seat in range(state.players):
         assert course.stage.draw(state.resample(seat, 5).position, None) == shown
     assert '"title"' in json.dumps(shown) and shown != course.stage.draw(state.position, 0)
+
+
+def test_a_question_in_a_shared_verb_shows_the_card_that_led_to_it(tmp_path):
+    more = 'verb pick a number:\n  (player 1) choose n from 1 to 2 asking "Which?"\n  turns = n\n'
+    rules = f"{RULES}{more}card Charm:\n  on setup: pick a number\n"
+    assert drawn(course_of(rulesdsl.load(write_pack(tmp_path, rules))))["asker"]["title"] == "Charm"

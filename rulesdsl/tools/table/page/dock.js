@@ -14,6 +14,8 @@ import { slot, subjects, thing } from "./things.js";
  * @property {(node: HTMLElement) => void} read
  */
 
+const LONGEST_RULE = 200; // A longer one is not written out beside the question that it asks.
+
 /** What each button in the dock stands for. @type {WeakMap<Element, Move>} */
 export const buttons = new WeakMap();
 
@@ -79,7 +81,8 @@ export class Dock {
     put(this.#prompt, mover, h("b", null, now.prompt || "Your move."), explain);
     put(
       this.#offered,
-      now.asker && thing(now.asker, "line"),
+      now.asker &&
+        thing(now.asker, (now.asker.rules ?? "").length < LONGEST_RULE ? "line" : "chip"),
       now.offered.map((face) => thing(face, now.offered.length > 1 ? "chip" : "line")),
     );
     this.choices.offer(now.moves, now.closed);
@@ -113,7 +116,7 @@ export class Dock {
       [
         false,
         () => [
-          h("p.help", null, "Pick something that glows."),
+          h("p.help", null, "Pick it on the table, or from the list."),
           this.#buttons(loose, false),
           more(`All ${moves.length} moves`),
         ],

@@ -45,7 +45,13 @@ export async function showGuide(session, part = "goal") {
       HANDLING.map((line) => h("li", null, line)),
     ),
     terms.length > 0 && [h("h3", null, "Glossary"), h("dl.glossary", null, glossary)],
-    button("Play", () => shown.close(), { class: "primary onward" }),
+  );
+  shown.append(
+    h(
+      ".head",
+      null,
+      button("Play", () => shown.close(), { class: "primary onward" }),
+    ),
   );
   if (part === "phase") shown.querySelector(".current")?.scrollIntoView({ block: "center" });
 }
