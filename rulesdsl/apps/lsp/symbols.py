@@ -63,7 +63,8 @@ def explanation(symbol: Symbol, rules: Rules) -> str:
     paragraphs = [symbol.doc]
     if isinstance(symbol, Definition) and symbol.things:
         face = Wording(rules).face(symbol.things[0])
-        paragraphs += ["; ".join(f"{label}: {value}" for label, value in face.facts), *face.rules]
+        facts = "; ".join(f"{label}: {value}" for label, value in face.facts)
+        paragraphs = [face.note, facts, *face.rules]
     elif isinstance(symbol, Kind):
         fields = [signature(f) for f in symbol.all_fields().values() if not f.automatic]
         paragraphs += [f"Fields: {'; '.join(fields)}"] * bool(fields)

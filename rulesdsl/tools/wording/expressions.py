@@ -458,8 +458,8 @@ def _counted_by_query(call: tree.Call, voice: Voice) -> Noun | None:
         fillers = [filler(argument, voice) for argument in call.arguments]
         many = fill(reading, fillers, number_slots(call.routine)).removeprefix("the ")
         if isinstance(reading[0], Blank) and reading[0].form == "plural":
-            first = fillers[reading[0].slot]
-            return Noun(first("one") + many.removeprefix(first("plural")), many)
+            head = fillers[reading[0].slot]
+            return Noun(head("one") + many.removeprefix(head("plural")), many)
         return _plural_noun(many)
     noun = None
     match call.routine.pattern:

@@ -7,13 +7,14 @@ from rulesdsl.language.model.symbols import (
     Cell,
     Definition,
     Field,
+    Formula,
     Kind,
     Local,
     Routine,
     Symbol,
     Variable,
 )
-from rulesdsl.tools.wording.expressions import say
+from rulesdsl.language.model.tree import Constant
 
 
 def declared(rules: Rules) -> list[Symbol]:
@@ -47,8 +48,12 @@ def signature(symbol: Symbol) -> str:
 def _type(cell: Cell) -> str:
     if bounds := cell.bounds:
         sort = "track" if bounds.track else "number"
-        return f"{sort} from {say(bounds.low.value, {})} to {say(bounds.high.value, {})}"
+        return f"{sort} from {_end(bounds.low)} to {_end(bounds.high)}"
     return str(cell.type)
+
+
+def _end(end: Formula) -> str:
+    return str(end.value.value) if isinstance(end.value, Constant) else "(…)"
 
 
 def _default(cell: Cell) -> str:
