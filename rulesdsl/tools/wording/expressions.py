@@ -65,7 +65,8 @@ _IT = re.compile(r"\bits?\b")
 
 def say(expr: tree.Expr, voice: Voice) -> str:
     expr = _known(bare(expr), voice)
-    return clause(expr, voice) if _is_statement(expr) else _value(expr, voice)
+    words = clause if _is_statement(expr) else _value
+    return voice.within_bounds(expr.span, lambda: words(expr, voice))
 
 
 def _known(expr: tree.Expr, voice: Voice) -> tree.Expr:

@@ -50,6 +50,10 @@ def plainly(value: Value, voice: Voice, either: str) -> str:
 
 def value_in_own_words(expr: tree.Expr, voice: Voice) -> str:
     """It notes a doubt where that cannot be done."""
+    return voice.within_bounds(expr.span, lambda: _own_words(expr, voice))
+
+
+def _own_words(expr: tree.Expr, voice: Voice) -> str:
     match expr := voice.fixed(bare(expr)):
         case tree.Constant():
             return plainly(expr.value, voice, "")

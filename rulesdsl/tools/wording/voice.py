@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -36,6 +37,8 @@ class Amount(NamedTuple):
 
 
 Name = str | Claim | Amount
+MOST_LETTERS = 100_000
+"""In all the phrases of one face, each counted again in the phrases around it."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,16 @@ class Voice:
     """How many queries it is writing out, one inside another."""
     doubts: list[Span] = field(default_factory=list)
     named: set[Symbol] = field(default_factory=set)
+    letters: Counter[str] = field(default_factory=Counter)
+
+    def within_bounds(self, span: Span, words: Callable[[], str]) -> str:
+        """A wording that repeats a slot doubles with each level of nesting, so there is an end."""
+        if self.letters["said"] > MOST_LETTERS:
+            self.doubts.append(span)
+            return "…"
+        text = words()
+        self.letters["said"] += 1 + len(text)
+        return text[:MOST_LETTERS]
 
     def naming(self, local: Local, name: Name) -> Voice:
         return replace(self, names={**self.names, local: name})

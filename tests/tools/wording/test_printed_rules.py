@@ -280,6 +280,13 @@ def test_a_rule_that_reads_like_code_asks_for_a_sentence():
     assert face(wording, "Dial").text == ["Turn the dial."]
 
 
+def test_a_wording_that_multiplies_comes_to_an_end():
+    words = 'query near (p: place): p\nwording: near (p): "' + "{p} " * 20 + '"\n'
+    wording = worded(f"{GAME}{words}card Echo: guard {'(near ' * 10}Gate{')' * 10}")
+    assert len(wording.warnings(wording.rules.definitions)) == 1
+    assert len(face(wording, "Echo").rules[0]) < 101_000
+
+
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
