@@ -33,8 +33,8 @@ def expect(wanted: str, output: str) -> None:
         sys.exit(f"Expected {wanted!r} in:\n{output}")
 
 
-def served_page(rulesdsl: Path, folder: Path) -> str:
-    command = [str(rulesdsl), "serve", "--port", "0", "--tables", "tables"]
+def served_page(folder: Path, *words: object) -> str:
+    command = [*map(str, words), "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     with subprocess.Popen(command, cwd=folder, encoding="utf-8", **pipes) as server:
         try:
@@ -55,9 +55,10 @@ def try_out(python: str, source: str, folder: Path) -> None:
     expect('"wasm"', run(rulesdsl, "simulate", "hearts", "--games", 100, "--json", cwd=folder))
     run(rulesdsl, "new", "amazons", "villain", "Hydra", cwd=folder)
     run(rulesdsl, "check", "hydra", "--strict", cwd=folder)
-    expect("[web]", run(rulesdsl, "serve", cwd=folder, status=None))
-    run(*pip, "starlette", "uvicorn", cwd=folder)
-    expect("<html", served_page(rulesdsl, folder))
+    expect("<html", served_page(folder, rulesdsl, "serve", "--tables", "tables"))
+    expect("codemirror", served_page(folder, rulesdsl, "studio", "hydra"))
+    run(rulesdsl, "studio", "--out", "site", cwd=folder)
+    expect("@codemirror/view", (folder / "site" / "licences.txt").read_text("utf-8"))
 
 
 def main() -> None:

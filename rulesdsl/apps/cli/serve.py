@@ -10,7 +10,6 @@ import platformdirs
 
 from rulesdsl.apps.cli.loading import load_game
 from rulesdsl.apps.cli.options import seed_option, set_option, with_option
-from rulesdsl.apps.cli.output import needs_extra
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.runtime.errors import SettingsError
@@ -68,11 +67,10 @@ def command(
     seed: int | None,
 ) -> None:
     """Play PACK, or any bundled pack, in the browser."""
-    with needs_extra("web"):
-        from rulesdsl.apps.server.packs import DiskPacks
-        from rulesdsl.apps.server.server import Server, listen
-        from rulesdsl.apps.server.sessions import Sessions
-        from rulesdsl.apps.server.store import FolderStore
+    from rulesdsl.apps.server.packs import DiskPacks
+    from rulesdsl.apps.server.server import Server, listen
+    from rulesdsl.apps.server.sessions import Sessions
+    from rulesdsl.apps.server.store import FolderStore
     from rulesdsl.bots import make_bot
     from rulesdsl.tools.table.hall import Hall
     from rulesdsl.tools.table.library import Library

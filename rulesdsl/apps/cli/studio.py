@@ -10,7 +10,7 @@ import click
 import platformdirs
 
 from rulesdsl.apps.cli.folders import write_site
-from rulesdsl.apps.cli.output import needs_extra, tell
+from rulesdsl.apps.cli.output import tell
 from rulesdsl.host.packs.find import is_pack
 
 HOST = "127.0.0.1"
@@ -60,11 +60,10 @@ def _usual_folder() -> Path:
 
 
 def _serve(folder: Path, port: int | None, browser: bool) -> None:
-    with needs_extra("web"):
-        import uvicorn
+    import uvicorn
 
-        from rulesdsl.apps.server.server import listen
-        from rulesdsl.apps.studio.server import make_app
+    from rulesdsl.apps.server.server import listen
+    from rulesdsl.apps.studio.server import make_app
 
     try:
         listener = listen(HOST, USUAL_PORT if port is None else port)
