@@ -96,8 +96,6 @@ class Hearts(Pair):
 
 
 class LiarsDice(Pair):
-    ordered = True
-
     def load(self, seed: int) -> Any:
         return pyspiel.load_game("liars_dice", {"numdice": 1 + seed % 5})
 

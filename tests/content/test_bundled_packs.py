@@ -133,7 +133,8 @@ def test_a_seat_cannot_tell_a_resampled_state_from_the_true_one(pack):
                 if sum("back" in thing for zone in view["zones"] for thing in zone["things"]) > 9:
                     hidden += 1
                     differing += guess.view(None)["zones"] != state.view(None)["zones"]
-    assert differing >= 0.9 * hidden and bool(hidden) == bool(game.program.links.has_secrets)
+    has_hidden_zones = any(zone.cell.zone.seen_by for zone in game.program.rules.zones)
+    assert differing >= 0.9 * hidden and bool(hidden) == has_hidden_zones
 
 
 def test_resampled_games_keep_their_invariants_and_play_on(pack):

@@ -38,6 +38,11 @@ HIDINGS = {
         'on play:\n  let r = roll 3\n  say "{r}" to player 1',
         "r - 1",
     ),
+    "a query that reads it": (
+        f"{SECRETS}query mine:\n  answer 0 if (player 1).pick == 0\n  (player 1).pick\n"
+        f"{CHOOSE}\n  (player 1).pick = a\n  let c = mine",
+        "c",
+    ),
     "a slot": (
         f"verb guess (n: number):{GUESS.format('n')}{CHOOSE}\n  guess a",
         "0",

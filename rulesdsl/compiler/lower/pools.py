@@ -8,7 +8,7 @@ from itertools import groupby
 from rulesdsl.compiler.ir import nodes as ir
 from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, negation
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.compiler.lower import cells, changes, lists, values
+from rulesdsl.compiler.lower import cells, changes, lists, secrets, values
 from rulesdsl.compiler.lower.builder import Code, entry, plus, within
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Field, Kind
@@ -95,6 +95,8 @@ def _start_field(code: Code, field: Field, thing: ir.Expr) -> None:
             if formula:
                 start = cells.work_out(code, formula, thing, f"`{field.name}`")
             changes.write(code, field, thing, code.keep(start))
+    if field.seen_by:
+        secrets.note_plain_value(code, field, thing)
 
 
 def _start_afresh(kind: Kind, code: Code) -> None:

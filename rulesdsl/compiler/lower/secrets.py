@@ -54,8 +54,23 @@ def _shape(type: Type) -> ir.Expr:
 
 
 def _address(code: Code, read: cells.Read) -> ir.Expr:
-    address, offset = cells.address(code, cells.cell_of(read), cells.holder(code, read))
+    return _place(code, cells.cell_of(read), cells.holder(code, read))
+
+
+def _place(code: Code, cell: Cell, thing: ir.Expr | None) -> ir.Expr:
+    address, offset = cells.address(code, cell, thing)
     return code.local(binary("&", plus(address, offset), const(at.THING - 1)))
+
+
+def note_plain_value(code: Code, field: Field, thing: ir.Expr) -> None:
+    code.kernel("note_change", _place(code, field, thing), ZERO)
+
+
+def value_knowers(code: Code, expr: tree.Expr) -> ir.Expr:
+    """The seats that know a value, if it is a secret variable's; else all."""
+    if isinstance(expr, tree.ReadVariable | tree.ReadField) and cells.cell_of(expr).seen_by:
+        return code.kernel("value_knowers", _address(code, expr))
+    return values.EVERYONE
 
 
 def _handle(code: Code, expr: tree.Expr) -> ir.Expr | None:
@@ -229,8 +244,11 @@ def _draw(code: Code, chosen: Draw, local: Local) -> None:
 def noting(code: Code, statement: tree.Stmt) -> Iterator[None]:
     """If a statement uses a secret: works out its values first, and notes where each goes."""
     secrecy = code.rules.secrecy
-    uses = secrecy.uses(statement) if secrecy and not code.frame.looking_ahead else []
-    if not secrecy or not any(holds_secret(code, to) or secrecy.is_secret(e) for e, to in uses):
+    if not secrecy or statement not in secrecy.followed or code.frame.looking_ahead:
+        yield
+        return
+    uses = secrecy.uses(statement)
+    if not any(holds_secret(code, to) or secrecy.is_secret(expr) for expr, to in uses):
         uses = []
     seen: ir.Expr = values.EVERYONE
     match statement:
@@ -239,11 +257,10 @@ def noting(code: Code, statement: tree.Stmt) -> Iterator[None]:
             seen = code.keep(values.audience(code, audience))
             _show_variables(code, action.arguments[0], seen)
             uses = uses[:1]
-        case tree.Say() if secrecy and not code.frame.looking_ahead:
+        case tree.Say():
             _said(code, statement)
     ahead = [expr for expr, _ in uses if expr not in code.values]
     for expr, to in uses:
-        assert secrecy
         if isinstance(to, Cell):
             assert isinstance(statement, tree.Assign)
             code.values[expr] = _assigned(code, statement, to)

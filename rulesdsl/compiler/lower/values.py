@@ -262,10 +262,12 @@ def _asked(code: Code, expr: tree.Builtin) -> ir.Expr:
 
 
 def _knows(code: Code, expr: tree.Builtin) -> ir.Expr:
-    player, thing = expr.arguments
-    return code.kernel(
-        "knows", seat_of(code, player), code.needed(value(code, thing), "This is `none`.")
-    )
+    seat, known = code.keep(seat_of(code, expr.arguments[0])), expr.arguments[1]
+    seats = secrets.value_knowers(code, known)
+    if known.type.shape == "thing":
+        thing = code.needed(value(code, known), "This is `none`.")
+        seats = binary("&", seats, code.kernel("knowers", thing))
+    return binary("&", binary(">>", seats, seat), ONE)
 
 
 _OPERATIONS: dict[str, Operation] = {

@@ -711,9 +711,11 @@ _add(
 )
 _add(
     "knows",
-    "(player) knows (thing)",
-    gives=FLAG,
+    "(player) knows (value)",
     only_in_scenarios=True,
     english="{0} knows {1}",
-    doc=("player knows x", "Whether they can tell which thing it is."),
+    doc=(
+        "player knows x",
+        "Whether they can tell which thing it is, or read that secret `var`.",
+    ),
 )

@@ -46,6 +46,8 @@ class Secrecy:
     """Statements that do the same as one that branches on a secret, but take only one path."""
     unnoticed: set[tree.Stmt] = field(default_factory=set)
     """Those among them from which nobody learns anything."""
+    followed: set[tree.Stmt] = field(default_factory=set)
+    """The statements that can give a secret away. Those of a query only work out its answer."""
     answering: dict[tree.Answer, Routine] = field(default_factory=dict)
     _closed: set[Routine] = field(default_factory=set)
     _reads: dict[Routine | Field, set[Cell]] = field(default_factory=dict)
@@ -187,7 +189,8 @@ def find_secrecy(rules: Rules) -> Secrecy | None:
     reactions = [r for verb in verbs for r in verb.reactions if not r.lasting]
     effects = [made.effect.body for made in rules.definitions if made.effect]
     bodies = [[verb.body for verb in verbs], reactions, rules.watchers, effects]
-    statements = [node for node in walk(bodies) if isinstance(node, tree.Stmt)]
+    modifiers = set(walk([routine.timed("modify") for routine in rules.routines]))
+    statements = [n for n in walk(bodies) if isinstance(n, tree.Stmt) and n not in modifiers]
     found = Secrecy(rules, {cell for cell in stored_cells(rules) if cell.seen_by})
     for statement in list(statements):
         if isinstance(statement, tree.Choose) and _is_drawn(statement):
@@ -205,7 +208,13 @@ def find_secrecy(rules: Rules) -> Secrecy | None:
         for statement in list(statements):
             statements += _spread(found, statement)
         _hide_chance(found, statements)
+    found.followed = {*statements, *_in_scenarios(rules)}
     return found
+
+
+def _in_scenarios(rules: Rules) -> list[tree.Stmt]:
+    bodies = [getattr(step, "body", []) for each in rules.scenarios for step in each.steps]
+    return [node for node in walk(bodies) if isinstance(node, tree.Stmt)]
 
 
 def _is_drawn(choice: tree.Choose) -> bool:
@@ -230,9 +239,8 @@ def _follow_answers(found: Secrecy, verbs: list[Routine], statements: list[tree.
     for verb in verbs:
         found.answering |= {n: verb for n in walk(verb.body) if isinstance(n, tree.Answer)}
         found._closed.update([verb] if verb.reactions else [])
-    scenarios = [getattr(step, "body", []) for each in found.rules.scenarios for step in each.steps]
     followed = set(statements)
-    for statement in [*statements, *walk(scenarios)]:
+    for statement in [*statements, *_in_scenarios(found.rules)]:
         if isinstance(statement, tree.Let | tree.Assign | tree.Answer):
             call = verb_in(statement.value)
             if call and (call is not statement.value or statement not in followed):

@@ -13,7 +13,8 @@ from rulesdsl.language.check.expressions.operators import without
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.builtins import BUILT_INS, BuiltIn
-from rulesdsl.language.model.symbols import Thing
+from rulesdsl.language.model.secrecy import holder_of
+from rulesdsl.language.model.symbols import Cell, Thing
 from rulesdsl.language.model.tree import Constant, Expr
 from rulesdsl.language.model.types import (
     FLAG,
@@ -228,6 +229,17 @@ def reveal_value(scope: Scope, span: Span, value: Expr, *audience: Expr) -> Expr
     if item_type(value.type).shape in ("thing", "none"):
         return None
     return builtin(span, NOTHING, "reveal value", value, *audience)
+
+
+@builds("knows")
+def knows(scope: Scope, span: Span, player: Expr, value: Expr) -> Expr | None:
+    cell = holder_of(value)
+    is_secret = isinstance(cell, Cell) and cell.seen_by
+    return (
+        builtin(span, FLAG, "knows", player, value)
+        if is_secret or value.type.shape == "thing"
+        else None
+    )
 
 
 @builds("tell")
