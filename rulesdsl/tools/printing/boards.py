@@ -11,7 +11,7 @@ from rulesdsl.language.check.looks.reader import Entry
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Cell, Definition, Kind, Thing, Variable
 from rulesdsl.language.model.values import things_in
-from rulesdsl.tools.printing.cards import LONGEST_TRACK, Maker, shortened
+from rulesdsl.tools.printing.cards import Maker, shortened, track_numbers
 from rulesdsl.tools.printing.palette import accent, paint_of
 from rulesdsl.tools.printing.parts import Board, Place, Rich, Token, Track
 from rulesdsl.tools.table.spacing import laid_out, spots
@@ -19,7 +19,6 @@ from rulesdsl.tools.wording.nouns import title
 
 SUPPLY = 20
 """How many are printed of a piece of which the game has no fixed number."""
-_UNKNOWN_END = 40
 _MAP = (100, 60)
 """The plane in which looks give positions."""
 _PAGE = (262, 186)
@@ -43,7 +42,7 @@ class Furniture:
         seen: set[Kind] = set()
         for part, copies in self._parts:
             kind = part[part["part"]].kind if part["part"] in ("map", "grid") else None
-            if kind is None or kind in seen:
+            if kind is None or kind in seen or (kind.grid and kind.grid.of):
                 continue
             seen.add(kind)
             places = list(filter(self.wording.is_printed, self.rules.things_of(kind)))
@@ -62,17 +61,17 @@ class Furniture:
             seen.add(link)
             low, high = part.get("from", 0), part.get("to")
             low = low if isinstance(low, int) else 0
-            high = min(high if isinstance(high, int) else _UNKNOWN_END, low + 4 * LONGEST_TRACK)
+            numbers = track_numbers(low, high if isinstance(high, int) else None)
             color = part.get("color")
             paint = paint_of(color) if isinstance(color, str) else accent("track")
             marks = {
                 n: self.palette.filled([m], None, paint.line)
                 for n, m in part.get("marks", {}).items()
             }
-            cells = tuple((str(n), marks.get(n, ())) for n in range(low, high + 1))
+            cells = tuple((str(n), marks.get(n, ())) for n in numbers)
             heading = self.palette.filled([part.get("title", ())], None, paint.line)
             start = link.start if isinstance(link, Variable) and not link.formula else None
-            at = start - low if isinstance(start, int) and low <= start <= high else -1
+            at = numbers.index(start) if isinstance(start, int) and start in numbers else -1
             # Each player has a number of their own; but a query, such as a lead, is one for all.
             yield from [Track(heading, paint, cells, at)] * (
                 copies if isinstance(link, Cell) else 1
@@ -173,27 +172,27 @@ class Furniture:
         return (*label, shortened(" " * bool(label) + " · ".join(tags), 40))
 
     def _grid(self, part: Entry, things: list[Thing]) -> Board:
-        kind = things[0].kind
-        grid = kind.grid
-        columns, rows = (grid.columns, grid.rows) if grid and grid.cells else (len(things), 1)
-        holds_cards = part.get("as") in ("card", "tile") or any(
-            held.get("as") in ("card", "tile") for held in part.get("holds", ())
-        )
+        """Things that are no grid's cells lie in a row."""
+        grid, shapes = things[0].kind.grid, [part, *part.get("holds", ())]
+        is_hex = grid is not None and grid.shape == "hexes"
+        holds_cards = any(each.get("as") in ("card", "tile") for each in shapes)
         across, down = _CARD_CELL if holds_cards else _CELL
-        is_hex = getattr(kind, "hexagons", False)
-        step = down * math.sqrt(3) / 2 if is_hex else down
-        places = []
-        for at, thing in enumerate(things):
-            row, column = divmod(at, columns)
-            x = (column + 0.5 + row / 2 * is_hex) * across
-            places.append(
-                self._place(part, thing, x, (rows - 1 - row) * step + down * 0.5 + 2 * is_hex)
+        across = down if is_hex else across
+        down = across * 2 / math.sqrt(3) if is_hex else down
+        points = [grid.spots[t] if grid else (4 * at, 0) for at, t in enumerate(things)]
+        left, top = min(x for x, _ in points), max(y for _, y in points)
+        places = tuple(
+            self._place(
+                part,
+                thing,
+                ((x - left) / 4 + 0.5) * across,
+                ((top - y) / (8 if is_hex else 4) + 0.5) * down,
             )
-        shape = "hex" if is_hex else "disc" if part.get("style") == "holes" else "box"
-        width = (columns + (rows - 1) / 2 * is_hex) * across
-        return Board(
-            width, (rows - 1) * step + down + 4 * is_hex, shape, across, down, tuple(places)
+            for thing, (x, y) in zip(things, points, strict=True)
         )
+        shape = "hex" if is_hex else "disc" if part.get("style") == "holes" else "box"
+        width, height = max(p.x for p in places) + across / 2, max(p.y for p in places) + down / 2
+        return Board(width, height, shape, across, down, places)
 
 
 def _tiled(board: Board) -> Board:

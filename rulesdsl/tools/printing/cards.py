@@ -16,15 +16,21 @@ from rulesdsl.tools.wording.nouns import regular, title
 from rulesdsl.tools.wording.wording import Wording
 
 LONGEST_TITLE = 80
-LONGEST_TRACK = 60
-_OPEN_TRACK = 15
-"""The cells of a track for a number that has no end."""
+_LONGEST_TRACK = 60
+_MOST_CHOICES = 15
 _LONGEST_STAT = 12
 _MOST_STATS = 6
 
 
 def shortened(text: str, most: int = LONGEST_TITLE) -> str:
     return plain(text if len(text) <= most else f"{text[: most - 1]}…")
+
+
+def track_numbers(low: int, high: int | None) -> list[int]:
+    """A number with no near end is shown by two markers: one for its ones, and one for its tens."""
+    if high is not None and high - low <= _LONGEST_TRACK:
+        return list(range(low, high + 1))
+    return [*range(10), *range(10, 101, 10)]
 
 
 class Maker:
@@ -151,17 +157,15 @@ class Maker:
         values: list[object] = []
         if type.shape == "number":
             low, high = fixed_ends(variable)
-            start = variable.start if isinstance(variable.start, int) else 0
-            if high - low > LONGEST_TRACK:
-                low = max(low, min(0, start), start - LONGEST_TRACK)
-                high = max(start, low + _OPEN_TRACK)
-            values = list(range(low, high + 1))
+            values = list(track_numbers(low, high))
         elif type.shape == "flag":
             values = [False, True]
-        elif type.shape == "thing" and not type.of.fields and type.of.size <= _OPEN_TRACK:
+        elif type.shape == "thing" and not type.of.fields and type.of.size <= _MOST_CHOICES:
             values = list(self.rules.things_of(type.of))
         is_known = variable.formula is None and variable.start in values
         cells = tuple((_label(value), ()) for value in values)
+        if type.shape == "number" and variable.start and not is_known and not variable.formula:
+            heading = (f"{heading[0]} ({variable.start})",)
         return Track(heading, paint, cells, values.index(variable.start) if is_known else -1)
 
 

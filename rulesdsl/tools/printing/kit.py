@@ -16,7 +16,7 @@ from rulesdsl.language.packs.pack import Pack
 from rulesdsl.tools.printing.boards import Furniture
 from rulesdsl.tools.printing.cards import Maker, shortened
 from rulesdsl.tools.printing.palette import Palette, accent, plain
-from rulesdsl.tools.printing.parts import Kit, Rich, Section, Token
+from rulesdsl.tools.printing.parts import Kit, Section, Token
 from rulesdsl.tools.table.defaults import complete
 from rulesdsl.tools.wording.foreign import labels_in
 from rulesdsl.tools.wording.wording import Entry, Wording
@@ -56,7 +56,7 @@ class Press:
         kit.tracks = list(furniture.tracks()) if self.is_whole else []
         kit.tokens = [*furniture.tokens(), *(furniture.counters() if self.is_whole else ())]
         tracks = [*kit.tracks, *(track for mat in kit.mats for track in mat.tracks)]
-        if markers := sum(bool(track.cells) for track in tracks):
+        if markers := 2 * sum(bool(track.cells) for track in tracks):
             ring = self.maker.palette.looks.icons["ring"]
             kit.tokens.append(Token("", accent("marker"), ring, "", markers))
         low, high = self.rules.min_players, self.rules.max_players
@@ -138,7 +138,8 @@ class Press:
             return Section(plain(labels[label]), tuple(found), style)
 
         yield section("Goal", guide.goals, "plain")
-        yield Section(plain(labels["Components"]), (("", self._components(kit)),))
+        if components := self._components(kit):
+            yield Section(plain(labels["Components"]), (("", ((components,),)),))
         yield section("Set-up", guide.setup, "steps")
         yield section("Course of play", guide.phases, "phases")
         yield section("Glossary", guide.terms, "terms")
@@ -147,7 +148,7 @@ class Press:
         owner = entry.owner.label if entry.owner else ""
         return plain(f"{entry.title} ({owner})" if entry.title and owner else entry.title or owner)
 
-    def _components(self, kit: Kit) -> tuple[Rich, ...]:
+    def _components(self, kit: Kit) -> str:
         things = self._things(self._own)
         kinds: Counter[Kind] = Counter(t.kind for t in things if self.maker.is_card(t))
         times = " " if self.language == ENGLISH else " × "
@@ -160,4 +161,4 @@ class Press:
         lines += [f"{self.labels['Tokens']} ({sum(t.count for t in kit.tokens)})"] * bool(
             kit.tokens
         )
-        return ((plain(" · ".join(filter(None, lines))),),)
+        return plain(" · ".join(filter(None, lines)))

@@ -43,7 +43,7 @@
     grid(columns: (1fr, 1fr), gutter: 5mm, ..pair.map(found => whole(found, text-width / 2 - 2.5mm)))
     v(2mm)
   }
-  for found in kit.tracks { v(3mm) + track(found, side: 19mm) }
+  for found in kit.tracks { v(3mm) + track(found, side: 17.8mm) }
 
   for found in kit.boards {
     for (row, (y, bottom)) in found.cuts.last().windows(2).enumerate() {

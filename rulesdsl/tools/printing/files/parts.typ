@@ -164,7 +164,7 @@
   }
   let width = if found.cells.any(((label, _)) => label.len() > 3) { 30mm } else { side }
   layout(room => grid(
-    columns: (width,) * calc.max(1, calc.floor((room.width + 0.6mm) / (width + 0.6mm))), gutter: 0.6mm,
+    columns: (width,) * calc.clamp(calc.floor((room.width + 0.6mm) / (width + 0.6mm)), 1, if found.cells.len() == 20 { 10 } else { 21 }), gutter: 0.6mm,
     ..found.cells.enumerate().map(((at, (label, mark))) => box(
       width: width, height: side, radius: 1mm,
       fill: tint(found.paint), stroke: (if at == found.start { 2pt } else { 0.4pt }) + edge,
