@@ -26,7 +26,9 @@ def test_text(printed, snapshot):
     lines = []
     for face in dict.fromkeys(map(wording.face, things)):
         facts = "; ".join(f"{label} {value}" for label, value in face.facts)
-        lines += [f"{face.title} ({face.kind}) {facts}".strip(), *(f"  {t}" for t in face.text)]
+        # A table is copied from the rules cell for cell.
+        text = [*(f"{label}: a table" for label, _ in face.grids), face.note, *face.rules]
+        lines += [f"{face.title} ({face.kind}) {facts}".strip(), *(f"  {t}" for t in text if t)]
     assert "\n".join(lines) == snapshot
 
 

@@ -23,6 +23,8 @@ _MAP = (100, 60)
 """The plane in which looks give positions."""
 _PAGE = (262, 186)
 """What fits both A4 and Letter, lying on the long side."""
+_NAMES = {"map": (11, 17.0, 6.0), "hex": (0, 4.0, 3.0)}
+"""How far a place's name is above its middle, and how far it reaches across and down."""
 _CELL, _CARD_CELL = (24.0, 24.0), (67.0, 92.0)
 _COUNTERS = {"1": 30, "5": 10, "10": 10}
 
@@ -197,11 +199,8 @@ class Furniture:
 
 def _tiled(board: Board) -> Board:
     """On as few pages as it needs, which meet where they cut the fewest names."""
-    is_map = board.shape == "map"
-    names = (
-        [(p.x, board.across / 2 - 5 * is_map) for p in board.places],
-        [(p.y - 11, 6.0) if is_map else (p.y, board.down / 2) for p in board.places],
-    )
+    above, across, down = _NAMES.get(board.shape, (0, board.across / 2, board.down / 2))
+    names = ([(p.x, across) for p in board.places], [(p.y - above, down) for p in board.places])
     sides = zip((board.width, board.height), _PAGE, names, strict=True)
     return replace(board, cuts=tuple(_cuts(length, page, set(at)) for length, page, at in sides))
 

@@ -87,7 +87,7 @@ class Palette:
         pattern, icons = self._pictured
         runs: list[str | Icon] = []
         for at, piece in enumerate(pattern.split(text) if icons else [text]):
-            runs += [icons[piece], piece] if at % 2 else [plain(piece)] * bool(piece)
+            runs += [icons[piece], plain(piece)] if at % 2 else [plain(piece)] * bool(piece)
             if at % 2 and runs[2:] and isinstance(before := runs[-3], str):
                 runs[-3] = re.sub(r"(?<=\d) $", "\u00a0", before)
         return tuple(runs)

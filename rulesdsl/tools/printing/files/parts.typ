@@ -43,7 +43,9 @@
 
 #let stats(said, paint) = if said.stats.len() > 0 {
   let count = said.stats.len()
-  let columns = if count == 4 { 2 } else { calc.min(count, 3) }
+  let words = said.stats.flatten().filter(run => type(run) == str).map(str.split).flatten()
+  let is-wide = count == 4 or words.any(word => word.len() > 8)
+  let columns = calc.min(count, if is-wide { 2 } else { 3 })
   grid(
     columns: (1fr,) * columns, align: center + horizon, inset: 1.1mm, stroke: 0.4pt + rgb(paint.line),
     ..said.stats.map(((label, value)) => {
