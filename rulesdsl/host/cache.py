@@ -82,6 +82,8 @@ def _fetch(key: str, expected: type[T]) -> T | None:
         if seal != _seal(key, body):
             return None
         found = _DataUnpickler(io.BytesIO(body)).load()
+        with contextlib.suppress(OSError):
+            os.utime(_path(key))  # What has not been used for longest goes first.
     except Exception:
         return None
     finally:
@@ -141,6 +143,8 @@ class _DataUnpickler(pickle.Unpickler):
     """Makes only the plain records that a program consists of, so an entry can run no code."""
 
     def find_class(self, module: str, name: str) -> Any:
+        if (module, name) == ("builtins", "range"):
+            return range
         if module.startswith(_DATA_MODULES) and name.isidentifier():
             found = getattr(importlib.import_module(module), name)
             is_record = isinstance(found, type) and dataclasses.is_dataclass(found)

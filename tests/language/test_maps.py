@@ -7,6 +7,8 @@ import pytest
 from small_packs import game_from
 
 import rulesdsl
+from rulesdsl.compiler.kernel import layout
+from rulesdsl.runtime.machines.machine import Trap
 
 HEAD = 'game "Map":\n  players: 1\n'
 
@@ -117,9 +119,11 @@ def test_a_longest_path_that_would_take_for_ever_is_a_fault():
     rules = f"{HEAD}kind cell: grid: 9 by 9\n{PARTS}var n: number\non play:\n"
     rules += '  n = longest path along edges\n  everyone wins because "x"\n'
     game = game_from(rules)
-    with pytest.raises(rulesdsl.RuleFault, match="too many steps"):
-        game.runner.compile()
-        game.new()
+    machine = game.machine()
+    machine.write(layout.STATE, game.blank_image(1, {}))
+    with pytest.raises(Trap) as caught:
+        machine.call("begin", 0)
+    assert "too many steps" in game.program.sites[caught.value.site].message
 
 
 @pytest.mark.parametrize(

@@ -119,7 +119,7 @@ def _run(suite: Suite, strict: bool, replays: Path | None) -> list[Case]:
         return [*cases, _check_case([d for d in error.diagnostics if d.severity == "error"])]
     warnings = suite.analysis.diagnostics + suite.warnings
     _show(warnings, sources)
-    if gaps := suite.gaps():
+    if (gaps := suite.gaps()) and (gaps.missed or suite.options.coverage):
         _show_gaps(gaps if suite.options.coverage else replace(gaps, unplayed=[]))
     summary = _summary(cases)
     if strict and warnings:
