@@ -164,7 +164,7 @@ class Trial:
         page = self.profile()
         with self.timed("An exported game, on a first visit"):
             page.goto(re.sub("studio/$", "game/", self.address))
-            page.get_by_role("button", name="Start").click()
+            page.get_by_role("button", name="Start the game").click()
             kit.begin(page)
         self.picture(page, "export")
         page.locator(".dock .move").first.click()

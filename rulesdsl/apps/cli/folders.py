@@ -46,4 +46,4 @@ def write_site(folder: Path, build: Callable[[], Mapping[str, bytes]]) -> None:
     except CannotFetch as error:
         raise click.ClickException(printable(str(error), lines=True)) from None
     say(f"Wrote {folder}. Put that folder on any web host.")
-    say(f"To try it here: python -m http.server -b 127.0.0.1 -d {shlex.quote(str(folder))}")
+    say(f"To try it here: python -m http.server 8200 -b 127.0.0.1 -d {shlex.quote(str(folder))}")

@@ -11,7 +11,7 @@ import platformdirs
 
 from rulesdsl.apps.cli.folders import write_site
 from rulesdsl.apps.cli.output import tell
-from rulesdsl.host.packs.find import is_pack
+from rulesdsl.host.packs.find import bundled_packs, is_pack
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8100
@@ -44,6 +44,8 @@ def command(folder: Path | None, out: Path | None, port: int | None, browser: bo
     FOLDER is a pack, or a folder of packs. Without it, that is the current folder if it is a pack,
     and otherwise one in your data folder.
     """
+    if folder and str(folder) in bundled_packs() and not folder.exists():
+        raise click.UsageError(f"`{folder}` comes with rulesdsl. Give a folder for your own packs.")
     if out is None:
         _serve(folder or _usual_folder(), port, sys.stdout.isatty() if browser is None else browser)
         return

@@ -61,7 +61,7 @@ class Shelf:
         found = None if before is None else content_of(path, before)
         if found == content:
             return
-        if found != expected:
+        if found != expected and (expected is None or before != bytes_of(expected)):
             raise Clash(found)
         if content is None:
             file.path.unlink()

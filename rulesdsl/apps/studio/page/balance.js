@@ -8,6 +8,8 @@ import { action, counted, field, withCode } from "./parts.js";
 /** @import { Pane } from "./layout.js" */
 /** @import { Studio } from "./studio.js" */
 
+const LONGEST_STOP = 5000;
+
 /** @param {Studio} studio @param {Checking} checking @returns {Pane} */
 export function balancePane(studio, checking) {
   const players = select([], null, null);
@@ -18,6 +20,8 @@ export function balancePane(studio, checking) {
   const findings = h(".findings");
   let isStopping = false;
   let hasPlayed = false;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let ending;
 
   /** @param {boolean} atRandom */
   async function run(atRandom) {
@@ -50,17 +54,20 @@ export function balancePane(studio, checking) {
       stale.hidden = edition === studio.edition || !findings.hasChildNodes();
     } catch (error) {
       const { message } = /** @type {Error} */ (error);
-      if (!isStopping || hasPlayed) put(findings, h("p.bad", null, withCode(message)));
+      if (!isStopping) findings.append(h("p.bad", null, withCode(message)));
     } finally {
+      clearTimeout(ending);
+      ending = undefined;
       studio.lanes.balance.close();
       [choices.hidden, running.hidden] = [false, true];
     }
   }
 
+  /** It waits a moment for what has been found, and then ends the workers. */
   function stop() {
     isStopping = true;
     put(doing, "Stopping…");
-    if (!hasPlayed) studio.lanes.balance.close();
+    ending ??= setTimeout(() => studio.lanes.balance.close(), hasPlayed ? LONGEST_STOP : 0);
   }
 
   const choices = h(

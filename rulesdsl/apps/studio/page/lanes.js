@@ -14,7 +14,7 @@ import { isSame } from "./files.js";
  */
 
 /** Seconds for which a worker may be silent. No sound pack comes near. */
-const PATIENCE = 45;
+export const PATIENCE = { usual: 45, withStopButton: 600 };
 
 /** Its status is HTTP's, and 0 if Python was stopped or cannot be reached. */
 export class Refusal extends Error {
@@ -69,7 +69,8 @@ export class WorkerLane {
   #watchdog;
 
   /** @param {string} engine As in site.json. @param {Promise<unknown>} [ready] To wait for at first. */
-  constructor(engine, ready) {
+  constructor(engine, ready, patience = PATIENCE.usual) {
+    this.patience = patience;
     this.engine = engine;
     this.ready = ready;
   }
@@ -114,8 +115,8 @@ export class WorkerLane {
   #watch() {
     clearTimeout(this.#watchdog);
     if (!this.#isUp || !this.#waiting.length) return;
-    const reason = `The rules ran for ${PATIENCE} seconds without an answer, and were stopped.`;
-    this.#watchdog = setTimeout(() => this.close(reason), PATIENCE * 1000);
+    const reason = `The rules ran for ${this.patience} seconds without an answer, and were stopped.`;
+    this.#watchdog = setTimeout(() => this.close(reason), this.patience * 1000);
   }
 
   /** @param {Shown} pack @returns {[string, Content | null][]} */

@@ -1,6 +1,6 @@
 // The workers that play a balance study's games, as `studio/browser.py` uses them.
 
-import { WorkerLane } from "./lanes.js";
+import { PATIENCE, WorkerLane } from "./lanes.js";
 
 const MOST_WORKERS = 6;
 const LONGEST_WAIT = 250;
@@ -21,7 +21,10 @@ export class Players {
   /** @param {string} job */
   send(job) {
     if (this.#workers.length < this.count && this.#workers.every(({ busy }) => busy)) {
-      this.#workers.push({ lane: new WorkerLane(this.engine), busy: 0 });
+      this.#workers.push({
+        lane: new WorkerLane(this.engine, undefined, PATIENCE.withStopButton),
+        busy: 0,
+      });
     }
     const idlest = this.#workers.reduce((a, b) => (b.busy < a.busy ? b : a));
     idlest.busy++;

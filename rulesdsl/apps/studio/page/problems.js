@@ -50,7 +50,7 @@ function status({ problems, failure, isCurrent, isPlaced, hasAnswered }) {
 /** @param {Problem} problem @param {Studio} studio @param {boolean} isPlaced */
 function item({ file, range, message, isError, fix }, studio, isPlaced) {
   const text = studio.pack.files.get(file);
-  const where = `${file === studio.path ? "" : `${shortName(file)}, `}line ${range.start.line + 1}`;
+  const where = `${shortName(file)}, line ${range.start.line + 1}`;
   /** @param {string} newText */
   const mend = (newText) =>
     studio.pack.change({

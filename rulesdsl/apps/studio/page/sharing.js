@@ -4,6 +4,7 @@ import { dialog, h, put, toast } from "../../../tools/table/page/dom.js";
 import { download, isSame, toBase64 } from "./files.js";
 import { holdsPack, linkTo, packIn } from "./links.js";
 import { action, byId, field, guarded } from "./parts.js";
+import { isLocal } from "./site.js";
 
 /** @import { Checking } from "./checking.js" */
 /** @import { Studio } from "./studio.js" */
@@ -90,14 +91,13 @@ async function share(studio, checking) {
     await navigator.clipboard.writeText(text.value);
     toast("The link is copied.");
   }
-  const isLocal = /^(localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname);
   const hasErrors = checking.isCurrent && !checking.isSound;
   dialog(
     "Share",
     h("p", null, "This link holds the whole pack as it is now. It opens ready to play, as a copy."),
     field("Link", text),
     hasErrors && h("p.bad", null, "The pack has problems, so it cannot be played yet."),
-    isLocal &&
+    isLocal() &&
       h(
         "p.note",
         null,

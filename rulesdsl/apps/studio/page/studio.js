@@ -1,7 +1,7 @@
 // What the window's parts share: the site, its store, its Pythons, and the pack that is open.
 
 import { isSame } from "./files.js";
-import { ServerLane, WorkerLane } from "./lanes.js";
+import { PATIENCE, ServerLane, WorkerLane } from "./lanes.js";
 import { Pack } from "./pack.js";
 import { keepOffline } from "./site.js";
 import { browserStore, folderStore } from "./stores.js";
@@ -29,11 +29,15 @@ export class Studio extends EventTarget {
     super();
     this.site = site;
     const ready = site.folder ? undefined : keepOffline();
-    /** @type {(name: string) => Lane} */
-    const lane = (name) =>
-      site.folder ? new ServerLane(name) : new WorkerLane(site.engine, ready);
+    /** @type {(name: string, patience?: number) => Lane} */
+    const lane = (name, patience) =>
+      site.folder ? new ServerLane(name) : new WorkerLane(site.engine, ready, patience);
     /** Typing has a Python of its own, so that it waits for no whole check, compiler or bot. */
-    this.lanes = { typing: lane("typing"), game: lane("game"), balance: lane("balance") };
+    this.lanes = {
+      typing: lane("typing"),
+      game: lane("game"),
+      balance: lane("balance", PATIENCE.withStopButton),
+    };
     this.store = site.folder ? folderStore(lane("files")) : browserStore;
     this.pack = new Pack(this.store, "", {}, site.folder);
     this.#lookForChanges();

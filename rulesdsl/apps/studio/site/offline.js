@@ -1,5 +1,5 @@
 // The service worker: it keeps the whole site, so that it opens with no network. A new edition is
-// fetched in the background, and takes over when the site's last tab has been closed.
+// fetched in the background, and takes over when the site's only tab asks it to.
 
 /** Filled in when the site is written. @type {{edition: string, files: string[]}} */
 const SITE = JSON.parse("{}");
@@ -28,6 +28,12 @@ async function answer(request) {
 
 worker.oninstall = (/** @type {any} */ event) => event.waitUntil(install());
 worker.onactivate = (/** @type {any} */ event) => event.waitUntil(activate());
+worker.onmessage = async () => {
+  const tabs = await worker.clients.matchAll({ includeUncontrolled: true });
+  const isOurs = (/** @type {any} */ tab) =>
+    tab.frameType === "top-level" && tab.url.startsWith(worker.registration.scope);
+  if (tabs.filter(isOurs).length < 2) worker.skipWaiting();
+};
 worker.onfetch = (/** @type {any} */ event) => {
   if (event.request.method === "GET") event.respondWith(answer(event.request));
 };
