@@ -12,7 +12,7 @@ from rulesdsl.tools.printing.reference import reference_page
 def face_at(desk: Desk, file: str, line: int) -> Json | None:
     """The card or mat that the line is a part of, or else the file's first."""
     press = desk.press()
-    for definition in [*things.around(desk, file, line), *things.defined_in(desk, file)[:1]]:
+    for definition in [*things.around(desk, file, line), *things.defined_in(desk, file)]:
         if (kit := press.faces([definition])).cards or kit.mats:
             return {"title": definition.label, "html": face_page(press, definition)}
     return None

@@ -46,10 +46,16 @@ def run(*arguments):
     return result.stdout
 
 
+def saved_game(page):
+    table = table_of(page)
+    table.get_by_role("button", name="Menu").click()
+    return download(page, table.get_by_role("button", name="Save", exact=True).click)
+
+
 def test_the_browser_plays_as_the_terminal_does_with_no_network(tmp_path, visit, small_starter):
     run("studio", "--out", tmp_path / "www" / "some" / "path")
     woods = write_woods(tmp_path / "woods")
-    shared = WOODS | {"game.rules": RULES.replace("It is always hungry.", MARKUP)}
+    shared = WOODS | {"game.rules": RULES.replace("# A cheap one.", f"## {MARKUP}")}
     with file_host(tmp_path / "www") as (address, sent):
         page, asked = visit("about:blank"), []
         page.context.on("request", lambda request: asked.append(request.url))
@@ -66,22 +72,17 @@ def test_the_browser_plays_as_the_terminal_does_with_no_network(tmp_path, visit,
 
     make_a_move(table, "Hunt")
     make_a_move(table, "Pick berries")
-    table.get_by_role("button", name="Menu").click()
-    save = download(page, table.get_by_role("button", name="Save", exact=True).click)
-    state = rulesdsl.restore(save.read_bytes())
-    assert state.history[0] == "Hunt"
-    assert "Hunt" in run("replay", save)
+    assert "Hunt" in run("replay", saved_game(page))
 
     native = rulesdsl.load(woods).new(seed=5)
-    while len(native.history) < 5:
+    while len(native.history) < 4:
         native.apply(native.legal_moves()[-1])
     native.write_save(tmp_path / "native.json")
-    page.frames[1 if "table" in page.frames[1].url else 2].evaluate("location.hash = ''")
+    table.get_by_role("button", name="Menu").click()
+    table.get_by_role("link", name="All games").click()
     table.locator("input[type=file]").set_input_files(tmp_path / "native.json")
     table.get_by_role("button", name="Go on").click()
-    expect(table.locator(".dock")).not_to_be_empty()
-    for line in native.log(0)[-2:]:
-        expect(table.locator("body")).to_contain_text(line.text)
+    assert rulesdsl.restore(saved_game(page).read_bytes()).view(0) == native.view(0)
 
     tab(page, "Balance")
     press(page, "Play at random")
