@@ -302,12 +302,14 @@ def rate(number: tree.Expr, voice: Voice, *, is_sure: bool = False) -> tuple[str
         ) and is_sure:
             return "1", f" for each {noun.one} after the first"
         case tree.Builtin(
-            op="highest", arguments=[tree.Builtin(arguments=[tree.Constant(value=0), rest])]
+            op="highest",
+            arguments=[tree.Builtin(op="list", arguments=[tree.Constant(value=0), rest])],
         ):
             if (found := rate(rest, voice, is_sure=True))[0]:
                 return found
         case tree.Builtin(
-            op="lowest", arguments=[tree.Builtin(arguments=[tree.Constant(value=int(most)), rest])]
+            op="lowest",
+            arguments=[tree.Builtin(op="list", arguments=[tree.Constant(value=int(most)), rest])],
         ):
             start, measure = rate(rest, voice)
             return start, f"{measure}, but at most {most}"

@@ -159,7 +159,9 @@ class FaceMaker:
                 self.grids.append((voice.name_of(each), grid))
             elif formula and each in thing.formulas:
                 yield from () if self.text else self._kept(self._changing(each, formula))
-            elif _is_worth_showing(thing, each):
+            elif _is_worth_showing(thing, each) or (
+                voice.reading(each) and isinstance(thing.values.get(each), Thing)
+            ):
                 if not (reading := voice.reading(each, "fact")):
                     self.facts[each] = self._value(thing.values[each])
                     continue
