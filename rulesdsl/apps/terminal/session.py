@@ -192,7 +192,8 @@ class Session:
         question = self.state.position.question
         if question is None or not (question.prompt_text == OFFER or question.site.message == DONE):
             return self.state.prompt
-        return self._teacher().prompt(question, self._teacher().asides(self.state.position))
+        teacher, position = self._teacher(), self.state.position
+        return teacher.prompt(position, teacher.asides(position))
 
     def _teacher(self) -> Teacher:
         # Putting rules into English takes many modules, which most questions need not wait for.

@@ -11,6 +11,7 @@ from rulesdsl.runtime.asides import Asides
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.log import Entry
 from rulesdsl.runtime.messages import mentions
+from rulesdsl.runtime.questions import Question
 from rulesdsl.runtime.runner import Position, Runner
 from rulesdsl.runtime.view import Viewer
 from rulesdsl.tools.table.defaults import complete
@@ -67,6 +68,8 @@ class Stage:
         runner, question = self.game.runner, position.question
         is_asked = asking and question is not None and question.seat == seat
         asides = self.teacher.asides(position) if is_asked else Asides()
+        prompt = self.teacher.prompt(position, asides) if is_asked else ""
+        asker = self.teacher.asker(position) if is_asked else None
         with runner.at(position):
             moves = Viewer(runner, seat).moves(question) if question and is_asked else []
         with seen_by(runner, position, seat) as values:
@@ -79,7 +82,8 @@ class Stage:
                 "phase": self.teacher.phase(faces.guide, values, question and question.site.span),
             }
             if question and is_asked:
-                drawn |= self._question(position, moves, asides, faces)
+                drawn |= {"prompt": prompt, "asker": asker and faces.face(asker)}
+                drawn |= self._question(question, moves, asides, faces)
             return drawn | {"meanings": faces.meanings}
 
     def guide(self, position: Position, seat: int | None) -> Json:
@@ -91,12 +95,8 @@ class Stage:
             for name, entries in parts.items()
         }
 
-    def _question(
-        self, position: Position, moves: list[Json], asides: Asides, faces: Faces
-    ) -> Json:
+    def _question(self, asked: Question, moves: list[Json], asides: Asides, faces: Faces) -> Json:
         """`offered` are the things in its moves that the table lacks, and those that it names."""
-        asked = position.question
-        assert asked is not None
         teacher, viewer, movable = self.teacher, faces.viewer, self.game.program.links.movable
         known = [list(filter(viewer.knows, option.things)) for option in asked.options]
         offered = [
@@ -107,12 +107,8 @@ class Stage:
         named = dict.fromkeys(mentions(asked.prompt))
         offered += [t for t in named if viewer.knows(t) and t.index <= movable and t not in offered]
         help = faces.guide.help_for(asked.site.span)
-        askers = [thing for thing in teacher.askers(position)[:1] if viewer.knows(thing)]
-        offered = [thing for thing in offered if thing not in askers]
         return {
-            "prompt": teacher.prompt(asked, asides),
             "help": help.paragraphs if help else [],
-            "asker": next(map(faces.face, askers), None),
             "offered": [faces.face(thing) for thing in offered[:MOST_OFFERED]],
             "moves": [
                 {

@@ -15,7 +15,7 @@ from rulesdsl.language.model.walk import all_rules, walk
 from rulesdsl.runtime.asides import Asides, Asker, Closed
 from rulesdsl.runtime.causes import acting
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.questions import Question
+from rulesdsl.runtime.names import title_of
 from rulesdsl.runtime.runner import Position
 from rulesdsl.tools.table.values import Values, holds
 from rulesdsl.tools.wording.wording import Entry, Guide, Wording
@@ -57,11 +57,13 @@ class Teacher:
         asides = self._asker.asides(position)
         return replace(asides, closed=[replace(c, reason=self._reason(c)) for c in asides.closed])
 
-    def prompt(self, question: Question, asides: Asides) -> str:
+    def prompt(self, position: Position, asides: Asides) -> str:
+        if (question := position.question) is None:
+            return ""
         prompt = question.prompt_text
         if self.offer(question.site.span):
-            asker = self._askers.get(question.site.span)
-            prompt = f"{asker.label}: " if asker else ""
+            asker = self.asker(position)
+            prompt = f"{title_of(asker)}: " if asker else ""
             prompt += f"{question.moves[0].label}?"
         if asides.progress and asides.progress[1] > 1:
             taken, wanted = asides.progress
@@ -75,12 +77,16 @@ class Teacher:
                 return only.label
         return None
 
-    def askers(self, position: Position) -> list[Thing]:
-        """The things in whose rules the question is written; or the one whose rule led to it."""
-        if position.question and (owner := self._askers.get(position.question.site.span)):
-            return owner.things
-        thing = acting(position.frames, self.game.program, self.game.names)
-        return [thing] if thing else []
+    def asker(self, position: Position) -> Thing | None:
+        """The thing whose rule has led to the question, if the asked seat knows it."""
+        game, question = self.game, position.question
+        if question is None:
+            return None
+        owner = self._askers.get(question.site.span)
+        thing = acting(position.frames, game.program, game.names)
+        things = [thing] if thing else owner.things if owner else []
+        with game.runner.at(position):
+            return next((t for t in things if game.runner.knowers(t) >> question.seat & 1), None)
 
     def note(self, label: str, things: Iterable[Thing], guide: Guide) -> str:
         """What a move does: the rules of a thing in it, or else the term that it starts with."""

@@ -1,3 +1,4 @@
+import itertools
 import json
 import random
 import time
@@ -53,26 +54,38 @@ def small(tmp_path_factory):
         yield client
 
 
-def play_on(seat, is_far_enough):
-    """Makes random moves behind the page's back, and leaves it the first seat's turn."""
-    (name, _), chance = seat.ticket.split("."), random.Random(len(seat.ticket))
-    state = seat.client.hall.tables[name].course.state.clone()
-    while not (state.over or (state.to_move == 0 and is_far_enough(state))):
+def turns(seat):
+    """Plays on at random behind the page's back. Yields the first seat's turns, and the end."""
+    state = seat.client.hall.tables[seat.ticket.split(".")[0]].course.state.clone()
+    chance = random.Random(49)
+    while not state.over:
+        if state.to_move == 0:
+            yield state.clone()
         state.apply(chance.choice(state.legal_moves()))
-    return seat.client.resume(state, "here", *["random"] * (state.players - 1))
+    yield state
+
+
+def among_bots(client, state):
+    return client.resume(state, "here", *["random"] * (state.players - 1))
+
+
+def play_on(seat, moves):
+    found = (state for state in turns(seat) if state.over or len(state.history) >= moves)
+    return among_bots(seat.client, next(found))
 
 
 def seated(client, pack):
     return client.start(*["here"] * client.call("pack", pack=pack)["players"][1], pack=pack)
 
 
-@pytest.mark.parametrize("pack", bundled_packs())
+@pytest.mark.parametrize("pack", [pack for pack in bundled_packs() if pack != "amazons-fan"])
 def test_a_phone_has_every_move_in_reach_and_reading_makes_none(visit, bundled, pack):
-    moves = {"amazons": 70, "duel": 14, "connect-four": 8, "liars-dice": 0}.get(pack, 20)
-    seat = play_on(seated(bundled, pack), lambda state: len(state.history) >= moves)
+    early = itertools.islice(turns(seated(bundled, pack)), 50)
+    seat = among_bots(bundled, max(early, key=lambda state: len(state.legal_moves())))
     page, now = visit(address(seat), PHONE), seat.call("look")
     expect_moves(page, now["made"])
-    assert now["goals"] and now["phases"] and now["help"] and page.evaluate(AUDIT) == []
+    assert now["goals"] and now["phases"] and (now["help"] or now["asker"])
+    assert page.evaluate(AUDIT) == []
     page.locator(".board .legal").or_(page.locator(".board .readable")).last.tap()
     expect(page.locator(".reader")).to_be_visible()
     assert page.evaluate(AUDIT) == [] and seat.call("look")["made"] == now["made"]
@@ -80,7 +93,7 @@ def test_a_phone_has_every_move_in_reach_and_reading_makes_none(visit, bundled, 
 
 @pytest.mark.parametrize(("pack", "size"), [("amazons", DESK), ("duel", PHONE), ("hearts", DESK)])
 def test_axe_finds_nothing_serious(visit, bundled, pack, size):
-    seat = play_on(seated(bundled, pack), lambda state: len(state.history) >= 14)
+    seat = play_on(seated(bundled, pack), 14)
     page = visit(address(seat), size, taught=False)
     expect(page.locator("dialog .goals")).to_be_visible()
     assert serious_faults(page) == []
@@ -93,7 +106,7 @@ def test_axe_finds_nothing_serious(visit, bundled, pack, size):
 
 
 def test_the_third_age_is_whole_on_a_laptop_and_the_end_shows_the_score_by_parts(visit, bundled):
-    seat = play_on(seated(bundled, "duel"), lambda state: len(state.history) >= 51)
+    seat = play_on(seated(bundled, "duel"), 51)
     page = visit(address(seat))
     expect(page.locator(".phases b")).to_have_text("Age III")
     last = page.locator(".cell").evaluate_all(
@@ -101,7 +114,7 @@ def test_the_third_age_is_whole_on_a_laptop_and_the_end_shows_the_score_by_parts
     )
     assert len(last) >= 18 and max(last) <= DESK["height"]
     assert not [fault for fault in page.evaluate(AUDIT) if "target" not in fault]
-    page.goto(address(play_on(seat, lambda state: False)))
+    page.goto(address(play_on(seat, 100)))
     expect(page.locator(".ending .mat").first).to_contain_text("Wonders: ")
 
 

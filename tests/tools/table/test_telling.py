@@ -114,6 +114,8 @@ def test_a_question_names_what_asks_it_and_says_how_many_are_left(tmp_path):
     hearts.apply(hearts.state.legal_moves()[0].id)
     assert drawn(hearts)["prompt"] == "Pass which card left? (2 of 3 left)"
     rules = RULES + 'card Charm:\n  on setup:\n    (player 1) may "Bow": turns = 5\n'
+    assert drawn(course_of(rulesdsl.load(write_pack(tmp_path, rules))))["prompt"] == "Bow?"
+    rules = rules.replace("card Charm", "kind spell\nspell Charm")
     course = course_of(rulesdsl.load(write_pack(tmp_path, rules)))
     assert drawn(course)["prompt"] == "Charm: Bow?"
     course.apply("Skip")
@@ -139,5 +141,5 @@ def test_an_onlooker_is_shown_the_same_whatever_any_seat_hides(pack):
 
 def test_a_question_in_a_shared_verb_shows_the_card_that_led_to_it(tmp_path):
     more = 'verb pick a number:\n  (player 1) choose n from 1 to 2 asking "Which?"\n  turns = n\n'
-    rules = f"{RULES}{more}card Charm:\n  on setup: pick a number\n"
+    rules = f"{RULES}{more}kind spell\nspell Charm:\n  on setup: pick a number\n"
     assert drawn(course_of(rulesdsl.load(write_pack(tmp_path, rules))))["asker"]["title"] == "Charm"

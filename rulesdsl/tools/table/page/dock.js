@@ -104,26 +104,25 @@ export class Dock {
     const loose = moves.filter(
       (move) => move.id === this.choices.hinted || !this.choices.nodeOf(move),
     );
-    /** @type {[hasHelp: boolean, draw: () => Child][]} */
-    const forms = [
-      [true, () => [this.#buttons(moves, true), closed.map(closedLine)]],
-      [true, () => [this.#buttons(moves, true), labels()]],
-      [true, () => [this.#buttons(moves, false), labels()]],
-      [true, () => [this.#buttons(moves, false), notOpen()]],
-      [false, () => [this.#buttons(moves, false), notOpen()]],
-      [true, () => [this.#grouped(moves), notOpen()]],
-      [false, () => [this.#grouped(moves), notOpen()]],
-      [
-        false,
-        () => [
-          h("p.help", null, "Pick it on the table, or from the list."),
-          this.#buttons(loose, false),
-          more(`All ${moves.length} moves`),
-        ],
-      ],
+    const onTable = loose.length < moves.length && [
+      h("p.help", null, "Pick it on the table, or from the list."),
+      more(`All ${moves.length} moves`),
     ];
-    for (const [hasHelp, draw] of forms) {
-      put(this.#help, hasHelp && paragraphs(now.help));
+    /** @type {[room: "help" | "usual" | "tall", draw: () => Child][]} */
+    const forms = [
+      ["help", () => [this.#buttons(moves, true), closed.map(closedLine)]],
+      ["help", () => [this.#buttons(moves, true), labels()]],
+      ["help", () => [this.#buttons(moves, false), labels()]],
+      ["help", () => [this.#buttons(moves, false), notOpen()]],
+      ["usual", () => [this.#buttons(moves, false), notOpen()]],
+      ["help", () => [this.#grouped(moves), notOpen()]],
+      ["usual", () => [this.#grouped(moves), notOpen()]],
+      ["tall", () => [this.#grouped(moves), notOpen()]],
+      ["tall", () => [onTable, this.#buttons(loose, false)]],
+    ];
+    for (const [room, draw] of forms) {
+      this.node.classList.toggle("tall", room === "tall");
+      put(this.#help, room === "help" && paragraphs(now.help));
       put(this.list, draw());
       if (this.node.scrollHeight <= this.node.clientHeight + 1) return;
     }
