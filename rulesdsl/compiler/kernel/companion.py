@@ -120,14 +120,19 @@ def turn_out(stand_in: int, model: int) -> None:
             return
 
 
-def identify(thing: int) -> int:
-    """Gives what it turns out to be. To see the zone where it was shuffled is not to see it."""
+def identify(thing: int, fallback: int) -> int:
+    """Gives what it turns out to be. To see the zone where it was shuffled is not to see it.
+
+    If nobody sees it, and it has been dealt, the `fallback` seats are asked.
+    """
     sort = SEEN
     while M[L.batches + thing] and is_asking():
         M[FUEL] = STEPS_A_MOVE
         seats = knowers(thing) & everyone()
         if M[L.zone_of + thing] == M[L.batches + thing]:
             seats &= ~viewers(M[L.zone_of + thing])
+        elif not seats:
+            seats = fallback
         if not seats:
             break
         options = M[SP]
@@ -159,7 +164,16 @@ def offer_batch(stand_in: int, seat: int) -> None:
 def settle_thing(thing: int) -> None:
     fuel = M[FUEL]
     if THING < thing <= THING + L.movable:
-        identify(thing)
+        identify(thing, 0)
+    M[FUEL] = fuel
+
+
+def look_through(zone: int) -> None:
+    fuel = M[FUEL]
+    thing = M[L.bottom + zone]
+    while thing:
+        thing = identify(thing, 1)
+        thing = M[L.above + thing]
     M[FUEL] = fuel
 
 
@@ -187,7 +201,7 @@ def ask_at_table(site: int, seat: int, options: int, count: int, stride: int) ->
         thing = M[L.bottom + zone]
         while thing:
             batch = M[L.batches + thing]
-            thing = identify(thing)
+            thing = identify(thing, 0)
             has_changed |= batch != M[L.batches + thing]
             thing = M[L.above + thing]
     if has_changed:

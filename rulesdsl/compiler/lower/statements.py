@@ -81,6 +81,7 @@ def _statement(code: Code, statement: tree.Stmt) -> None:
         case tree.Assign():
             changes.assign(code, statement)
         case tree.If():
+            _look_through(code, statement.condition)
             _branch(
                 code, values.value(code, statement.condition), statement.then, statement.otherwise
             )
@@ -92,6 +93,7 @@ def _statement(code: Code, statement: tree.Stmt) -> None:
             _for(code, statement)
         case tree.While():
             with code.loop(None) as done:
+                _look_through(code, statement.condition)
                 code.leave_if(negation(values.value(code, statement.condition)), done)
                 with _round(code, statement.body, done):
                     block(code, statement.body)
@@ -132,6 +134,18 @@ def _statement(code: Code, statement: tree.Stmt) -> None:
             raise AssertionError("An option is lowered by its menu.")
         case _:
             assert_never(statement)
+
+
+def _look_through(code: Code, condition: tree.Expr) -> None:
+    """Before a verb searches a zone that it was given, a companion must be told what lies there."""
+    if not (code.links.is_companion and code.frame.in_verb) or code.frame.looking_ahead:
+        return
+    for node in walk(condition):
+        match node:
+            case tree.Over(
+                source=tree.Builtin(op="items", arguments=[tree.ReadLocal() as zone])
+            ) if zone.local in code.values:
+                code.kernel("look_through", values.value(code, zone))
 
 
 def _branch(
