@@ -81,6 +81,10 @@ def make_sheet(chance: random.Random) -> Files:
     return _damaged(samples.SHEETS, (".csv", "rare.yaml"), chance)
 
 
+def make_tidy_program(chance: random.Random) -> Files:
+    return samples.VERSION_2 | {"game.rules": Writer(chance).game()}
+
+
 def make_program(chance: random.Random) -> Files:
     return samples.VERSION_2 | {"game.rules": untidy(Writer(chance).game(), chance)}
 
@@ -144,7 +148,7 @@ def try_secrets(files: Files, chance: random.Random) -> str:
         who = chance.choice(["nobody", "player 1", "everyone"])
         return f"{found[0]}\n{found[1]}  seen by: {who}"
 
-    rules = format_source(files["game.rules"])
+    rules = files["game.rules"]
     hidden = re.sub(r"(?m)^( *)var (?!coins).*$", hide, rules)
     hidden = re.sub(r"(?<!secretly) (chooses?)\b", r" secretly \1", hidden)
     games = [
@@ -196,7 +200,7 @@ TARGETS: dict[str, tuple[Make, Try]] = {
     "saves": (make_save, try_save),
     "programs": (make_program, try_program),
     "versions": (make_program, try_versions),
-    "secrets": (make_program, try_secrets),
+    "secrets": (make_tidy_program, try_secrets),
 }
 
 

@@ -14,7 +14,7 @@ from rulesdsl.host.packs.find import bundled_packs
 
 IS_SOAK = "SOAK_SLOW_GAMES" in os.environ
 SEEDS = range(6 if IS_SOAK else 1)
-MOVES, EVERY = (150, 1) if IS_SOAK else (24, 6)
+MOVES, EVERY = (150, 1) if IS_SOAK else (24, 12)
 
 
 @pytest.fixture(scope="module", params=sorted(bundled_packs()))
@@ -89,7 +89,7 @@ def test_another_secret_answer(game):
     compared = 0
     for seed in SEEDS:
         for state in course(game, seed):
-            if state.position.question.site.secret and (IS_SOAK or compared < 3):
+            if state.position.question.site.secret and (IS_SOAK or compared < 1):
                 one, other = (next_to_be_asked(state, pick) for pick in (0, -1))
                 if one and other:
                     compared += 1

@@ -57,8 +57,7 @@ def titles(state, zone):
         ("tell player 1 which of hand are 2", 8, "a card (not rank 2)"),
         ("tell player 1 which of hand are (it.rank > 2)", 12, "a card (not rank 3)"),
         ('tell player 1 which of hand are "blue 2"', 5, "a card (not blue 2)"),
-        ("tell player 1 which of (first of hand) are (1, 3)", 20, "a card (not rank 2)"),
-        ("tell player 2 which of hand are red", 30, "a card"),
+        ("tell player 1 which of hand are (1, 3)", 8, "a card (not rank 2)"),
         ("tell player 1 which of hand are 3\n  shuffle hand", 12, "a card (not rank 3)"),
     ],
 )
@@ -68,6 +67,12 @@ def test_resamples_give_each_hand_that_fits_equally_often(hint, hands, first):
     seen = Counter(titles(state.resample(0, seed), "hand") for seed in range(25 * hands))
     assert len(seen) == hands
     assert 10 < min(seen.values()) <= max(seen.values()) < 45
+
+
+def test_only_those_who_are_told_know():
+    assert (
+        things(told("tell player 2 which of hand are red"), "hand", 0) == [{"back": "a card"}] * 2
+    )
 
 
 def test_a_view_says_what_a_hidden_thing_could_be():

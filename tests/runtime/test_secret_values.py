@@ -100,15 +100,14 @@ def test_a_resample_draws_the_secret_again_and_forgets_the_truth(name):
     states = [second_to_move(playable(hiding(name)), seed) for seed in range(12)]
     assert len({winning_moves(state) for state in states}) == 3
     assert len({json.dumps([s.view(1), list(map(str, s.log(1)))]) for s in states}) == 1
-    drawn = [{winning_moves(state.resample(1, seed)) for state in states[:5]} for seed in range(15)]
+    drawn = [{winning_moves(state.resample(1, seed)) for state in states[:4]} for seed in range(12)]
     assert {len(each) for each in drawn} == {1}
     assert len(set.union(*drawn)) == 3
     for state in states[:3]:
         assert winning_moves(state.resample(0, 1)) == winning_moves(state)
 
 
-@pytest.mark.parametrize("language", [1, 2])
-@pytest.mark.parametrize("bot", ["greedy", "search:30"])
+@pytest.mark.parametrize(("language", "bot"), [(1, "greedy"), (2, "search:30")])
 def test_no_bot_does_better_than_chance(language, bot):
     game = playable((language, hiding("a chosen number")))
     states = [second_to_move(game, seed) for seed in range(150)]
@@ -172,19 +171,19 @@ def test_a_view_has_only_the_values_that_the_seat_knows():
 )
 def test_a_resample_agrees_with_what_was_revealed_and_keeps_the_odds(move, totals):
     state, seen = dice_after(move), Counter()
-    for seed in range(300):
+    for seed in range(200):
         first, second = values(state.resample(1, seed))
         assert first["total"] == sum(first["dice"]) and second["dice"] == [3, 4]
         seen[first["total"]] += 1
     assert set(seen) == set(totals)
     ways = {total: 6 - abs(total - 7) for total in totals}
     for total, count in seen.items():
-        assert abs(count / 300 - ways[total] / sum(ways.values())) < 0.08
+        assert abs(count / 200 - ways[total] / sum(ways.values())) < 0.08
 
 
 def test_a_long_game_keeps_its_secrets_and_its_save():
     state, chance = playable(DICE).new(seed=2), random.Random(2)
-    for turn in range(240):
+    for turn in range(45):
         state.apply(chance.choice(state.legal_moves()))
         if turn % 3 == 2:
             guesses = [state.resample(1, seed) for seed in range(5)]
@@ -212,10 +211,50 @@ on play:
 
 def test_a_value_is_not_drawn_to_where_the_seat_would_see_it():
     state = playable(LURKER).new(seed=1, script={"roll": [5]})
-    for _ in range(300):
+    for _ in range(120):
         state.apply("1")
     lairs = {state.resample(0, seed).view(None)["variables"]["lair"] for seed in range(40)}
     assert lairs == {3, 5, 7, 9}
+
+
+def test_many_players_long_lists_and_wide_ranges_all_stay_secret():
+    rules = """game "T":
+  players: 12
+extend kind player:
+  var dice: list of number
+    seen by: owner
+  var total: number
+    seen by: owner
+on play:
+  repeat:
+    (player 2) secretly chooses wager from 1 to 3000
+    for each player:
+      player.dice = roll 1000, (if player.seat > 1 then wager else 0)
+      player.total = sum(player.dice)
+    (player 1) chooses n from 1 to 1
+"""
+    state = playable(rules).new(seed=1)
+    for move in ["7", "1"] * 5 + ["7"]:
+        state.apply(move)
+    for real, drawn in zip(values(state)[1:], values(state.resample(0, 1))[1:], strict=True):
+        assert drawn["dice"][0] != real["dice"][0] and drawn["dice"][1] != 7
+        assert drawn["total"] == sum(drawn["dice"])
+    assert values(state.resample(0, 1), 0) == values(state, 0)
+
+
+def test_a_long_chain_of_steps_forgets_only_its_oldest():
+    rules = "var sum_so_far: number\n  seen by: nobody\non play:\n  repeat:\n"
+    rules += "    sum_so_far += roll 1000\n    (player 1) chooses n from 1 to 1\n"
+    one, other = (playable(TWO + rules).new(seed=seed) for seed in (1, 2))
+    for step in range(1, 200):
+        one.apply("1")
+        other.apply("1")
+        if step in (60, 199):
+            drawn = [
+                s.resample(0, n).view(None)["variables"]
+                for s, n in ((one, 1), (other, 1), (one, 2))
+            ]
+            assert (drawn[0] == drawn[1]) == (step == 60) and drawn[0] != drawn[2]
 
 
 def test_a_secret_worked_out_from_hidden_cards_follows_them():

@@ -15,7 +15,6 @@ from rulesdsl.compiler.ir.intrinsics import M, below, copy
 from rulesdsl.compiler.kernel.layout import HANDLE, HEADER_END, PLAYERS, SP, UNTRACKED, L
 from rulesdsl.compiler.kernel.rules import value_viewers
 from rulesdsl.compiler.kernel.scratch import clear
-from rulesdsl.language.model.sizes import JOURNAL_WORDS
 
 # A record. Its inputs follow its value.
 SIZE = 0
@@ -43,7 +42,7 @@ NAMED = 2
 
 
 def is_handle(word: int) -> int:
-    return below(word - HANDLE - L.journal, JOURNAL_WORDS)
+    return below(word - HANDLE - L.journal, L.journal_words)
 
 
 def first_record() -> int:
@@ -78,7 +77,7 @@ def spell(target: int, value: int, shape: int, words: int) -> None:
 def start_record(recipe: int, shape: int, words: int) -> int:
     """A record past the journal's end, which `keep_record` may add. 0 if there is no room."""
     record = journal_end()
-    if M[L.journal] + VALUE + words >= JOURNAL_WORDS - 1:
+    if M[L.journal] + VALUE + words >= L.journal_words - 1:
         return 0
     M[record + SIZE] = VALUE + words
     M[record + RECIPE] = recipe
@@ -96,7 +95,7 @@ def add_input(record: int, target: int, origin: int, value: int, shape: int, wor
         shape = BAG
         words = M[origin + WORDS]
     size = M[record + SIZE] + HELD + words
-    if M[L.journal] + size >= JOURNAL_WORDS - 1:
+    if M[L.journal] + size >= L.journal_words - 1:
         clear(record, M[record + SIZE])
         return 0
     item = record + M[record + SIZE]
@@ -175,9 +174,9 @@ def look_at_variables() -> None:
     for row in range(L.secret_rows + 1, L.secret_rows + 1 + M[L.secret_rows]):
         show_variable(M[row], value_viewers(M[row]))
     # A companion may ask for a roll while that roll's record is being made.
-    if M[L.journal] > JOURNAL_WORDS // 2 and not M[journal_end() + SIZE]:
+    if M[L.journal] > L.journal_words // 2 and not M[journal_end() + SIZE]:
         tidy_journal(0)
-        if M[L.journal] > JOURNAL_WORDS // 2:
+        if M[L.journal] > L.journal_words // 2:
             tidy_journal(M[L.journal] // 2)
 
 
@@ -212,7 +211,7 @@ def tidy_journal(forgotten: int) -> None:
     """
     everyone = (1 << M[PLAYERS]) - 1
     for word in range(HEADER_END, M[SP]):
-        if is_handle(M[word]) and not below(word - L.journal, JOURNAL_WORDS):
+        if is_handle(M[word]) and not below(word - L.journal, L.journal_words):
             M[M[word] + MARK] = NAMED | NEEDED
     record = first_record()
     while record < journal_end():

@@ -171,6 +171,7 @@ class Links:
     secret_words: int
     """Where those with `seen by` lie. As many words follow twice over, for `journal`."""
     journal: int
+    journal_words: int
     knowledge: int
     """In the state, all 0 at the start: `2 * max_players * (movable + 1)` words for the kernel."""
     batches: int

@@ -11,7 +11,7 @@ from rulesdsl.compiler.lower.program import Storage
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.sizes import (
     HINT_BITS,
-    JOURNAL_WORDS,
+    journal_words,
     marks,
     room,
     stored_cells,
@@ -46,7 +46,7 @@ class Memory:
         self.marks = {mark: self._reserve(room(mark)) for mark in marks(rules)}
         self.side = self._reserve(rules.twins is not None)
         """See `twins`."""
-        journal = self._reserve(JOURNAL_WORDS if rules.secrecy else 0)
+        journal = self._reserve(journal_words(rules))
         knowledge = self._reserve(2 * rules.max_players * movable * secrets)
         batches, drawers, inquiry = (self._reserve(n * companion) for n in (movable, zones, 4))
         hinted = rules.hinted if secrets else range(0)
@@ -88,6 +88,7 @@ class Memory:
             "secret_cells": secret_cells,
             "secret_words": secret_words,
             "journal": journal,
+            "journal_words": journal_words(rules),
             "hints": hints,
             "zone_of": zone_of,
             "above": above,

@@ -19,7 +19,7 @@ from rulesdsl.compiler.lower import cells, lists, values
 from rulesdsl.compiler.lower.builder import Code, Unit, plus
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.secrecy import Draw, Holder, has_chance, holder_of
-from rulesdsl.language.model.sizes import JOURNAL_WORDS, room, stored_cells, words_of
+from rulesdsl.language.model.sizes import LEAST_JOURNAL, room, stored_cells, words_of
 from rulesdsl.language.model.symbols import Cell, Field, Local
 from rulesdsl.language.model.types import NUMBER, Type
 from rulesdsl.language.model.values import fixed_ends
@@ -27,7 +27,7 @@ from rulesdsl.language.model.walk import walk
 
 Recipe = Callable[[Code], ir.Expr]
 TRACKED = negation(load(const(at.UNTRACKED)))
-MOST_REMEMBERED = JOURNAL_WORDS // 8
+MOST_REMEMBERED = LEAST_JOURNAL // 8
 """Of more public variables than this, a recipe reads the present values."""
 
 
@@ -96,6 +96,12 @@ def _looks_in_zones(root: object) -> bool:
     return any(isinstance(n, tree.Builtin) and n.op in ("items", "top") for n in walk(root))
 
 
+def _is_long(expr: tree.Expr) -> bool:
+    """Whether it is a list that takes far more room than what it is made from."""
+    ops = (node.op for node in walk(expr) if isinstance(node, tree.Builtin))
+    return expr.type.shape == "list" and "range" in ops
+
+
 def _arguments(code: Code, expr: tree.Expr) -> Iterator[tree.Expr]:
     """The largest parts that are always worked out, and that a recipe can take as they are."""
     if isinstance(expr, tree.Constant) or (expr.type.item and expr.type.item.is_collection):
@@ -103,7 +109,8 @@ def _arguments(code: Code, expr: tree.Expr) -> Iterator[tree.Expr]:
     target = [expr.target] if isinstance(expr, tree.ReadField) else []
     is_read = holds_secret(code, holder_of(expr)) and not any(_varies(code, t) for t in target)
     is_zone = isinstance(expr, tree.Builtin) and expr.op in ("items", "top")
-    if is_read or not (_varies(code, expr) or (_looks_in_zones(expr) and not is_zone)):
+    is_made_again = _is_long(expr) or (_looks_in_zones(expr) and not is_zone)
+    if is_read or not (_varies(code, expr) or is_made_again):
         yield expr
         return
     match expr:

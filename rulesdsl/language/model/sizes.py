@@ -13,8 +13,7 @@ Mark = Once | Lasting | Reaction
 MOST_PLAYERS = 16
 MOST_LASTING = 64
 """How many runs of one `until` statement can be in force at once."""
-JOURNAL_WORDS = 2048
-"""The room for how the secret values came about, in a game that has any."""
+LEAST_JOURNAL = 2048
 HINT_BITS = 30
 MOST_HINTED = 600
 
@@ -56,3 +55,10 @@ def stored_cells(rules: Rules) -> list[Cell]:
 def marks(rules: Rules) -> list[Mark]:
     exclusive = (r for routine in rules.routines for r in routine.reactions if r.exclusive)
     return [*rules.onces, *rules.lastings, *exclusive]
+
+
+def journal_words(rules: Rules) -> int:
+    """The room for how secret values came about: enough for several of each secret variable."""
+    secret = [cell for cell in stored_cells(rules) if cell.seen_by]
+    rows = sum(cell.owner.size if isinstance(cell, Field) else 1 for cell in secret)
+    return max(LEAST_JOURNAL, 8 * (sum(map(room, secret)) + 10 * rows)) if rules.secrecy else 0
