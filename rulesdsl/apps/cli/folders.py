@@ -20,7 +20,7 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Writes nothing if one of the files is there already, and is not ours."""
     record = folder / _RECORD
     # A pack could bring a link of one of these names, to have us write elsewhere.
-    ways = {folder / step for name in files for step in (name, *Path(name).parents[:-1])}
+    ways = {folder / step for name in files for step in (Path(name), *Path(name).parents[:-1])}
     for path in (record, *sorted(ways)):
         if path.is_symlink():
             raise click.ClickException(printable(f"`{path}` is a link. Give another --out."))

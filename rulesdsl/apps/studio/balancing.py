@@ -95,8 +95,8 @@ def _short(file: str) -> str:
 
 
 def _goal(goal: Json, report: Json, desk: Desk) -> Json:
-    def placed(row: Json, message: str) -> Json:
-        return row | {"file": desk.name_of(path_of(row["file"])), "message": message}
+    def placed(row: summary.Row, message: str) -> Json:
+        return {**row, "file": desk.name_of(path_of(row["file"])), "message": message}
 
     advice = [
         placed(

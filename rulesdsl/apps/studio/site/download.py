@@ -57,7 +57,7 @@ def pyodide_files(tell: Callable[[str], None]) -> dict[str, bytes]:
 
 def address() -> str:
     """In the registry that the user has set for npm, or else in the public one."""
-    public = str(get_download_url(f"pkg:npm/pyodide@{VERSION}"))
+    public: str = get_download_url(f"pkg:npm/pyodide@{VERSION}")  # type: ignore[no-untyped-call]
     registry = _own_registry()
     return registry.rstrip("/") + urlsplit(public).path if registry else public
 

@@ -91,7 +91,7 @@ export function saveScenario(session) {
     session.ask("scenario", { name: name.value }).then(
       ({ file }) => {
         shown.close();
-        toast(`Wrote ${file}. \`rulesdsl test\` now plays this game again.`);
+        toast(`Wrote ${file}. The pack's tests now play this game again.`);
       },
       (error) => put(failure, error.message),
     );
