@@ -97,10 +97,10 @@ def command(
         study = Study(game, request)
     session = Session(executor, jobs, cluster)
 
-    def announce(verdict: dict[str, Any]) -> None:
+    def announce(report: dict[str, Any]) -> None:
         session.bar.clear()
-        for line in list(summary.verdict_lines(verdict))[:1]:
-            tell(f"So far: {line}")
+        if news := summary.news(report):
+            tell(f"So far: {news}")
 
     if not as_json or sys.stderr.isatty():
         study.announce = announce

@@ -50,8 +50,8 @@ class Study:
 
     def __init__(self, game: Game, request: Request) -> None:
         self.game, self.request = game, request
-        self.announce: Callable[[Json], None] = lambda verdict: None
-        """Is given the report's `verdict` and `band` as soon as there is news of them."""
+        self.announce: Callable[[Json], None] = lambda report: None
+        """Is given the report so far when there is news of the verdict, and when it has advice."""
         self.saves: list[str] = []
         """One for each of the `replays` of the last report."""
         named = request.packs or (game.sources[-1].name,)
@@ -78,10 +78,12 @@ class Study:
         """Raises `SettingsError` if the rules refuse every setup."""
         judge, advise = self._judge, self.request.advise
         if judge:
-            yield from judge.steps(lambda: self.announce(self._verdict()))
+            yield from judge.steps(lambda: self.announce(self.report()))
             if advise and (baseline := judge.focus):
                 goal = self._goal(baseline, (judge.band.low, judge.band.high))
                 yield from self._advise(goal, missed=judge.word.startswith("too"))
+                if goal.missed and goal.ranked():
+                    self.announce(self.report())
         yield Step("Playing", self.survey)
         if all(run.refusal is not None for run in self.survey):
             self.survey[0].raise_refusal()
@@ -101,9 +103,11 @@ class Study:
         """The results so far, in the form of docs/balance.md. `replays` plays a few games again."""
         typical = typical_games(self.survey) if replays else []
         self.saves = [save for _, save in typical]
-        watched = self._judge and self._judge.focus
+        judge = self._judge
+        watched = judge and judge.focus
         return {
-            **self._verdict(),
+            "verdict": judge and judge.word,
+            "band": judge and judge.json(),
             "advice": [row for goal in self._goals for row in goal.advice()],
             "edits": [row for goal in self._goals for row in goal.edits()],
             "goals": [goal.json() for goal in self._goals],
@@ -116,10 +120,6 @@ class Study:
             "interrupted": any(r.tally.games < r.games and not r.refusal for r in self.survey),
             "failures": [],
         }
-
-    def _verdict(self) -> Json:
-        judge = self._judge
-        return {"verdict": judge and judge.word, "band": judge and judge.json()}
 
     def _goal(self, baseline: Run, band: tuple[float, float] | None) -> Goal:
         assert baseline.measure

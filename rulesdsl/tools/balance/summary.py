@@ -111,6 +111,32 @@ def setup_in(row: Row) -> str:
     return setup(row["settings"] | {"players": row["players"]})
 
 
+def told_apart(setups: Sequence[Row]) -> list[tuple[str, Row]]:
+    """Each under its players, and the settings that not all share."""
+    first = setups[0]["settings"]
+    varied = {k for row in setups for k, v in row["settings"].items() if first.get(k) != v}
+    return [
+        (
+            setup_in(
+                {**row, "settings": {k: v for k, v in row["settings"].items() if k in varied}}
+            ),
+            row,
+        )
+        for row in setups
+    ]
+
+
+def news(report: Row) -> str:
+    """The latest of a report that is still under way."""
+    if not report["advice"]:
+        return next(verdict_lines(report), "")
+    first, edits = report["advice"][0], counted(len(report["edits"]), "edit")
+    return (
+        f"First among the causes is {first['subject']}: {_quoted(first, 'before')}. "
+        f"Fresh games confirm {edits}. Ctrl-C skips the survey and prints the advice."
+    )
+
+
 def verdict_lines(report: Row) -> Iterator[str]:
     """The first is the verdict, and the others say how far it holds."""
     band = report["band"]
