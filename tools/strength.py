@@ -15,6 +15,7 @@ import itertools
 import json
 import math
 import os
+import signal
 import subprocess
 import sys
 import tarfile
@@ -147,9 +148,10 @@ def openspiel(simulations: int, games: int, seed: int) -> None:
 
 @main.command()
 @click.option("--players", default=5, show_default=True)
+@click.option("--limit", default=360, show_default=True, help="Stop after so many seconds.")
 @games_option
 @seed_option
-def released(players: int, games: int, seed: int) -> None:
+def released(players: int, limit: int, games: int, seed: int) -> None:
     """Both play the same seeds, starting at the same time. Compiling and practice are counted."""
     archive = subprocess.check_output(["git", "archive", RELEASED], cwd=ROOT)
     with tempfile.TemporaryDirectory() as folder:
@@ -162,15 +164,22 @@ def released(players: int, games: int, seed: int) -> None:
                 [*command, "--jobs", "1", "--json"],
                 env=os.environ | {"PYTHONPATH": str(code), "RULESDSL_CACHE": f"{folder}/cache"},
                 stdout=subprocess.PIPE,
+                # A job in the background inherits that Ctrl-C is ignored.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
             )
             for name, code in (("now", ROOT), (RELEASED, folder))
         }
-        seconds = {}
+        seconds, deadline = {}, time.monotonic() + limit
         for name, process in running.items():
             before = os.times().children_user
-            wins = json.loads(process.communicate()[0])["wins"][0]
-            seconds[name] = os.times().children_user - before
-            click.echo(f"{name:8} wins {rate(wins, games)} in {seconds[name]:.1f} s")
+            try:
+                process.wait(max(deadline - time.monotonic(), 0))
+            except subprocess.TimeoutExpired:
+                process.send_signal(signal.SIGINT)
+            found = json.loads(process.communicate()[0])
+            seconds[name] = (os.times().children_user - before) / found["games"]
+            wins = f"{rate(found['wins'][0], found['games'])} of {found['games']} games"
+            click.echo(f"{name:8} wins {wins}, in {seconds[name]:.3f} s a game")
     click.echo(f"{seconds[RELEASED] / seconds['now']:.2f} times as fast")
 
 

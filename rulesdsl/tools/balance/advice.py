@@ -95,11 +95,12 @@ class Goal:
 
         own = (hits + 0.5) / (games + 1)
         unchanged, anything = fit([self.now]), fit(_RATES)
-        if not self.band or not self.wanted:
-            return trial.suspect.weight * anything / (unchanged + 1e-300)
-        low, high = self.band
-        beyond = [p for p in _RATES if (p > high if self.wanted > 0 else p < low)]
-        cured = 0.8 * fit([p for p in _RATES if low - 0.02 < p < high + 0.02]) + 0.2 * fit(beyond)
+        cured = anything
+        if self.band and self.wanted:
+            low, high = self.band
+            within = [p for p in _RATES if low - 0.02 < p < high + 0.02]
+            beyond = [p for p in _RATES if (p > high if self.wanted > 0 else p < low)]
+            cured = 0.8 * fit(within) + 0.2 * fit(beyond)
         return trial.suspect.weight * cured / (0.8 * unchanged + 0.2 * anything + 1e-300)
 
     def change(self, trial: Trial) -> Estimate:
@@ -273,9 +274,10 @@ class Adviser:
         if not analysed(sources_with(goal.baseline.game, [edit])).ok:
             return None
         run = self._run(trial.suspect, value, FRESH)
-        return run and Proposal(
-            trial.suspect, value, edit, replace(run, games=goal.scaled(CONFIRMING))
-        )
+        if run is None:
+            return None
+        run.games = goal.scaled(CONFIRMING)
+        return Proposal(trial.suspect, value, edit, run)
 
 
 def _first_probes(goal: Goal, suspects: Sequence[Suspect]) -> list[tuple[Suspect, int]]:

@@ -31,7 +31,7 @@ class Dials:
         stem = "dial"
         while any(stem in text for text in original.files.values()):
             stem += "x"
-        wanted = [lever for lever in levers if isinstance(lever, Number | Line)]
+        wanted: list[Lever] = [lever for lever in levers if isinstance(lever, Number | Line)]
         for _ in range(ATTEMPTS):
             if not wanted:
                 return

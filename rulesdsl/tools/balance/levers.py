@@ -30,7 +30,7 @@ Place = tuple[str, int]
 
 BACKGROUND = 0.1
 """The weight of the game's other lines, where the setup has chosen a thing of the packs."""
-UNUSUAL = 2
+UNUSUAL = 3
 ALIKE = 0.3
 """Numbers count as alike within about this much of a natural logarithm."""
 _COPIES = re.compile(r"\s*(copies|copy for each)\b")
@@ -196,7 +196,7 @@ def _standing(game: Game, top: Definition, known: Mapping[str, Any], notes: Note
 
 def _things_by_line(game: Game) -> dict[Place, Definition]:
     """The innermost thing that each line is written in."""
-    found = {}
+    found: dict[Place, Definition] = {}
     for thing in sorted(game.program.rules.definitions, key=lambda thing: thing.span):
         if thing.things and thing.span.file in game.files:
             found |= dict.fromkeys(_extent(game, thing.span), thing)
