@@ -229,7 +229,8 @@ on play:
   repeat:
     (player 2) secretly chooses wager from 1 to 3000
     for each player:
-      player.dice = roll 1000, (if player.seat > 1 then wager else 0)
+      player.dice = roll 1000, 0
+      player.dice = roll 1000, wager if player.seat > 1
       player.total = sum(player.dice)
     (player 1) chooses n from 1 to 1
 """

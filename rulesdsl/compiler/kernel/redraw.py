@@ -173,6 +173,11 @@ def choose_one(record: int, options: int) -> int:
     return pick_again(options)
 
 
+def choose_number(record: int, low: int, high: int) -> int:
+    M[record + MARK] |= 0 if low <= high else STUCK
+    return low + random_below(max(1, high - low + 1))
+
+
 def choose_several(options: int, count: int, may_stop: int) -> None:
     """Cuts a list down to a random choice of its items."""
     total = M[options]

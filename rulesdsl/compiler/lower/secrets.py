@@ -229,6 +229,10 @@ def note_choice(code: Code, choice: tree.Choose | tree.Let) -> None:
 
 def _draw(code: Code, chosen: Draw, local: Local) -> None:
     def recipe(inner: Code) -> ir.Expr:
+        match chosen.options:
+            case tree.Builtin(op="range", arguments=ends) if chosen.count is None:
+                low, high = (values.kept(inner, end) for end in ends)
+                return inner.kernel("choose_number", inner.parameters[0], low, high)
         options = values.kept(inner, chosen.options)
         if chosen.count is None:
             return inner.kernel("choose_one", inner.parameters[0], options)
