@@ -30,7 +30,7 @@ def told(game):
         state.apply(chance.choice(state.legal_moves()))
         if chance.random() < 0.2:
             digest.update(repr([state.view(seat) for seat in seats]).encode())
-    logs = [[(str(line), line.span.line) for line in state.log(n, trace=True)] for n in seats]
+    logs = [[(str(line), line.rule) for line in state.log(n, trace=True)] for n in seats]
     digest.update(repr((state.history, logs)).encode())
     return digest.hexdigest()
 
