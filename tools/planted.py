@@ -98,7 +98,7 @@ def advise(game: Game, request: Request, jobs: int, last: str) -> Json:
 @click.option("--players", default=2, show_default=True)
 @click.option("--games", default=400, show_default=True)
 @click.option("--seed", default=0, show_default=True)
-@click.option("--jobs", default=cores)
+@click.option("--jobs", type=int, default=cores)
 def main(
     count: int, only: str, unchanged: bool, players: int, games: int, seed: int, jobs: int
 ) -> None:
