@@ -1,6 +1,6 @@
 """In every pack, what a seat does not know changes nothing that it sees, is offered or chooses.
 
-tools/soak.py runs this for longer.
+With `SOAK_SLOW_GAMES` set, it plays more games, and for longer.
 """
 
 import os
