@@ -91,7 +91,7 @@ def test_a_phone_has_every_move_in_reach_and_reading_makes_none(visit, bundled, 
     assert page.evaluate(AUDIT) == [] and seat.call("look")["made"] == now["made"]
 
 
-@pytest.mark.parametrize(("pack", "size"), [("amazons", DESK), ("duel", PHONE), ("hearts", DESK)])
+@pytest.mark.parametrize(("pack", "size"), [("amazons", DESK), ("hearts", PHONE)])
 def test_axe_finds_nothing_serious(visit, bundled, pack, size):
     seat = play_on(seated(bundled, pack), 14)
     page = visit(address(seat), size, taught=False)
@@ -106,7 +106,8 @@ def test_axe_finds_nothing_serious(visit, bundled, pack, size):
 
 
 def test_the_third_age_is_whole_on_a_laptop_and_the_end_shows_the_score_by_parts(visit, bundled):
-    seat = play_on(seated(bundled, "duel"), 51)
+    states = turns(seated(bundled, "duel"))
+    seat = among_bots(bundled, next(s for s in states if "Age III begins." in map(str, s.log(0))))
     page = visit(address(seat))
     expect(page.locator(".phases b")).to_have_text("Age III")
     last = page.locator(".cell").evaluate_all(

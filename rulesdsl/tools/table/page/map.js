@@ -2,7 +2,7 @@
 
 import { all, h, put, svg } from "./dom.js";
 import { between, landscape } from "./landscape.js";
-import { counted, drawn, icon, painted, plain, readable, rich, subjectOf } from "./things.js";
+import { drawn, icon, painted, plain, readable, rich, subjectOf } from "./things.js";
 
 /** @import {PartOf, Point, Spot} from "./types" */
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
@@ -24,7 +24,6 @@ const heightOf = ({ places, coast }) =>
 /** @param {HTMLElement} node @param {Spot} spot @param {string[]} about */
 function named(node, spot, about) {
   Object.assign(node.dataset, { key: spot.key, title: spot.title });
-  node.ariaLabel = [spot.title, ...spot.holds.map(counted)].join(", ");
   return readable(node, { ...subjectOf(spot), about: [...(spot.about ?? []), ...about] });
 }
 
@@ -54,6 +53,7 @@ export function drawMap(part) {
       road,
       [],
     );
+    node.title = road.title;
     node.classList.toggle("empty", !road.holds.length);
     return node;
   });

@@ -29,6 +29,9 @@ export const subjects = new WeakMap();
 export function readable(node, subject) {
   node.classList.add("readable");
   node.role = "button";
+  // A button's name must hold the text that it shows, so a label is added to that.
+  if (node.ariaLabel) node.append(h("span.unseen", null, ` ${node.ariaLabel}`));
+  node.ariaLabel = null;
   node.tabIndex = 0;
   subjects.set(node, subject);
   return node;
