@@ -54,6 +54,7 @@ table:
       - grow: 6
         column:
           - {track: defense, title: <shield> Defense, to: 20, color: blue}
+          - values: ["{villain.title}: <heart> {health}", "Round {round}", "Slot {slot?}"]
           - map: locations
             label: "{starred?} <star>"
             roads: barrier
@@ -65,16 +66,16 @@ table:
             at:
               Palace: 48 33
               Market: 31 34
-              Barracks: 65 30
+              Barracks: 62 27
               Harbor: 15 27
               Beach: 11 45
               Watchtower: 19 11
               Woods: 48 19
               Lodge: 37 9
               Falls: 61 9
-              Pass: 77 30
-              Caves: 82 12
-              Temple: 91 42
+              Pass: 75 33
+              Caves: 86 13
+              Temple: 92 42
               Arena: 52 50
               Vineyard: 30 51
               Monument: 74 51
@@ -107,7 +108,6 @@ table:
               - {show: hero_discards, title: Used, as: pile}
       - grow: 4
         column:
-          - values: ["Round {round}", "Slot {slot?}", "{actor} acts"]
           - for each: villains in the game
             title: "{title}"
             color: "#7a2f6f"

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.language.check.looks.reader import read_looks
+from rulesdsl.language.model.symbols import Thing
 from rulesdsl.runtime.asides import Asides
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.log import Entry
@@ -107,6 +108,19 @@ class Stage:
         named = dict.fromkeys(mentions(asked.prompt))
         offered += [t for t in named if viewer.knows(t) and t.index <= movable and t not in offered]
         help = faces.guide.help_for(asked.site.span)
+        spoken_for = {thing for things in known for thing in things}
+
+        def alike(things: list[Thing]) -> list[str]:
+            """Copies in one zone are offered once, and that move is each one's."""
+            zone_of, model_of = viewer.runner.reader.zone_of, self.game.names.model_of
+            return [
+                key_of(viewer.mention(copy))
+                for thing in things
+                for copy in (thing.copies if zone_of(thing) else ())
+                if copy not in spoken_for and viewer.knows(copy)
+                if (zone_of(copy), model_of[copy]) == (zone_of(thing), model_of[thing])
+            ]
+
         return {
             "help": help.paragraphs if help else [],
             "offered": [faces.face(thing) for thing in offered[:MOST_OFFERED]],
@@ -114,7 +128,7 @@ class Stage:
                 {
                     "id": move["id"],
                     "label": move["label"],
-                    "keys": [*map(key_of, move["things"])],
+                    "keys": [*map(key_of, move["things"]), *alike(things)],
                     "note": teacher.note(move["label"], things, faces.guide),
                 }
                 for move, things in zip(moves, known, strict=True)

@@ -88,12 +88,20 @@ class Teacher:
         with game.runner.at(position):
             return next((t for t in things if game.runner.knowers(t) >> question.seat & 1), None)
 
-    def note(self, label: str, things: Iterable[Thing], guide: Guide) -> str:
+    def note(self, label: str, things: list[Thing], guide: Guide) -> str:
         """What a move does: the rules of a thing in it, or else the term that it starts with."""
-        faces = (self.wording.face(thing) for thing in things if not thing.definition.children)
+        titles, movable = tuple(map(title_of, things)), self.rules.movable
+        doers = (thing for thing in things if thing.index <= movable or thing.definition.effect)
+        faces = (self.wording.face(thing) for thing in doers if not thing.definition.children)
         notes = [" ".join(face.rules) or face.note for face in faces]
-        opening = [term for term in self.terms_in(label, guide) if _pattern(term).match(label)]
-        own = [term.paragraphs[0] for term in opening if term.paragraphs]
+
+        def opens(term: Entry) -> bool:
+            """A word in capitals after it makes another name, unless it is a thing's."""
+            found = _pattern(term).match(label)
+            rest = label[found.end() :].strip() if found else ""
+            return bool(found) and (not rest[:1].isupper() or rest.startswith(titles))
+
+        own = [text for t in self.terms_in(label, guide) if opens(t) for text in t.paragraphs[:1]]
         return next((note for note in (*own, *notes) if 0 < len(note) <= LONGEST_NOTE), "")
 
     def terms_for(self, symbols: Iterable[object], guide: Guide) -> list[Entry]:

@@ -14,6 +14,7 @@ import { slot, subjects, thing } from "./things.js";
  * @property {(node: HTMLElement) => void} read
  */
 
+const HELPED_ENOUGH = 2; // After so many times, a question's help gives way to what its moves do.
 const LONGEST_RULE = 200; // A longer one is not written out beside the question that it asks.
 
 /** What each button in the dock stands for. @type {WeakMap<Element, Move>} */
@@ -23,7 +24,7 @@ export const buttons = new WeakMap();
 export function worded(choice, note, icons) {
   const { main, aside } = split(choice.label);
   return [
-    h("span.label", null, h("b", null, main), aside && h("span.price", null, ` ${aside}`), icons),
+    h("span.label", null, h("b", null, main), aside && h("span.price", null, ` (${aside})`), icons),
     note && h("small", null, note),
   ];
 }
@@ -54,6 +55,8 @@ export class Dock {
   );
   /** @type {Update | null} */
   #asked = null;
+  /** @type {Map<string, number>} */
+  #timesHelped = new Map();
 
   /** @param {Choices} choices @param {Hands} hands */
   constructor(choices, hands) {
@@ -74,6 +77,7 @@ export class Dock {
   /** @param {Child} mover @param {Update} now */
   ask(mover, now) {
     this.#asked = now;
+    this.#timesHelped.set(`${now.help}`, (this.#timesHelped.get(`${now.help}`) ?? 0) + 1);
     const explain = button("?", () => this.#explain(now), {
       class: "round quiet",
       "aria-label": "Explain my choices",
@@ -96,7 +100,7 @@ export class Dock {
     const { moves, closed } = now;
     const more = (/** @type {string} */ label) =>
       button(label, () => this.#explain(now), { class: "quiet" });
-    const notOpen = () => closed.length > 0 && more(`Not open: ${closed.length}`);
+    const notOpen = () => closed.length > 0 && more(`Why not ${closed.length} more?`);
     const labels = () =>
       closed.map((choice) =>
         button(choice.label, () => this.#explain(now), { class: "shut", title: choice.note }),
@@ -104,6 +108,7 @@ export class Dock {
     const loose = moves.filter(
       (move) => move.id === this.choices.hinted || !this.choices.nodeOf(move),
     );
+    const isNew = (this.#timesHelped.get(`${now.help}`) ?? 0) <= HELPED_ENOUGH;
     const onTable = loose.length < moves.length && [
       h("p.help", null, "Pick it on the table, or from the list."),
       more(`All ${moves.length} moves`),
@@ -111,7 +116,7 @@ export class Dock {
     /** @type {[room: "help" | "usual" | "tall", draw: () => Child][]} */
     const forms = [
       ["help", () => [this.#buttons(moves, true), closed.map(closedLine)]],
-      ["help", () => [this.#buttons(moves, true), labels()]],
+      [isNew ? "help" : "usual", () => [this.#buttons(moves, true), labels()]],
       ["help", () => [this.#buttons(moves, false), labels()]],
       ["help", () => [this.#buttons(moves, false), notOpen()]],
       ["usual", () => [this.#buttons(moves, false), notOpen()]],
@@ -173,7 +178,10 @@ export class Dock {
       };
       const [point, leave] = [() => this.choices.point(move), () => this.choices.point(null)];
       const face = this.choices.faceOf(move);
-      const icons = face?.title === move.label && slot("middle", face.middle);
+      const isAction = this.choices.nodeOf(move)?.matches(".line");
+      const icons = isAction
+        ? slot("middle", face?.corner)
+        : face?.title === move.label && slot("middle", face.middle);
       const node = button(
         [isHinted && h("span.tip", null, "Hint"), worded(move, note, icons)],
         press,

@@ -22,6 +22,7 @@ import { disc, subjects, useArt } from "./things.js";
 /** @import {Drawing, Move, Source, Update} from "./types" */
 
 const FINAL = "Among several players, this may be beyond taking back.";
+const NEWS_LINES = 4; // With more than these since one's own move, the hidden log is marked.
 const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 /** @param {number} seat */
 const nameOf = (seat) => `Player ${seat + 1}`;
@@ -257,6 +258,8 @@ export class Play {
     this.page.classList.toggle("covered", this.#isCovered);
     if (this.#isCovered) return this.#cover();
     this.log.show();
+    const mine = this.log.lines.findLastIndex((line) => line.seat === now.seat);
+    this.bar.log.classList.toggle("news", this.log.lines.length - mine > NEWS_LINES);
     this.#draw(now, seat);
     const last = h(
       "small",
@@ -268,6 +271,7 @@ export class Play {
       this.#tell([]);
       this.dock.ask([last, disc(seat, game.seats[seat].color)], now);
       this.bar.hint.disabled = false;
+      pointAt(this.board, now.prompt);
       this.choices.bringIntoView(this.board);
     } else {
       const absent = Object.values(now.invitations).includes(seat) ? " to open their link" : "";
@@ -375,7 +379,8 @@ export class Play {
     const subject = subjects.get(node);
     const choices = this.choices.about(node);
     const warning = choices.moves.length && this.session.now.final ? FINAL : "";
-    if (subject) this.reader.open(node, subject, { ...choices, warning });
+    if (subject)
+      this.reader.open(node, subject, { ...choices, prompt: this.session.now.prompt, warning });
   }
 
   /** @param {Move} move */
@@ -392,6 +397,7 @@ export class Play {
     this.reader.open(from, subject, {
       moves: [move],
       closed: [],
+      prompt: this.session.now.prompt,
       warning: this.session.now.final ? FINAL : "",
     });
   }

@@ -36,9 +36,9 @@ export class Reader {
 
   /**
    * @param {HTMLElement} from @param {Subject} subject
-   * @param {{moves: Move[], closed: Choice[], warning?: string}} choices
+   * @param {{moves: Move[], closed: Choice[], prompt: string, warning: string}} choices
    */
-  open(from, subject, { moves, closed, warning }) {
+  open(from, subject, { moves, closed, prompt, warning }) {
     this.close();
     this.#from = from;
     from.classList.add("picked");
@@ -87,7 +87,14 @@ export class Reader {
           button("Show its rules as written", () => this.showSource(source), { class: "link" }),
       ),
       moves.length + closed.length > 0 &&
-        h(".moves", null, buttons, closed.map(closedLine), warning && h("p.help", null, warning)),
+        h(
+          ".moves",
+          null,
+          moves.length > 0 && h("p.help", null, prompt),
+          buttons,
+          closed.map(closedLine),
+          warning && h("p.help", null, warning),
+        ),
     );
     this.node.hidden = false;
     this.#place(from);
