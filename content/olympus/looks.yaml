@@ -17,10 +17,10 @@ cards:
     foot: ["<sword> {attack}", "{multicolored?}any color", "<shield> {defense}"]
   unit:
     foot: ["<sword> {attack of}", "{multicolored?}any color", "<shield> {defense of}"]
-    badges: ["{space.area}", "<heart> −{damage?}"]
+    badges: ["{space.area}", "{damage?} damage"]
     holds: gear
   equipment:
-    foot: ["<sword> +{attack}", "<gear>", "<shield> +{defense}"]
+    foot: ["<sword> +{attack}", Equipment, "<shield> +{defense}"]
 
 table:
   - row:
@@ -57,6 +57,7 @@ table:
               - row:
                   - {show: hand, as: fan}
                   - {show: markers of, as: token}
+          - {show: free markers, title: Markers on the board, as: token}
           - row:
               - {show: deck, title: Deck, as: pile}
               - {show: discards, title: Discards, as: pile}

@@ -152,6 +152,8 @@ class Scene:
             column, row = fields.get("column", index), fields.get("row", 1)
             if isinstance(column, int) and isinstance(row, int):
                 move = self._move(part.get("moves", ()), thing)
+                if subject and subject in self.values.follow("others", None):
+                    cell["key"] = f"{cell['key']} of {self.faces.key(subject)}"  # Not one's own.
                 cells.append(cell | {"column": column, "row": row, "move": move})
         grid = part["grid"].kind.grid
         style = part.get("style", "hexes" if grid and grid.shape == "hexes" else "squares")

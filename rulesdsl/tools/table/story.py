@@ -97,7 +97,7 @@ class Storyteller:
             is_declined = line.text != question.moves[0].label
             is_plain = is_declined and all(isinstance(part, str) for part in offer)
             aside = "".join(map(str, offer)) + "?" if is_plain else ""
-        if "…" in aside and not line.prompt:
+        if ("…" in aside and not line.prompt) or "you" in _words(aside):
             aside = ""
         if line.text == SECRET_MOVE:
             sentence, aside = f"{who} makes a secret choice.", ""

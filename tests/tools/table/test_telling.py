@@ -101,7 +101,7 @@ def test_move_and_recruit_are_always_listed_and_a_deck_lies_face_down(amazons):
         course.stage.teacher.note(label, [], course.stage.teacher.wording.guide)
         for label in ("Pass", "Pass By (draw another card)")
     ]
-    assert "does nothing" in notes[0] and "another card" in notes[1]
+    assert "does nothing" in notes[0] and "does nothing" not in notes[1]
 
 
 def test_a_closed_move_names_its_price_and_a_pile_shows_its_last_card():

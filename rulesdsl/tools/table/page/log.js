@@ -10,6 +10,9 @@ export class Log {
   lines = [];
   #shown = 0;
   #isBeingRead = false;
+  /** Where it was last scrolled to, and the number of the move whose lines are to be on top. */
+  #top = 0;
+  #from = Number.POSITIVE_INFINITY;
   /** The last row, which a like line is added to. @type {{line: Line, times: number, node: HTMLElement} | null} */
   #last = null;
   /** @type {Game["seats"]} */
@@ -20,11 +23,9 @@ export class Log {
   constructor(showSource) {
     this.showSource = showSource;
     const { node } = this;
-    let top = 0;
     node.addEventListener("scroll", () => {
-      const isBack = node.scrollTop + 1.5 * node.clientHeight < node.scrollHeight;
-      this.#isBeingRead = isBack && (this.#isBeingRead || node.scrollTop < top);
-      top = node.scrollTop;
+      const isAtEnd = node.scrollTop + 1.5 * node.clientHeight >= node.scrollHeight;
+      this.#isBeingRead = !isAtEnd && node.scrollTop < this.#top - node.clientHeight / 2;
     });
     new ResizeObserver(() => this.#follow()).observe(node);
   }
@@ -42,8 +43,12 @@ export class Log {
     for (const line of lines) this.lines.push(line);
   }
 
-  /** @param {number} [count] */
-  show(count = this.lines.length) {
+  /**
+   * With `from`, what has happened since that move is to be read from its start.
+   * @param {number} count @param {number} [from]
+   */
+  show(count, from = Number.POSITIVE_INFINITY) {
+    this.#from = from;
     for (; this.#shown < count; this.#shown++) {
       const [line, before] = [this.lines[this.#shown], this.lines[this.#shown - 1]];
       if (!line.echoed) this.#add(line, before?.echoed ? before.seat : line.seat);
@@ -51,9 +56,15 @@ export class Log {
     this.#follow();
   }
 
-  /** Keeps the last line in sight, unless earlier ones are being read. */
+  /** Keeps the news in sight, unless earlier lines are being read. */
   #follow() {
-    if (!this.#isBeingRead) this.node.scrollTop = this.node.scrollHeight;
+    if (this.#isBeingRead) return;
+    const { node } = this;
+    const first = /** @type {HTMLElement | null} */ (
+      node.querySelector(`[data-moves="${this.#from}"]`)
+    );
+    node.scrollTop = first?.offsetTop ?? node.scrollHeight;
+    this.#top = node.scrollTop;
   }
 
   /** @param {Line} line @param {number | null} seat */
@@ -80,7 +91,7 @@ export class Log {
     const row = source
       ? button(inside, () => this.showSource(source), { title: "Show the rule", tabindex: -1 })
       : h("div", null, inside);
-    this.#last = { line, times, node: h(`li.of-${line.kind}`, null, row) };
+    this.#last = { line, times, node: h(`li.of-${line.kind}`, { "data-moves": line.moves }, row) };
     this.node.append(this.#last.node);
   }
 }

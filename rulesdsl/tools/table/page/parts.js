@@ -210,7 +210,8 @@ const drawers = {
         ),
       );
       if (isCard) return node;
-      const title = plain(cell.label) || cell.title;
+      const label = plain(cell.label);
+      const title = label.includes(cell.title) ? cell.title : label || cell.title;
       node.ariaLabel = [title, ...cell.holds.map(counted)].join(", ");
       return readable(node, { title, about, holds: cell.holds, note: cell.text });
     });

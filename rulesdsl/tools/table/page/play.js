@@ -257,8 +257,8 @@ export class Play {
     this.#isCovered = now.covered || (now.guarded && (this.#isCovered || seat !== now.seat));
     this.page.classList.toggle("covered", this.#isCovered);
     if (this.#isCovered) return this.#cover();
-    this.log.show();
     const mine = this.log.lines.findLastIndex((line) => line.seat === now.seat);
+    this.log.show(this.log.lines.length, now.result ? undefined : this.log.lines[mine]?.moves);
     this.bar.log.classList.toggle("news", this.log.lines.length - mine > NEWS_LINES);
     this.#draw(now, seat);
     const last = h(
