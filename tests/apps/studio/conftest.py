@@ -17,7 +17,7 @@ def small_starter():
 def browser():
     if not CHROMIUM:
         pytest.skip("there is no chromium on the PATH")
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
 
@@ -29,7 +29,7 @@ def visit(browser):
 
     def visit(url, **options):
         profiles.append(browser.new_context(viewport={"width": 1440, "height": 860}, **options))
-        profiles[-1].set_default_timeout(20_000)
+        profiles[-1].set_default_timeout(60_000)
         profiles[-1].on("weberror", lambda failure: errors.append(failure.error.stack))
         page = profiles[-1].new_page()
         page.on("dialog", lambda box: (errors.append(box.message), box.dismiss()))

@@ -181,7 +181,7 @@ def test_a_dropped_picture_goes_to_the_thing_at_the_cursor(ask, woods, at, thing
         (woods / "game.rules").write_text(text)
         assert ask("check")["problems"] == []
         things = [t for d in analyse([woods]).checked().definitions for t in d.things if t.image]
-        assert [(t.title, t.image.path) for t in things] == [(thing, picture)]
+        assert [(t.title, t.image.file.rpartition("/")[2]) for t in things] == [(thing, picture)]
     if not thing:
         assert ask("add_picture", file="game.rules", line=line_of(at), picture="a.png") is None
 

@@ -14,12 +14,19 @@ from studio_kit import (
     hash_of,
     link_of,
     press,
+    put_cursor,
     retype,
     text_of,
 )
 
 from rulesdsl.apps.cli.folders import write_folder
 from rulesdsl.apps.studio.site.pages import studio_pages
+
+PASTE = """(text) => {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  document.activeElement.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +94,8 @@ def test_a_full_store_says_so_keeps_the_old_text_and_saves_when_there_is_room(ad
     browser.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 200_000})
     page.goto(address)
     noise = random.Random(1).randbytes(200_000).hex("\n", 40)
-    retype(saved(page), "always hungry", f"never full {noise}")
+    put_cursor(saved(page), "always hungry", select=True)
+    page.evaluate(PASTE, f"never full\n{noise}")
     expect(page.locator(".banner")).to_contain_text("storage is full")
     other = page.context.new_page()
     other.goto(address)

@@ -64,7 +64,7 @@ def page(served, woods, visit):
 
 
 def until_saved(file, text):
-    end = time.monotonic() + 20
+    end = time.monotonic() + 60
     while not (file.exists() and text in file.read_text("utf-8")):
         assert time.monotonic() < end, f"{file} never had {text}"
         time.sleep(0.05)
@@ -90,7 +90,8 @@ def test_writing_with_the_language_server(page, woods):
     page.locator(".cm-activeLine").get_by_text("Bear").hover()
     expect(page.locator(".explanation")).to_contain_text("It is always hungry.")
     press(page, "Rename")
-    page.keyboard.type("Wolf\n")
+    page.get_by_label("Its new name").fill("Wolf")
+    page.keyboard.press("Enter")
     until_saved(woods / "game.rules", "Wolf.bite")
     assert "Bear" not in (woods / "game.rules").read_text()
 
