@@ -40,6 +40,9 @@ def prepare(pack, bot):
 def play(games):
     return simulator.play(games).digest
 """
+SHOWN = """async (selector) => {
+  while (!document.querySelector(selector)) await new Promise((done) => setTimeout(done, 20));
+}"""
 IN_A_WORKER = """async (code) => {
   if (!globalThis.python) {
     const { engine } = await (await fetch("site.json")).json();
@@ -129,15 +132,15 @@ class Trial:
         with self.timed("Warm: first check"):
             with self.timed("Warm: text on screen"):
                 page.goto(self.address)
-                page.wait_for_function("document.querySelectorAll('.cm-line').length > 9")
-            page.wait_for_selector("#status.good")
+                page.evaluate(SHOWN, ".cm-line + .cm-line")
+            page.evaluate(SHOWN, "#status.good")
         kit.table_of(page).locator(".play").wait_for()
         for typo in ("lose 1 defnse", "lose 1 defence", "lsoe 1 defense"):
             page.wait_for_timeout(3000)
             kit.put_cursor(page, "lose 1 defense", select=True)
             with self.timed("An error, from typing it"):
                 page.keyboard.insert_text(typo)
-                page.wait_for_function("document.querySelector('.cm-lintRange-error')")
+                page.evaluate(SHOWN, ".cm-lintRange-error")
             kit.retype(page, typo, "lose 1 defense")
             kit.status_is(page, "No problems")
         page.goto(f"{self.address}licences.txt")
