@@ -16,10 +16,10 @@ cards:
   unit:
     color: you
     icon: reach
-    corner: ["Level {level}", "· P{you.seat}"]
+    corner: ["Level {level}", "{you}"]
     middle: "{attack of}{reach}"
     foot: ["<boot>{move of}", "<shield>{defense of}", "<heart>{life}"]
-    badges: ["<heart> −{damage?}", "{conditions}", "{defending?}<shield> defends"]
+    badges: ["{damage?} damage", "{conditions}", "{defending?}<shield> defends"]
   specialty:
     color: type
     icon: type
@@ -51,10 +51,10 @@ table:
                   - {show: camp, title: Starting area, as: chip}
                   - {show: casting, title: Taking effect, as: chip}
           - row:
-              - {for each: tiers, show: offer, title: "{stack.count} below", as: tile, empty: shown}
+              - {for each: tiers, show: offer, title: "Stack: {stack.count}", as: tile, empty: shown}
             size: small
           - row:
-              - {for each: schools, title: "{title} {stack.count}", color: this, size: small, mat: []}
+              - {for each: schools, title: "{title}: {stack.count} cards", color: this, size: small, mat: []}
             size: small
           - for each: me
             title: "{title} · {edge of} edge"
@@ -65,7 +65,7 @@ table:
               - row:
                   - {show: banner, as: chip}
                   - {show: banner.abilities, as: chip}
-                  - values: "Done: {spent}"
+                  - values: "Actions used this round: {spent}"
               - row:
                   - {show: camp, title: Starting area}
                   - {show: hand, title: Hand}

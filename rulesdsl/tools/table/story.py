@@ -20,7 +20,7 @@ from rulesdsl.tools.table.faces import Json
 from rulesdsl.tools.table.teaching import Teacher
 
 _SEAT = re.compile(r"Player \d+")
-_REACTION = re.compile(r"(early |late )?(on|before|instead of|whenever) ")
+_MOMENT = re.compile(r"(early |late )?(on|before|instead of|whenever) [^(]*$")
 
 
 class Storyteller:
@@ -156,9 +156,9 @@ def _row(line: LogLine, sentence: str, aside: str) -> Json:
 
 
 def _cause(line: LogLine) -> str:
-    """Only where a thing's rule or a reaction brought it about: else it is the move's own doing."""
+    """Only where a thing's rule or a moment of the game brought it about, and not the move."""
     change = line.change
-    is_apart = change and (change.source or (change.occasion and _REACTION.match(change.rule)))
+    is_apart = change and (change.source or (change.occasion and _MOMENT.match(change.rule)))
     return capitalised(change.cause) if change and is_apart else ""
 
 

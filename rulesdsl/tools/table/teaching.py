@@ -16,6 +16,7 @@ from rulesdsl.runtime.asides import Asides, Asker, Closed
 from rulesdsl.runtime.causes import acting
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.names import title_of
+from rulesdsl.runtime.questions import id_of
 from rulesdsl.runtime.runner import Position
 from rulesdsl.tools.table.values import Values, holds
 from rulesdsl.tools.wording.wording import Entry, Guide, Wording
@@ -97,9 +98,12 @@ class Teacher:
 
         def opens(term: Entry) -> bool:
             """A word in capitals after it makes another name, unless it is a thing's."""
-            found = _pattern(term).match(label)
-            rest = label[found.end() :].strip() if found else ""
-            return bool(found) and (not rest[:1].isupper() or rest.startswith(titles))
+            if not (found := _pattern(term).match(label)):
+                return False
+            rest = id_of(label)[found.end() :].strip()
+            if term.symbol:  # It tells of a thing or a value, and not of what is done with one.
+                return isinstance(term.symbol, Definition) and (not rest or rest.isdigit())
+            return not rest[:1].isupper() or rest.startswith(titles)
 
         own = [text for t in self.terms_in(label, guide) if opens(t) for text in t.paragraphs[:1]]
         return next((note for note in (*own, *notes) if 0 < len(note) <= LONGEST_NOTE), "")

@@ -56,7 +56,7 @@ export class Reader {
       null,
       note && h("p", null, note),
       face && wordsOf(face),
-      facts && h("p.facts", null, facts),
+      facts && h("p.facts", null, h("i", null, "As printed"), facts),
     );
     const buttons = moves.map((move) => {
       const isTold =

@@ -173,6 +173,7 @@ const shapes = {
     h("span.name", null, face.title),
     slot("corner", face.corner),
     slot("middle", face.middle),
+    slot("foot", face.foot),
     slot("badges", face.badges),
     h("span.words", null, wordsOn(face)),
   ],
