@@ -2,9 +2,11 @@ import pytest
 
 
 @pytest.fixture(scope="session", autouse=True)
-def private_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's own cache."""
+def private_cache(tmp_path_factory, worker_id):
+    """Tests neither read nor fill the user's own cache. The workers of one run share theirs."""
+    top = tmp_path_factory.getbasetemp()
+    cache = (top if worker_id == "master" else top.parent) / "cache"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RULESDSL_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("RULESDSL_CACHE", str(cache))
         patch.setenv("RULESDSL_SAVES", str(tmp_path_factory.mktemp("saves")))
         yield

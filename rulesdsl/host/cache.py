@@ -33,7 +33,7 @@ from rulesdsl.resources import bundled
 from rulesdsl.runtime.hosting import Host
 from rulesdsl.runtime.saves import PackSource
 
-MOST_ENTRIES = 40
+MOST_ENTRIES = 150
 """Of each sort."""
 
 T = TypeVar("T")
