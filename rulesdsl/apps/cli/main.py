@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import importlib
 import io
@@ -67,7 +68,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         # Compiling makes many objects and little garbage, so frequent collections only cost time.
-        gc.set_threshold(50_000)
+        gc.set_threshold(400_000)
+        atexit.register(gc.freeze)  # Nor is it worth taking them apart at the end.
         # Helper processes would import from the current folder, which may be a stranger's pack.
         os.environ["PYTHONSAFEPATH"] = "1"
         for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
