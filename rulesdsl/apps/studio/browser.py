@@ -13,10 +13,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from rulesdsl.apps.lsp.project import Project
 from rulesdsl.apps.studio import calls
 from rulesdsl.apps.studio.bench import Bench
 from rulesdsl.apps.studio.shelf import Shelf
+from rulesdsl.apps.studio.starting import templates
+from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.language.check.load import analyse_sources
+from rulesdsl.language.packs.layout import MANIFEST
 from rulesdsl.tools.balance.jobs import Job, Outcome, Player
 from rulesdsl.tools.table.refusal import Refusal
 
@@ -60,6 +64,9 @@ def prepare() -> None:
     for module in _IMPORTED_LATE:
         importlib.import_module(module)
     analyse_sources([("any", {"pack.yaml": "name: any", "any.rules": 'game "Any"'})])
+    # The files of a game that most packs build on are parsed once, for all workers.
+    for game in {template["game"] for template in templates() if template["isStarter"]}:
+        Project().focused(bundled_packs()[game] / MANIFEST)
     gc.freeze()
 
 

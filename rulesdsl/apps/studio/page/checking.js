@@ -14,8 +14,8 @@ import { debounced } from "./parts.js";
  * @property {{title: string, text: string} | null} fix
  */
 
-const GATHERING = 120;
-const PAUSE = 600;
+const GATHERING = 50;
+const PAUSE = 800;
 
 /** Sends `news` when `problems` or `isCurrent` change, and `sound` when a check finds no error. */
 export class Checking extends EventTarget {
@@ -44,7 +44,8 @@ export class Checking extends EventTarget {
     studio.addEventListener("open", () => {
       Object.assign(this, { problems: [], failure: "", facts: null });
       this.#checked = this.#marked = "";
-      quick({ now: true });
+      // Typing's Python gets ready after the first check, so as not to slow that down.
+      this.passes().then(() => quick({ now: true }));
       whole({ now: true });
       this.#tell();
     });
