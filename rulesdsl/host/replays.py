@@ -9,8 +9,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from rulesdsl.host.cache import cache_folder
 from rulesdsl.host.files import write_atomically
+from rulesdsl.host.folders import cache_folder
 
 
 def keep_replay(save: str, folder: Path | None = None, *, prefix: str = "fault") -> Path:

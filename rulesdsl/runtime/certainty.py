@@ -47,8 +47,9 @@ def table_lines(runner: Runner, position: Position, seat: int) -> list[str]:
 
 
 def _common_lines(lines: Sequence[Line], other: Sequence[Line]) -> Iterable[Line]:
-    spans = ([span for span, _ in each] for each in (lines, other))
-    for here, there, size in SequenceMatcher(None, *spans, autojunk=False).get_matching_blocks():
+    ours, theirs = ([span for span, _ in each] for each in (lines, other))
+    matcher = SequenceMatcher(None, ours, theirs, autojunk=False)
+    for here, there, size in matcher.get_matching_blocks():
         for (span, text), (_, rival) in zip(lines[here : here + size], other[there:], strict=False):
             yield span, text if text == rival else _common_words(text, rival)
 

@@ -134,5 +134,5 @@ class _Rewriter:
                 before = ir.Local(self.first_spare + n)
                 told.append(self.post(DRAWN + n, binary("-", before, load(address))))
                 told.append(store(address, 0, before))
-        arguments = [const(s.channel), const(s.site), const(len(s.arguments))]
+        arguments: list[ir.Expr] = [const(s.channel), const(s.site), const(len(s.arguments))]
         return [*told, ir.Call(None, _TELL, arguments)]

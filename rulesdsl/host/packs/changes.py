@@ -20,7 +20,8 @@ def changed_since(saved: Sequence[PackSource], given: str | None) -> Iterator[tu
     It is sought where the user has `given`, where it was, and by its name.
     """
     for pack in saved:
-        for place in filter(None, (given, Path(pack.root), pack.name)):
+        places: list[str | Path | None] = [given, Path(pack.root), pack.name]
+        for place in filter(None, places):
             with contextlib.suppress(UnknownPack, RulesError, OSError, ValueError):
                 now = from_folder(find_pack(place), pack.root, {})
                 if now.name != pack.name:

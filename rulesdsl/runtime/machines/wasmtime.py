@@ -162,7 +162,7 @@ class _Import:
             signature.ptr(),
             ctypes.cast(self._callback, c.wasmtime_func_unchecked_callback_t),
             None,
-            ctypes.cast(None, ctypes.CFUNCTYPE(None, ctypes.c_void_p)),
+            ctypes.cast(0, ctypes.CFUNCTYPE(None, ctypes.c_void_p)),  # No finalizer.
             ctypes.byref(function),
         )
         self.function = wasmtime.Func._from_raw(function)
@@ -207,7 +207,7 @@ class _Entry:
         )
 
     def call(self, arguments: tuple[int, ...]) -> int:
-        self._values[self._places] = arguments
+        self._values[self._places] = [*arguments]
         error = self._invoke()
         if error or self._trap:
             import wasmtime

@@ -71,6 +71,7 @@ class Stage:
         asides = self.teacher.asides(position) if is_asked else Asides()
         prompt = self.teacher.prompt(position, asides) if is_asked else ""
         asker = self.teacher.asker(position) if is_asked else None
+        asked_at = question.site.span if question else None
         with runner.at(position):
             moves = Viewer(runner, seat).moves(question) if question and is_asked else []
         with seen_by(runner, position, seat) as values:
@@ -80,7 +81,7 @@ class Stage:
                 "ending": scene.parts(self.looks.ending if question is None else []),
                 "goals": [line for goal in faces.guide.goals for line in goal.paragraphs],
                 "phases": [phase.title for phase in faces.guide.phases],
-                "phase": self.teacher.phase(faces.guide, values, question and question.site.span),
+                "phase": self.teacher.phase(faces.guide, values, asked_at),
             }
             if question and is_asked:
                 drawn |= {"prompt": prompt, "asker": asker and faces.face(asker)}

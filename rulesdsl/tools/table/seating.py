@@ -52,7 +52,8 @@ class Seating:
         return [seat for seat, role in enumerate(self.roles) if role not in BOTS]
 
     def seats_of(self, key: str) -> list[int]:
-        for known, seats in (self.keys | {self.onlooker: []}).items():
+        keys: dict[str, list[int]] = {**self.keys, self.onlooker: []}
+        for known, seats in keys.items():
             if secrets.compare_digest(known.encode(), key.encode()):
                 return seats
         if key in self.used.values():
