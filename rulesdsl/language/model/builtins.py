@@ -376,7 +376,7 @@ _add(
 _add(
     "of any",
     "(number) of any (list)",
-    doc=("4 of any emblem", "A list of bags, one for each thing. So is `bag or bag`."),
+    doc=("4 of any color", "A list of bags, one for each thing. So is `bag or bag`."),
 )
 
 # Zones
