@@ -31,7 +31,7 @@ table:
       - grow: 5
         column:
           - grid: cells
-            title: "Round {round} of 40"
+            title: "Round {round?}"
             color: "#6f8a4a"
             label: "{title}"
             holds: occupant
