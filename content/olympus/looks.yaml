@@ -14,11 +14,16 @@ cards:
     color: color
     icon: color
     corner: "{cost}"
-    foot: ["<sword> {attack}", "{multicolored?}any color", "<shield> {defense}"]
+    middle: "{multicolored?}any color"
+    foot: ["<sword> {attack}", "<shield> {defense}"]
   unit:
-    foot: ["<sword> {attack of}", "{multicolored?}any color", "<shield> {defense of}"]
+    foot: ["<sword> {attack of}", "<shield> {defense of}"]
     badges: ["{space.area}", "{damage?} damage"]
     holds: gear
+  hero:
+    foot: ["<sword> {attack of}", Hero, "<shield> {defense of}"]
+  soldier:
+    foot: ["<sword> {attack of}", Soldier, "<shield> {defense of}"]
   equipment:
     foot: ["<sword> +{attack}", Equipment, "<shield> +{defense}"]
 
