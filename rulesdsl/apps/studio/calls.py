@@ -19,15 +19,13 @@ from rulesdsl.apps.studio.contents import as_base64, bytes_of, content_of, plain
 from rulesdsl.apps.studio.desk import Desk
 from rulesdsl.apps.studio.playing import own_settings
 from rulesdsl.apps.studio.shelf import Clash, files_in
-from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.host.packs.find import UnknownPack
 from rulesdsl.language.packs.layout import MANIFEST
 from rulesdsl.language.packs.manifest import read_manifest
 from rulesdsl.language.syntax.limits import MAX_ERRORS
-from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.tools.balance.edits import Edit
 from rulesdsl.tools.scaffold.starters import CannotStart, open_kinds, slug
-from rulesdsl.tools.table.refusal import Refusal, in_words, optional, part_of
+from rulesdsl.tools.table.refusal import Refusal, optional, part_of, with_status
 from rulesdsl.tools.testing.cases import Case
 from rulesdsl.tools.testing.suite import Options, Suite
 
@@ -38,18 +36,12 @@ STEP_SECONDS = 0.2
 
 def answer(bench: Bench, name: str, body: Json) -> tuple[int, Any]:
     """The status is HTTP's. Unless it is 200, the answer has an `error` in words."""
+    if name not in CALLS:
+        return 404, {"error": "The studio has no such call."}
     try:
-        if name not in CALLS:
-            raise Refusal("The studio has no such call.", 404)
-        return 200, CALLS[name](bench, body)
-    except Refusal as refusal:
-        return refusal.status, {"error": str(refusal)}
-    except RulesError as error:
-        return 422, {"error": in_words(error)}
-    except (CannotRename, CannotStart, SettingsError, UnknownPack) as error:
+        return with_status(lambda: CALLS[name](bench, body), "The disk")
+    except (CannotRename, CannotStart, UnknownPack) as error:
         return 400, {"error": str(error)}
-    except OSError as error:
-        return 507, {"error": f"The disk refused: {error.strerror}."}
     except Exception:
         blame = "This is a bug in rulesdsl, not in your pack. Please report it."
         return 500, {"error": f"{blame}\n\n{traceback.format_exc(limit=-6)}"}

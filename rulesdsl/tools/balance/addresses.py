@@ -29,11 +29,6 @@ class NoSuchNumber(ValueError):
     """The address leads to no number, or to several. The message says what to write."""
 
 
-def find_number(game: Game, address: str, known: Mapping[str, Any]) -> Number:
-    """As `find_numbers`, for an address with no `each`."""
-    return _only(find_numbers(game, address, known), address)
-
-
 def find_numbers(game: Game, address: str, known: Mapping[str, Any]) -> list[Number]:
     """From `FILE:LINE[:COLUMN]`, `Thing.field`, `Thing.field[ROW, COLUMN]` or a variable's name.
 

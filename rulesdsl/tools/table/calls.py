@@ -5,13 +5,11 @@ from __future__ import annotations
 import base64
 from collections.abc import Callable
 
-from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.runtime import saves
-from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.tools.table import recording, updates
 from rulesdsl.tools.table.faces import Json
 from rulesdsl.tools.table.hall import Hall
-from rulesdsl.tools.table.refusal import Refusal, in_words, optional, part_of
+from rulesdsl.tools.table.refusal import Refusal, optional, part_of, with_status
 from rulesdsl.tools.table.seating import BOTS, LINK
 from rulesdsl.tools.table.table import Table
 
@@ -21,18 +19,9 @@ CALLS: dict[str, Call] = {}
 
 def answer(hall: Hall, name: str, body: Json) -> tuple[int, Json]:
     """The status is HTTP's. Unless it is 200, the answer has an `error` in words."""
-    try:
-        if name not in CALLS:
-            raise Refusal("The table has no such call.", 404)
-        return 200, CALLS[name](hall, body)
-    except Refusal as refusal:
-        return refusal.status, {"error": str(refusal)}
-    except RulesError as error:
-        return 422, {"error": in_words(error)}
-    except SettingsError as error:
-        return 400, {"error": str(error)}
-    except OSError as error:
-        return 507, {"error": f"The server's disk refused: {error.strerror}."}
+    if name not in CALLS:
+        return 404, {"error": "The table has no such call."}
+    return with_status(lambda: CALLS[name](hall, body), "The server's disk")
 
 
 def _call(call: Call) -> Call:

@@ -5,7 +5,7 @@ from tower import QUICK, RACE, TOWER, reported, run, write
 
 import rulesdsl
 from rulesdsl.compiler.lower import compiler
-from rulesdsl.tools.balance.addresses import NoSuchNumber, find_number
+from rulesdsl.tools.balance.addresses import NoSuchNumber, find_numbers
 
 SHEET = "name,strength\nOgre 2,7\n"
 HARD = TOWER.split("\n").index("    | hard                 | 19 | 19 |") + 1
@@ -30,7 +30,8 @@ def tower(tmp_path_factory):
     ],
 )
 def test_any_number_has_an_address(tower, address, edited):
-    assert find_number(tower, address, {"difficulty": "hard", "players": 2}).line_with(3) == edited
+    [number] = find_numbers(tower, address, {"difficulty": "hard", "players": 2})
+    assert number.line_with(3) == edited
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_any_number_has_an_address(tower, address, edited):
 )
 def test_a_wrong_address_says_what_to_write(tower, address, message):
     with pytest.raises(NoSuchNumber, match=message):
-        find_number(tower, address, {})
+        find_numbers(tower, address, {})
 
 
 @pytest.mark.parametrize(("seat", "value"), [(1, 6), (2, 14)])
@@ -135,5 +136,5 @@ def test_wrong_usage(tmp_path, wrong):
 
 
 def test_a_things_own_variable_is_named_as_rules_name_it():
-    number = find_number(rulesdsl.load("amazons-fan"), "Talos.rivets", {})
+    [number] = find_numbers(rulesdsl.load("amazons-fan"), "Talos.rivets", {})
     assert (number.value, number.line.strip()[:10]) == (3, "var rivets")
