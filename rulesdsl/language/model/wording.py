@@ -12,7 +12,7 @@ from rulesdsl.language.model.tree import Hole, Template
 ENGLISH = "en"
 LABELS = (
     *("Goal", "Components", "Set-up", "Course of play", "Glossary", "Players", "Player"),
-    *("Board", "Tokens", "or"),
+    *("Board", "Tokens", "or", "Mats", "Track marker", "Counter"),
 )
 """All the words that a printed game has of its own."""
 

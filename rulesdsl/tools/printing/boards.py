@@ -11,14 +11,12 @@ from rulesdsl.language.check.looks.reader import Entry
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Cell, Definition, Kind, Thing, Variable
 from rulesdsl.language.model.values import things_in
-from rulesdsl.tools.printing.cards import Maker, shortened, track_numbers
+from rulesdsl.tools.printing.cards import SUPPLY, Maker, shortened, track_numbers
 from rulesdsl.tools.printing.palette import accent, paint_of
 from rulesdsl.tools.printing.parts import Board, Place, Rich, Token, Track
 from rulesdsl.tools.table.spacing import laid_out, spots
 from rulesdsl.tools.wording.nouns import title
 
-SUPPLY = 20
-"""How many are printed of a piece of which the game has no fixed number."""
 _MAP = (100, 60)
 """The plane in which looks give positions."""
 _PAGE = (262, 186)

@@ -11,11 +11,25 @@ from rulesdsl.language.model.symbols import Definition, Kind, Picture, Thing, Va
 from rulesdsl.language.model.values import fixed_ends
 from rulesdsl.language.model.wording import ENGLISH
 from rulesdsl.tools.printing.palette import Palette, accent, plain
-from rulesdsl.tools.printing.parts import Back, Box, Card, Grid, Mat, Paint, Rich, Rule, Text, Track
+from rulesdsl.tools.printing.parts import (
+    Back,
+    Box,
+    Card,
+    Grid,
+    Mat,
+    Paint,
+    Rich,
+    Rule,
+    Text,
+    Token,
+    Track,
+)
 from rulesdsl.tools.wording.nouns import regular, title
 from rulesdsl.tools.wording.wording import Wording
 
 LONGEST_TITLE = 80
+SUPPLY = 20
+"""How many are printed of a piece of which the game has no fixed number."""
 _LONGEST_TRACK = 60
 _MOST_CHOICES = 15
 _LONGEST_STAT = 12
@@ -109,6 +123,16 @@ class Maker:
             tuple(self._track(counter, paint) for counter in face.counters),
         )
 
+    def badges(self, thing: Thing) -> Iterator[Token]:
+        """For each variable on its mat that names things which lie elsewhere, to mark those."""
+        paint = self.palette.paint(thing)
+        for variable in self.wording.face(thing).counters:
+            track, type = self._track(variable, paint), variable.type
+            if (type.item or type).shape == "thing" and not (track.cells or variable.zone):
+                name = shortened(capitalised(self.wording.name(variable)), 36)
+                count = min((type.item or type).of.size, SUPPLY) if type.item else 1
+                yield Token(name, paint, "", "", count)
+
     def _inside(self, definition: Definition) -> Iterator[Thing]:
         """The things that are printed on it, and not by themselves."""
         for child in definition.children:
@@ -166,7 +190,8 @@ class Maker:
         cells = tuple((_label(value), ()) for value in values)
         if type.shape == "number" and variable.start and not is_known and not variable.formula:
             heading = (f"{heading[0]} ({variable.start})",)
-        return Track(heading, paint, cells, values.index(variable.start) if is_known else -1)
+        start = values.index(variable.start) if is_known else -1
+        return Track(heading, paint, cells, start, plain(variable.description))
 
 
 def _label(value: object) -> str:

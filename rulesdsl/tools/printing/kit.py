@@ -3,23 +3,32 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.check.looks.reader import read_looks
+from rulesdsl.language.model.english import capitalised, spaced, with_article
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.symbols import Definition, Kind, Thing
+from rulesdsl.language.model.symbols import Definition, Thing
 from rulesdsl.language.model.wording import ENGLISH
 from rulesdsl.language.packs.pack import Pack
 from rulesdsl.tools.printing.boards import Furniture
 from rulesdsl.tools.printing.cards import Maker, shortened
 from rulesdsl.tools.printing.palette import Palette, accent, plain
-from rulesdsl.tools.printing.parts import Kit, Section, Token
+from rulesdsl.tools.printing.parts import Kit, Mat, Rich, Section, Token
 from rulesdsl.tools.table.defaults import complete
 from rulesdsl.tools.wording.foreign import labels_in
+from rulesdsl.tools.wording.inflection import listed
+from rulesdsl.tools.wording.nouns import title
 from rulesdsl.tools.wording.wording import Entry, Wording
+
+_MOST_IN_TITLE = 3
+
+
+def _lines(texts: Iterable[str]) -> tuple[Rich, ...]:
+    return tuple((plain(text),) for text in texts if text)
 
 
 class Press:
@@ -36,9 +45,8 @@ class Press:
 
     def faces(self, definitions: Collection[Definition] | None = None) -> Kit:
         """Only cards and mats: those of these things, or else all."""
-        maker, names = self.maker, ", ".join(pack.name for pack in self.packs)
-        title = self.rules.title if self.is_whole else f"{self.rules.title}: {names}"
-        kit = Kit(shortened(title), self.language, self.labels, pictures=maker.pictures)
+        maker = self.maker
+        kit = Kit("", self.language, self.labels, pictures=maker.pictures)
         things = self._things(self._own if definitions is None else definitions)
         cards = Counter(maker.card(thing) for thing in things if maker.is_card(thing))
         backs = {back: at for at, back in enumerate(dict.fromkeys(card.back for card in cards))}
@@ -47,6 +55,7 @@ class Press:
         others = {t.definition: t for t in reversed(things) if not maker.is_card(t)}
         mats = filter(None, map(maker.mat, reversed(others.values())))
         kit.mats = sorted(mats, key=lambda mat: not mat.groups)
+        kit.title = shortened(self._title(kit.mats))
         return kit
 
     def kit(self) -> Kit:
@@ -55,10 +64,13 @@ class Press:
         kit.boards = list(furniture.boards(whole=self.is_whole))
         kit.tracks = list(furniture.tracks()) if self.is_whole else []
         kit.tokens = [*furniture.tokens(), *(furniture.counters() if self.is_whole else ())]
+        owners = {t.definition: t for t in self._things(self._own) if not self.maker.is_card(t)}
+        kit.tokens += [badge for thing in owners.values() for badge in self.maker.badges(thing)]
         tracks = [*kit.tracks, *(track for mat in kit.mats for track in mat.tracks)]
         if markers := 2 * sum(bool(track.cells) for track in tracks):
             ring = self.maker.palette.looks.icons["ring"]
-            kit.tokens.append(Token("", accent("marker"), ring, "", markers))
+            name = shortened(self.labels["Track marker"], 36)
+            kit.tokens.append(Token(name, accent("marker"), ring, "", markers))
         low, high = self.rules.min_players, self.rules.max_players
         players = f"{self.labels['Players']} {low}{f'–{high}' * (high > low)}".strip()
         about = [self.wording.guide.about] if self.is_whole else [p.description for p in self.packs]
@@ -138,9 +150,12 @@ class Press:
             return Section(plain(labels[label]), tuple(found), style)
 
         yield section("Goal", guide.goals, "plain")
-        if components := self._components(kit):
-            yield Section(plain(labels["Components"]), (("", ((components,),)),))
-        yield section("Set-up", guide.setup, "steps")
+        if components := _lines(self._components(kit)):
+            yield Section(plain(labels["Components"]), (("", components),))
+        setup = section("Set-up", guide.setup, "steps")
+        if not self.is_whole and self.language == ENGLISH:
+            setup = replace(setup, entries=(("", _lines(self._adding())), *setup.entries))
+        yield setup
         yield section("Course of play", guide.phases, "phases")
         yield section("Glossary", guide.terms, "terms")
 
@@ -148,17 +163,54 @@ class Press:
         owner = entry.owner.label if entry.owner else ""
         return plain(f"{entry.title} ({owner})" if entry.title and owner else entry.title or owner)
 
-    def _components(self, kit: Kit) -> str:
-        things = self._things(self._own)
-        kinds: Counter[Kind] = Counter(t.kind for t in things if self.maker.is_card(t))
+    def _components(self, kit: Kit) -> Iterator[str]:
+        """A line for the cards, the board, the mats of each kind, and the tokens."""
+        labels, things = self.labels, self._things(self._own)
+        yield ", ".join(self._counted(filter(self.maker.is_card, things)))
+        yield labels["Board"] * bool(kit.boards)
+        mats: dict[str, list[str]] = {}
+        for mat in kit.mats:
+            mats.setdefault(mat.kind, []).append(mat.title)
+        for kind, titles in mats.items():
+            yield f"{labels['Mats']} ({kind}): {', '.join(titles)}"
+        counter = f"{labels['Counter']} "
+        tokens = [
+            f"{token.count} × {counter * token.title.isdigit()}{token.title}"
+            for token in kit.tokens
+        ]
+        if tokens:
+            yield f"{labels['Tokens']} ({sum(t.count for t in kit.tokens)}): {', '.join(tokens)}"
+
+    def _counted(self, cards: Iterable[Thing]) -> Iterator[str]:
         times = " " if self.language == ENGLISH else " × "
-        lines = []
-        for kind, count in kinds.items():
+        for kind, count in Counter(card.kind for card in cards).items():
             name = self.wording.name(kind) if count == 1 else self.maker.several(kind, kind.pack)
-            lines.append(f"{count}{times}{name}")
-        lines += [self.labels["Board"]] * bool(kit.boards)
-        lines += [mat.title for mat in kit.mats]
-        lines += [f"{self.labels['Tokens']} ({sum(t.count for t in kit.tokens)})"] * bool(
-            kit.tokens
-        )
-        return plain(" · ".join(filter(None, lines)))
+            yield f"{count}{times}{name}"
+
+    def _title(self, mats: list[Mat]) -> str:
+        """An add-on goes by its few mats, or else by its name."""
+        if self.is_whole:
+            return self.rules.title
+        names = [mat.title for mat in mats]
+        if not 0 < len(names) <= _MOST_IN_TITLE:
+            names = [capitalised(spaced(pack.name.replace("-", " "))) for pack in self.packs]
+        return f"{self.rules.title}: {', '.join(names)}"
+
+    def _adding(self) -> Iterator[str]:
+        """How an add-on's parts join the game."""
+        yield f"This add-on needs {self.rules.title}, and follows its rulebook."
+        things = self._things(self._own)
+        new = [thing for thing in things if self._is_ours(thing.definition.span)]
+        settings = (variable.type for variable in self.rules.variables if variable.setting)
+        for kind in dict.fromkeys((type.item or type).kind for type in settings):
+            if kind and (names := [title(t) for t in new if kind in t.kind.lineage()]):
+                one, names = with_article(self.wording.name(kind)), list(dict.fromkeys(names))
+                yield f"When you pick {one}, you may now pick {listed(names, 'or')}."
+        cards = list(filter(self.maker.is_card, new))
+        homes = {card.definition.parent for card in cards}
+        if homes - {None}:
+            yield "A card with a name at its foot goes with the mat of that name."
+        if loose := list(self._counted(card for card in cards if not card.definition.parent)):
+            yield f"Add to the game's own cards of their kind: {listed(loose)}."
+        if changed := [title(t) for t in things if not self._is_ours(t.definition.span)]:
+            yield f"Use these in place of the game's own: {listed(list(dict.fromkeys(changed)))}."

@@ -83,6 +83,7 @@ class Track:
     paint: Paint
     cells: tuple[tuple[str, Rich], ...]
     start: int = -1
+    note: str = ""
 
 
 @dataclass(frozen=True)

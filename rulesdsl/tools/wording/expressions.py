@@ -1,4 +1,4 @@
-"""Puts typed expressions into English."""
+"""Puts typed expressions into English. Values, counts and conditions hold one another."""
 
 from __future__ import annotations
 
@@ -9,22 +9,17 @@ from typing import assert_never
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.builtins import BUILT_INS
 from rulesdsl.language.model.english import capitalised, plural, spaced, with_article
-from rulesdsl.language.model.symbols import Cell, Definition, Local, Routine, Thing, Value, Variable
-from rulesdsl.language.model.types import Type
-from rulesdsl.language.model.values import things_in
+from rulesdsl.language.model.symbols import Definition, Local, Routine, Thing
 from rulesdsl.language.model.wording import Blank, Form, Reading
-from rulesdsl.language.model.words import in_words
 from rulesdsl.tools.wording.headings import counts_a_noun, filled, heading, joined
 from rulesdsl.tools.wording.inflection import (
     AUXILIARIES,
     PREPOSITIONS,
     agreeing,
     as_object,
-    before_head,
     definite,
     has_s,
     head_of,
-    is_participle,
     is_plural,
     listed,
     negated,
@@ -33,16 +28,32 @@ from rulesdsl.tools.wording.inflection import (
     singular,
     without_s,
 )
-from rulesdsl.tools.wording.nouns import Noun, regular, sort_noun, title
+from rulesdsl.tools.wording.names import (
+    cell_name,
+    constant,
+    each_of,
+    group_noun,
+    item_noun,
+    known,
+    plural_noun,
+    sort_of,
+    variable_name,
+)
+from rulesdsl.tools.wording.nouns import Noun, regular, sort_noun
 from rulesdsl.tools.wording.readings import Filler, always, fill
+from rulesdsl.tools.wording.relatives import qualified
 from rulesdsl.tools.wording.shapes import (
     bare,
     conjuncts,
+    connective,
     is_count,
     is_local,
+    is_numbered,
     is_op,
+    is_ordered_zone,
+    is_selection,
+    is_statement,
     kind_tested,
-    uses,
 )
 from rulesdsl.tools.wording.voice import Claim, Quantity, Voice
 
@@ -60,46 +71,13 @@ _QUANTITIES = _RELATIONS | {"==": "exactly ", "!=": "not exactly ", "<": "fewer 
 _RANKINGS = {"most": "with the most", "least": "with the least", "sorted": "sorted by"}
 _BINDING = {"+": 1, "-": 1, "bag+": 1, "bag-": 1, "*": 2, "/": 2, "%": 2, "bag*": 2}
 _LIKE_CODE = ("bag+", "bag-", "bag*", "item", "position", "shifted", "cell", "%")
-_IT = re.compile(r"\bits?\b")
+_BY_NUMBER = {"first": "lowest-numbered", "last": "highest-numbered"}
 
 
 def say(expr: tree.Expr, voice: Voice) -> str:
-    expr = _known(bare(expr), voice)
-    words = clause if _is_statement(expr) else _value
+    expr = known(bare(expr), voice)
+    words = clause if is_statement(expr) else _value
     return voice.within_bounds(expr.span, lambda: words(expr, voice))
-
-
-def _known(expr: tree.Expr, voice: Voice) -> tree.Expr:
-    is_slot = isinstance(expr, tree.ReadLocal) and expr.local not in voice.names
-    return voice.fixed(expr) if is_slot else expr
-
-
-def template(parts: tree.Template, voice: Voice) -> str:
-    text = ""
-    for part in parts:
-        words = part if isinstance(part, str) else _hole(part.value, voice)
-        text += words.removeprefix("the ") if text.lower().endswith("the ") else words
-    return text
-
-
-def _hole(expr: tree.Expr, voice: Voice) -> str:
-    match expr := voice.fixed(expr):
-        case tree.Constant(value=str(text)):
-            return text
-        case tree.Conditional(condition=tree.Builtin(op="==", arguments=[number, _])) if (
-            isinstance(expr.otherwise, tree.Constant) and expr.type.shape == "text"
-        ):
-            # The noun of `{n cards}`.
-            is_one = say(voice.fixed(number), voice) == "1"
-            return _hole(expr.then if is_one else expr.otherwise, voice)
-        case tree.Call(routine=Routine(body=[*_, tree.Answer(value=table)]), arguments=[]):
-            if isinstance(table, tree.Conditional) and expr.type.shape == "number":
-                return cases(table, voice)
-    return say(expr, voice)
-
-
-def _is_statement(expr: tree.Expr) -> bool:
-    return expr.type.shape == "flag" and not isinstance(expr, tree.Constant | tree.Conditional)
 
 
 # Values
@@ -110,12 +88,12 @@ def _value(expr: tree.Expr, voice: Voice) -> str:
         return f"the number of {counted.bare}"
     match expr:
         case tree.Constant():
-            return _constant(expr, voice)
+            return constant(expr, voice)
         case tree.ReadLocal(local=local):
             return voice.words_for(local)
         case tree.ReadVariable(variable=variable):
             voice.named.add(variable)
-            return voice.given_name(variable) or _variable(variable, voice)
+            return voice.given_name(variable) or variable_name(variable, voice)
         case tree.ReadField():
             return _field(expr, voice)
         case tree.Call():
@@ -150,50 +128,6 @@ def _case(test: tree.Expr, voice: Voice) -> str:
     return f"if {clause(test, voice)}"
 
 
-def called(thing: Thing, voice: Voice) -> str:
-    """A thing inside a sentence: `the Gate`."""
-    if name := voice.given_name(thing.definition):
-        return name
-    reading = voice.inherited(thing.kind, "every")
-    if reading is None or title(thing).startswith("The "):
-        return title(thing)
-    return fill(reading, [always(title(thing))])
-
-
-def _constant(expr: tree.Constant, voice: Voice) -> str:
-    value = expr.value
-    if isinstance(value, Thing):
-        # The typed rules do not keep whether a name was written in the plural, but its length does.
-        written = expr.span.end - expr.span.column
-        is_many = written == len(plural(value.definition.name)) != len(value.title) + 2
-        is_many = is_many and bool(value.definition.written_as)
-        return sort_noun(value).many if is_many else called(value, voice)
-    if isinstance(value, tuple):
-        return listed(_each(value, voice), "or" if expr.type.element.shape == "bag" else "and")
-    return f"“{value}”" if isinstance(value, str) else in_words(value)
-
-
-def _each(values: tuple[Value, ...], voice: Voice) -> list[str]:
-    words = (called(v, voice) if isinstance(v, Thing) else in_words(v) for v in values)
-    return list(dict.fromkeys(words)) or ["none"]
-
-
-def _variable(variable: Variable, voice: Voice) -> str:
-    """A thing's own number is a track on its mat, and goes by that track's heading."""
-    if variable.home and variable.type.shape == "number":
-        return capitalised(spaced(variable.name))
-    return definite(_cell(variable, voice))
-
-
-def _cell(cell: Cell, voice: Voice) -> str:
-    """A name such as `envied` needs a noun after it."""
-    name, type = voice.name_of(cell), cell.type.item or cell.type
-    if not is_participle(name) or not type.kind or type.kind.name == cell.name:
-        return name.removesuffix(" of")
-    noun = regular(voice.name_of(type.kind))
-    return f"{name} {noun.one if cell.type.shape == 'thing' else noun.many}"
-
-
 def _field(read: tree.ReadField, voice: Voice) -> str:
     field, type = read.field, read.field.type
     is_unowned = read.target.span == read.span
@@ -202,7 +136,7 @@ def _field(read: tree.ReadField, voice: Voice) -> str:
     if field.name in ("you", "they") and not voice.given_name(field):
         side = "player" if field.name == "you" else "opponent"
         return field.name if is_unowned else f"{possessive(say(read.target, voice))} {side}"
-    name = _cell(field, voice)
+    name = cell_name(field, voice)
     has_role = type.shape == "thing" and type.of.name != field.name
     if is_unowned and (has_role or type.shape in ("list", "zone")):
         return definite(name)
@@ -217,7 +151,7 @@ def filler(expr: tree.Expr, voice: Voice) -> Filler:
 
     def words(form: Form) -> str:
         is_group = expr.type.shape in ("list", "zone")
-        if form != "plain" and (noun := _sort_of(expr, voice, counted=True)):
+        if form != "plain" and (noun := sort_of(expr, voice, counted=True)):
             forms = {"a": noun.a, "each": f"each {noun.one}", "one": noun.one}
             if not (form == "each" and not is_group and isinstance(expr, tree.ReadLocal)):
                 return forms.get(form, noun.many)
@@ -256,7 +190,7 @@ def _call(call: tree.Call, voice: Voice, *, denied: bool = False) -> str:
     for at, slot in enumerate(routine.parameters):
         follows = routine.pattern[routine.pattern.index(slot) + 1 :][:1]
         counts_a_slot = counts_a_noun(routine, slot) and isinstance(follows[0], Local)
-        if counts_a_slot and (noun := _sort_of(arguments[at + 1], voice)):
+        if counts_a_slot and (noun := sort_of(arguments[at + 1], voice)):
             values[at + 1] = noun.one if values[at] == "1" else noun.many
     phrase = re.sub(
         r"that much(?= \w+[^s]s\b)", "that many", heading(routine, values, denied=denied)
@@ -300,7 +234,11 @@ def rate(number: tree.Expr, voice: Voice, *, is_sure: bool = False) -> tuple[str
         case tree.Builtin(op="-", arguments=[count, tree.Constant(value=1)]) if (
             noun := counted_by(count, voice)
         ) and is_sure:
-            return "1", f" for each {noun.one} after the first"
+            head = " ".join(head_of(noun.one))
+            if noun.is_owned or head == noun.one:
+                return "1", f" for each {noun.one} after the first"
+            # In `each place with a guard after the first`, the first place or the first guard?
+            return "1", f" for each {noun.one}, not counting the first such {head}"
         case tree.Builtin(
             op="highest",
             arguments=[tree.Builtin(op="list", arguments=[tree.Constant(value=0), rest])],
@@ -358,7 +296,7 @@ def _over(expr: tree.Over, voice: Voice) -> str:
         case tree.Builtin(op="bag", arguments=[count, thing]) if is_local(thing, expr.local):
             return f"{say(count, voice)} of any one {items_of(expr.source, voice).one}"
         case tree.ReadField(target=target, field=field) if is_local(target, expr.local):
-            source, name = say(expr.source, voice), _cell(field, voice)
+            source, name = say(expr.source, voice), cell_name(field, voice)
             is_one = field.type.shape == "thing" and not is_plural(name)
             name = plural(name) if is_one else name
             return owned(name, source)
@@ -373,11 +311,11 @@ def _builtin(expr: tree.Builtin, voice: Voice) -> str:
         voice.doubts.append(expr.span)
     match op, arguments:
         case "every", _:
-            return _item_noun(expr.type, voice).the
+            return item_noun(expr.type, voice).the
         case "list", _:
             return listed(words, "or" if expr.type.element.shape == "bag" else "and")
         case "types", _:
-            return f"{_item_noun(expr.type, voice).the} in {words[0]}"
+            return f"{item_noun(expr.type, voice).the} in {words[0]}"
         case "bag", [_, tree.Constant(value=Thing() as thing)]:
             noun = sort_noun(thing)
             return f"{words[0]} {noun.one if words[0] == '1' else noun.many}"
@@ -388,14 +326,15 @@ def _builtin(expr: tree.Builtin, voice: Voice) -> str:
         ):
             return f"the {op[:-2]}r of {words[0]}"
         case "first" | "last", _ if words[0].startswith("the ") and is_plural(words[0]):
-            return f"the {op} {singular(words[0][4:])}"
+            rank = _BY_NUMBER[op] if is_numbered(arguments[0]) else op
+            return f"the {rank} {singular(words[0][4:])}"
         case "top" | "bottom", _:
-            return f"the {op} {_item_noun(expr.type, voice).one} of {words[0]}"
+            return f"the {op} {item_noun(expr.type, voice).one} of {words[0]}"
         case "topmost", _:
-            return f"the top {words[0]} {_item_noun(expr.type, voice).many} of {words[1]}"
+            return f"the top {words[0]} {item_noun(expr.type, voice).many} of {words[1]}"
         case "neighbours", _:
-            return f"{_item_noun(expr.type, voice).the} next to {words[0]}"
-        case "put", [_, zone] if _is_ordered(zone):
+            return f"{item_noun(expr.type, voice).the} next to {words[0]}"
+        case "put", [_, zone] if is_ordered_zone(zone):
             return f"put {words[0]} on top of {words[1]}"
         case "reveal" | "reveal value", [_, _]:
             return f"look at {words[0]}" if words[1] == "you" else "show {} to {}".format(*words)
@@ -414,13 +353,6 @@ def _operand(outer: tree.Builtin, place: int, voice: Voice) -> str:
         return f"({text})" if _BINDING[inner.op] < tight + is_ordered else text
     is_open = is_op(inner, "highest") or is_op(inner, "lowest") or is_op(inner, "sum")
     return f"({text})" if is_open and place == 0 and outer.op in _BINDING else text
-
-
-def _is_ordered(zone: tree.Expr) -> bool:
-    match zone:
-        case tree.ReadVariable(variable=Cell(zone=rules)) | tree.ReadField(field=Cell(zone=rules)):
-            return rules is not None and rules.ordered
-    return False
 
 
 def _ending(arguments: list[tree.Expr], words: list[str]) -> str:
@@ -448,7 +380,7 @@ def counted_by(number: tree.Expr, voice: Voice) -> Noun | None:
     match number := bare(number):
         case tree.Builtin(op="count", arguments=[items]):
             return items_of(items, voice)
-        case tree.Builtin(op="at", arguments=[bag, thing]) if noun := _sort_of(thing, voice):
+        case tree.Builtin(op="at", arguments=[bag, thing]) if noun := sort_of(thing, voice):
             return noun.followed_by(f"in {say(bag, voice)}")
         case tree.Call() if is_count(number.routine):
             return _counted_by_query(number, voice)
@@ -463,11 +395,11 @@ def _counted_by_query(call: tree.Call, voice: Voice) -> Noun | None:
         if isinstance(reading[0], Blank) and reading[0].form == "plural":
             head = fillers[reading[0].slot]
             return Noun(head("one") + many.removeprefix(head("plural")), many)
-        return _plural_noun(many)
+        return plural_noun(many)
     noun = None
     match call.routine.pattern:
         case [Local(), str(word), *_] if word in PREPOSITIONS and word != "of":
-            if not (noun := _sort_of(call.arguments[0], voice, counted=True)):
+            if not (noun := sort_of(call.arguments[0], voice, counted=True)):
                 return None
         case [str(word), *_] if has_s(word):
             pass
@@ -478,44 +410,6 @@ def _counted_by_query(call: tree.Call, voice: Voice) -> Noun | None:
     return (noun or Noun(without_s(first), first)).followed_by(joined(rest))
 
 
-def _plural_noun(text: str) -> Noun | None:
-    """Of `the cards in hand` or `your cards`."""
-    head = head_of(text)
-    if not has_s(head[-1]) or re.search(r"\(| and ", text):
-        return None
-    if head[0] in ("your", "their", "its") or any("'" in word for word in head):
-        return Noun(f"of {text}", f"of {text}")
-    many = text.removeprefix("the ")
-    return Noun(singular(many), many)
-
-
-def _group(items: tree.Expr, text: str) -> Noun | None:
-    """A title that ends in `s` is no group, and a zone is a place."""
-    is_list = items.type.shape == "list" and not isinstance(items, tree.Constant)
-    return _plural_noun(text) if is_list else None
-
-
-def _item_noun(type: Type, voice: Voice) -> Noun:
-    kind = (type.item or type).kind
-    return regular(voice.name_of(kind) if kind else str(type.item or type))
-
-
-def _sort_of(expr: tree.Expr, voice: Voice, *, counted: bool = False) -> Noun | None:
-    """A thing that stands for pieces of its sort, as `Guard` in `2 Guards`."""
-    match expr := _known(bare(expr), voice):
-        case tree.Constant(value=value) if things := things_in(value):
-            nouns = list(dict.fromkeys(sort_noun(thing, counted=counted) for thing in things))
-            return Noun(listed([n.one for n in nouns], "or"), listed([n.many for n in nouns]))
-        case tree.ReadLocal(local=local) if local not in voice.names:
-            return regular(f"such {voice.noun(local)}") if local.type.shape == "thing" else None
-        case tree.ReadField(field=field) if field.automatic and field.type.item:
-            if expr.target.span == expr.span:
-                return _item_noun(field.type, voice)
-            if isinstance(own := voice.fixed(expr), tree.Constant):
-                return _sort_of(own, voice, counted=counted)
-    return _item_noun(expr.type, voice) if is_op(expr, "every") else None
-
-
 def _items(source: tree.Expr, voice: Voice, name: str | None) -> Noun:
     source = bare(source)
     if isinstance(source, tree.Over) and source.op == "where":
@@ -523,15 +417,15 @@ def _items(source: tree.Expr, voice: Voice, name: str | None) -> Noun:
     if isinstance(source, tree.Builtin) and source.op == "distinct":
         noun = _items(source.arguments[0], voice, name)
         return noun if noun.is_owned else Noun(*(f"different {form}" for form in noun))
-    general = _item_noun(source.type, voice)
+    general = item_noun(source.type, voice)
     noun = regular(name) if name else general
     if is_op(source, "every"):
         return noun
     text = as_object(say(source, voice))
     if is_op(source, "range"):
         return noun.followed_by(f"from {text}")
-    own = _group(source, text)
-    if own and name and _is_selection(source):
+    own = group_noun(source, text)
+    if own and name and is_selection(source):
         own = None
     if own and (name is None or general.many in head_of(own.bare)):
         if own.is_owned and name:
@@ -542,11 +436,6 @@ def _items(source: tree.Expr, voice: Voice, name: str | None) -> Noun:
         return own
     is_several = source.type.shape != "zone" and (own or is_plural(text) or " and " in text)
     return noun.followed_by(f"{'among' if is_several else 'in'} {text}")
-
-
-def _is_selection(items: tree.Expr) -> bool:
-    """`the red cards among the top 5` are not `the top 5 red cards`."""
-    return is_op(items, "topmost") or (isinstance(items, tree.Over) and items.op in _RANKINGS)
 
 
 def _filtered(where: tree.Over, voice: Voice, name: str | None) -> Noun:
@@ -560,8 +449,8 @@ def _filtered(where: tree.Over, voice: Voice, name: str | None) -> Noun:
             test = tree.Builtin(test.span, test.type, "not", [test])
     tests = conjuncts(test)
     clauses = _conjoined(tests, voice.about(local))
-    if _is_selection(source):
-        noun = regular(name) if name else _item_noun(source.type, voice)
+    if is_selection(source):
+        noun = regular(name) if name else item_noun(source.type, voice)
         found = qualified(noun, tests, clauses, local)
         voice.doubts.extend([where.span] * (not found))
         return (found or noun).followed_by(f"among {say(source, voice)}")
@@ -570,69 +459,6 @@ def _filtered(where: tree.Over, voice: Voice, name: str | None) -> Noun:
         return found
     voice.doubts.append(where.span)
     return noun.followed_by(f"where {listed(clauses)}")
-
-
-def qualified(noun: Noun, tests: list[tree.Expr], clauses: list[str], local: Local) -> Noun | None:
-    """The noun with the clauses after it, in which `local` is `it`; if they are simple enough."""
-    forms = []
-    for text in clauses:
-        if before := _in_front(noun, text):
-            noun = before
-        else:
-            forms.append(_relative(text))
-    is_simple = not any(_connective(test, False) for test in tests)
-    if not (is_simple and all(forms) and uses(tests, local) == len(tests)):
-        return None
-    ones, manys = ([form[number] for form in forms if form] for number in (0, 1))
-    head, words = head_of(noun.one), noun.one.split(" ")
-    if ones and words[len(head) :] and words[-1] == head[-1] and ones[0].startswith("that "):
-        # In `a place next to your place that has a guard`, which one has it?
-        tail, heads = " ".join(words[len(head) :]), (" ".join(head_of(form)) for form in noun)
-        return Noun(
-            *map(
-                "{} {} and {} {}".format,
-                heads,
-                map(listed, (ones, manys)),
-                ("is", "are"),
-                [tail] * 2,
-            )
-        )
-    if ones and all(one.startswith("that has ") for one in ones):
-        ones = manys = [f"with {listed([one.removeprefix('that has ') for one in ones])}"]
-    ones = manys if noun.is_owned else ones
-    return Noun(joined([noun.one, listed(ones)]), joined([noun.many, listed(manys)]))
-
-
-def _in_front(noun: Noun, test: str) -> Noun | None:
-    """`blue card` for one whose color is blue, and `of your cards` for one whose side is you."""
-    found = re.fullmatch(r"(?:it|its [a-z ]+) is (you|not you|your opponent|[a-z]+)", test)
-    if not found or found[1] in ("here", "them", "none", "empty", "it"):
-        return None
-    if found[1] in ("you", "your opponent") and not noun.is_owned and test.startswith("its "):
-        return Noun(*[f"of {possessive(found[1])} {noun.many}"] * 2)
-    if found[1] in ("you", "your opponent") or (found[1] == "not you" and test != "it is not you"):
-        return None
-    adjective = "other" if found[1] == "not you" else found[1]
-    return Noun(*(before_head(adjective, form) for form in noun))
-
-
-def _relative(test: str) -> Noun | None:
-    """Turns a clause about `it` into one that can follow a noun, if that is simple."""
-    if found := re.fullmatch(r"there (?:is|are) (.*) (?:at|in|on) it", test):
-        test = f"it has {found[1]}"
-    if found := re.fullmatch(r"the distance from (.*) to (.*) is at most (\d+)", test):
-        ends = [end for end in found.groups()[:2] if end not in ("it", "its location")]
-        if len(ends) == 1:
-            steps = "step" if found[3] == "1" else "steps"
-            return Noun(*[f"at most {found[3]} {steps} from {ends[0]}"] * 2)
-    first, second, rest = (*test.split(" ", 2), "", "")[:3]
-    if first not in ("it", "its") or _IT.search(rest) or test.startswith("it is not so "):
-        return None
-    if first == "its":
-        return Noun(*[f"whose {second} {rest}"] * 2)
-    if second == "is" and rest.partition(" ")[0] in PREPOSITIONS:
-        return Noun(rest, rest)
-    return Noun(*(joined(["that", agreeing(who, second), rest]) for who in ("it", "they")))
 
 
 # Conditions
@@ -644,7 +470,7 @@ def clause(test: tree.Expr, voice: Voice, *, denied: bool = False) -> str:
         case tree.Builtin(op="not", arguments=[inner]):
             return clause(inner, voice, denied=not denied)
         case tree.Builtin(op="and" | "or"):
-            word = _connective(test, denied)
+            word = connective(test, denied)
             return f" {word} ".join(_joinable(part, word, voice, denied) for part in test.arguments)
         case tree.Builtin(op=op, arguments=[left, right]) if op in _RELATIONS:
             return _comparison(_OPPOSITES[op] if denied else op, bare(left), bare(right), voice)
@@ -675,18 +501,9 @@ def _saying(subject: str, verb: str, rest: str, denied: bool = False) -> str:
     return joined([subject, agreeing(subject, verb, denied=denied), rest])
 
 
-def _connective(test: tree.Expr, denied: bool) -> str | None:
-    match bare(test):
-        case tree.Builtin(op="not", arguments=[inner]):
-            return _connective(inner, not denied)
-        case tree.Builtin(op="and" | "or" as op):
-            return "and" if (op == "and") != denied else "or"
-    return None
-
-
 def _joinable(part: tree.Expr, word: str | None, voice: Voice, denied: bool) -> str:
     text = clause(part, voice, denied=denied)
-    return text if _connective(part, denied) in (None, word) else f"({text})"
+    return text if connective(part, denied) in (None, word) else f"({text})"
 
 
 def _conjoined(tests: list[tree.Expr], voice: Voice) -> list[str]:
@@ -738,21 +555,22 @@ def _presence(thing: tree.Expr, voice: Voice, *, denied: bool) -> str:
         return "there is none" if denied else "there is one"
     subject = say(thing, voice)
     if subject.startswith("the ") and "'" not in subject:
-        return _existence(Noun(subject[4:].removeprefix("first "), ""), denied)
+        noun = re.sub(r"^the (first |last |\w+-numbered )?", "", subject)
+        return _existence(Noun(noun, ""), denied)
     voice.doubts.append(thing.span)
     return _saying(subject, "exists", "", denied)
 
 
 def _membership(items: tree.Expr, voice: Voice) -> str:
     if is_op(items, "every"):
-        return with_article(_item_noun(items.type, voice).one)
+        return with_article(item_noun(items.type, voice).one)
     if isinstance(items, tree.Constant):
         return any_of(items, voice)
     text = as_object(say(items, voice))
     if is_op(items, "range"):
         return f"from {text}"
-    if noun := _group(items, text):
-        place = noun.one.removeprefix(f"{_item_noun(items.type, voice).one} ")
+    if noun := group_noun(items, text):
+        place = noun.one.removeprefix(f"{item_noun(items.type, voice).one} ")
         return place if place.startswith(("in ", "at ", "on ", "next to ")) else noun.a
     return f"{'among' if ' and ' in text else 'in'} {text}"
 
@@ -761,4 +579,4 @@ def any_of(items: tree.Constant, voice: Voice) -> str:
     """`Wolf, Boar or Goat`"""
     if not isinstance(items.value, tuple):
         return say(items, voice)
-    return listed(_each(items.value, voice), "or")
+    return listed(each_of(items.value, voice), "or")

@@ -22,8 +22,9 @@ from rulesdsl.language.model.symbols import (
 )
 from rulesdsl.language.model.words import in_words
 from rulesdsl.tools.wording import foreign
-from rulesdsl.tools.wording.expressions import called, cases, filler, rate
+from rulesdsl.tools.wording.expressions import cases, filler, rate
 from rulesdsl.tools.wording.inflection import listed
+from rulesdsl.tools.wording.names import called
 from rulesdsl.tools.wording.nouns import title
 from rulesdsl.tools.wording.passages import Passage, Writer
 from rulesdsl.tools.wording.readings import always, fill

@@ -14,9 +14,12 @@ from rulesdsl.tools.wording.shapes import bare
 from rulesdsl.tools.wording.voice import Voice
 
 _KNOWN = {
-    "de": "Ziel;Spielmaterial;Aufbau;Spielablauf;Glossar;Personen;Person;Spielplan;Marker;oder",
-    "es": "Objetivo;Componentes;Preparación;Desarrollo;Glosario;Jugadores;Jugador;Tablero;Fichas;o",
-    "fr": "But;Matériel;Mise en place;Déroulement;Glossaire;Joueurs;Joueur;Plateau;Jetons;ou",
+    "de": "Ziel;Spielmaterial;Aufbau;Spielablauf;Glossar;Personen;Person;Spielplan;Marker;oder;"
+    "Tableaus;Anzeiger;Zähler",
+    "es": "Objetivo;Componentes;Preparación;Desarrollo;Glosario;Jugadores;Jugador;Tablero;Fichas;o;"
+    "Tapetes;Marcador;Contador",
+    "fr": "But;Matériel;Mise en place;Déroulement;Glossaire;Joueurs;Joueur;Plateau;Jetons;ou;"
+    "Fiches;Marqueur;Compteur",
 }
 
 

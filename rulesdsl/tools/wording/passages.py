@@ -15,12 +15,14 @@ from rulesdsl.language.model.walk import walk
 from rulesdsl.language.model.wording import Text
 from rulesdsl.tools.wording import foreign
 from rulesdsl.tools.wording.bookkeeping import Bookkeeping
-from rulesdsl.tools.wording.expressions import called, cases, template
+from rulesdsl.tools.wording.expressions import cases
 from rulesdsl.tools.wording.headings import counts_a_noun, heading
 from rulesdsl.tools.wording.inflection import definite
+from rulesdsl.tools.wording.names import called
 from rulesdsl.tools.wording.prose import reaction_steps, run, steps_of
 from rulesdsl.tools.wording.readings import always, fill
 from rulesdsl.tools.wording.shapes import bare, is_op
+from rulesdsl.tools.wording.templates import template
 from rulesdsl.tools.wording.triggers import Trigger
 from rulesdsl.tools.wording.voice import Voice
 
@@ -87,7 +89,11 @@ class Writer:
                 steps = re.split(r"(?<=\.) (?=[A-Z])", rest) if is_headed else [line]
                 yield Passage(opening if is_headed else "", tuple(steps), moment)
         elif self.english:
+            before = len(voice.doubts)
             opening, made = reaction_steps(self.books.plainly(reaction), voice)
+            if not made:
+                del voice.doubts[before:]
+                return
             yield from self._made(opening, [step.text for step in made], rule.span, moment)
         elif steps := foreign.steps_in_own_words(rule.body, voice):
             opening = when(moment, voice, english=False) if moment else ""

@@ -15,7 +15,6 @@ from rulesdsl.tools.wording.expressions import (
     items_of,
     rate,
     say,
-    template,
 )
 from rulesdsl.tools.wording.headings import has_subject
 from rulesdsl.tools.wording.inflection import (
@@ -24,6 +23,7 @@ from rulesdsl.tools.wording.inflection import (
     definite,
 )
 from rulesdsl.tools.wording.shapes import bare, is_op, uses
+from rulesdsl.tools.wording.templates import template
 from rulesdsl.tools.wording.triggers import Timing, Trigger
 from rulesdsl.tools.wording.voice import Amount, Voice
 
@@ -80,8 +80,18 @@ def _in_place(let: tree.Let, rest: Sequence[tree.Stmt], voice: Voice) -> str | N
         return None
     if is_op(value, "random") or not _is_one_deed([s for s in rest if uses(s, let.local)], rest):
         return None
+    if _is_sought(value) and uses(rest, let.local) > 1:
+        return None
     words = say(value, voice)
     return words if len(words.split()) <= _LONGEST_NAME else None
+
+
+def _is_sought(value: tree.Expr) -> bool:
+    """Whether it is the first or last of those that pass a test, and so takes many words."""
+    match value:
+        case tree.Builtin(op="first" | "last", arguments=[items]):
+            return isinstance(found := bare(items), tree.Over) and found.op == "where"
+    return False
 
 
 def _is_one_deed(users: list[tree.Stmt], rest: Sequence[tree.Stmt]) -> bool:
@@ -200,7 +210,7 @@ def _naming(let: tree.Let, voice: Voice) -> Step:
     if is_op(value, "roll") and isinstance(value, tree.Builtin):
         return Step(f"roll a die with {say(value.arguments[0], voice)} sides ({name})", False, True)
     if name.startswith("that "):
-        return Step(f"take {say(value, voice)}", False, True)
+        return Step(f"{'find' if _is_sought(value) else 'take'} {say(value, voice)}", False, True)
     voice.doubts.append(let.span)
     return Step(f"let {name} be {say(value, voice)}")
 
@@ -248,7 +258,8 @@ def _loop(which: str, local: Local, loop: tree.For, body: list[Step], voice: Voi
         items = f"{which} {items_of(loop.source, voice).one}"
         before, _, after = body[0].text.partition(name)
         is_short = items.count(" ") == 1 and after.startswith((" ", "'"))
-        is_whole = is_short or not after or after.startswith((" with ", " to "))
+        joints = (", if ", " to ", *[" with "] * (" with " not in items))
+        is_whole = is_short or not after or after.startswith(joints)
         if is_whole and not re.search(" equal to | each ", before) and "where" not in items:
             return [Step(before + items + after, False, body[0].is_order)]
     items = items_of(loop.source, voice, local).one

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.symbols import Kind, Local, Routine
+from rulesdsl.language.model.symbols import Cell, Kind, Local, Routine
 from rulesdsl.language.model.walk import walk
 
 
@@ -57,3 +57,37 @@ def is_count(routine: Routine, depth: int = 3) -> bool:
                 return is_count(value.routine, depth - 1)
             return is_op(value, "count") or is_op(value, "at")
     return False
+
+
+def connective(test: tree.Expr, denied: bool) -> str | None:
+    match bare(test):
+        case tree.Builtin(op="not", arguments=[inner]):
+            return connective(inner, not denied)
+        case tree.Builtin(op="and" | "or" as op):
+            return "and" if (op == "and") != denied else "or"
+    return None
+
+
+def is_numbered(items: tree.Expr) -> bool:
+    """Whether these are places of a map, in the order of the numbers that it gives them."""
+    while isinstance(items := bare(items), tree.Over) and items.op == "where":
+        items = items.source
+    return is_op(items, "every") and items.type.element.of.links is not None
+
+
+def is_ordered_zone(zone: tree.Expr) -> bool:
+    match zone:
+        case tree.ReadVariable(variable=Cell(zone=rules)) | tree.ReadField(field=Cell(zone=rules)):
+            return rules is not None and rules.ordered
+    return False
+
+
+def is_selection(items: tree.Expr) -> bool:
+    """`the red cards among the top 5` are not `the top 5 red cards`."""
+    return is_op(items, "topmost") or (
+        isinstance(items, tree.Over) and items.op in ("most", "least", "sorted")
+    )
+
+
+def is_statement(expr: tree.Expr) -> bool:
+    return expr.type.shape == "flag" and not isinstance(expr, tree.Constant | tree.Conditional)

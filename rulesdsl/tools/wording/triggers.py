@@ -17,13 +17,13 @@ from rulesdsl.tools.wording.expressions import (
     filler,
     items_of,
     number_slots,
-    qualified,
     say,
 )
 from rulesdsl.tools.wording.headings import counts_a_noun, filled, has_subject, heading, joined
 from rulesdsl.tools.wording.inflection import base_form, definite, gerund, has_s, negated
 from rulesdsl.tools.wording.nouns import Noun, regular
 from rulesdsl.tools.wording.readings import Filler, always, fill
+from rulesdsl.tools.wording.relatives import qualified
 from rulesdsl.tools.wording.shapes import bare, conjuncts, is_local, is_op, kind_tested, uses
 from rulesdsl.tools.wording.voice import Amount, Claim, Quantity, Voice
 

@@ -39,8 +39,11 @@ var morale: track from 0 to 5 = 3
 verb post (amount: number) at (place): place.pieces[guard] += amount
 event night falls
 boss Ogre:
+  ## How angry he is.
   var rage: track from 0 to 4 = 2
+  var grudge: place = Gate
   on night falls:
+    post 1 at grudge
     rage += 1
     morale -= rage
 card Horn:
@@ -150,6 +153,8 @@ def test_all_that_is_needed_to_play_is_printed(keep):
     assert "Add 1 to Rage." in game and "1 Gate Walled" in game and "2 Tower" in game
     assert text_of([files["keep.pdf"][-1]]).count("Guard") == 20
     assert cards.count("Post 7 Guards at Gate.") == 2 and "Post 1 Guard at Tower." in cards
+    assert "Mats (boss): Ogre" in game and "Rage How angry he is." in game
+    assert re.search(r"Tokens \(\d+\): 20 × Guard, 1 × Grudge, \d+ × Track marker", game)
     assert "Ann" not in cards and "warning" not in output
 
 
@@ -189,6 +194,16 @@ def test_an_add_on_prints_only_what_it_adds_or_changes(tmp_path):
     assert "Post 2 Guards" in game and "Tower" not in game and "Shuffle" not in game
 
 
+def test_an_add_ons_first_page_says_what_it_is_and_how_it_joins_the_game(tmp_path):
+    write(tmp_path / "keep", f"{GAME}setting foe: boss = Ogre")
+    rules = 'boss Troll "Hill Troll":\n  on night falls: post 2 at Gate\ncard Gong: post 3 at Gate'
+    rules += "\noverride card Drum: post 4 at Gate"
+    first = text_of(exported(write(tmp_path / "more", rules, "requires: keep"))[1]["more.pdf"][:1])
+    assert first.startswith("Keep: Hill Troll") and "Post 2 Guards" in first
+    assert "When you pick a boss, you may now pick Hill Troll." in first
+    assert "of their kind: 1 card." in first and "in place of the game's own: Drum." in first
+
+
 def test_a_packs_text_stays_text(tmp_path):
     nasty = '#read(\\"/etc/passwd\\") *a* $b$ <c> @d // ]'
     rules = f'{GAME}card "{nasty}":\n  text: "{nasty}"\nteaching: term "{nasty}": "{nasty}"'
@@ -203,7 +218,7 @@ def test_a_german_game_prints_no_english(tmp_path):
     assert "Nimm 4 Taler. Die Nacht beginnt: Nimm 1 Taler." in text and "höchstens 9." in text
     assert "2 Holz oder 1 Erz" in text and "Aufbau" in text
     own = set(re.findall(r"[^\W\d]+", GERMAN.casefold())) - {"if", "or", "yes", "on", "player"}
-    labels = {"personen", "ziel", "spielmaterial", "aufbau", "marker", "oder"}
+    labels = {"personen", "ziel", "spielmaterial", "aufbau", "marker", "oder", "zähler"}
     words = re.findall(r"[^\W\d]{2,}", text.casefold().replace("karte", " karte "))
     assert set(words) - own == labels
     assert output.count("[needs-text]") == 1 and "`Brücke`" in output

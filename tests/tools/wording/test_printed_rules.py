@@ -113,6 +113,12 @@ def test_rules_in_english(rule, english):
     assert in_english(f"card Horn:\n  {rule}\n") == english
 
 
+def test_the_first_of_a_maps_places_goes_by_its_number():
+    road = "kind road:\n  ends: link of place\nroad Lane: ends: Gate, Tower\n"
+    text = in_english(f"{road}card Horn: guard first of (places where it has room)\n")
+    assert text == "Guard the lowest-numbered place with room."
+
+
 def in_english(definition):
     files = {"pack.yaml": "name: keep", "game.rules": GAME + definition}
     rules = analyse_sources([("keep", files)]).checked()
@@ -174,6 +180,14 @@ wording:
         (
             "add 1 ox at place for each place where wolf at place >= 2",
             "Place 1 Ox at each place with at least 2 Wolves.",
+        ),
+        (
+            "player 1 gains (highest(0, count(places where any ox at it) - 1)) coins",
+            "Player 1 gains 1 coin for each place with an Ox, not counting the first such place.",
+        ),
+        (
+            "let pen = first of (places where any ox at it)\n  guard pen if pen != none",
+            "Find the first place with an Ox. If there is one, guard that place.",
         ),
         ("add 1 ox at camp if camp != none", "If the enemy is here, place 1 Ox at the enemy camp."),
         ("night falls if not Gate has room", "If the Gate is full, night falls."),
@@ -278,6 +292,11 @@ def test_a_rule_that_reads_like_code_asks_for_a_sentence():
     (warning,) = wording.warnings(wording.rules.definitions)
     assert (warning.code, warning.span.line) == ("needs-text", GAME.count("\n") + 2)
     assert face(wording, "Dial").text == ["Turn the dial."]
+
+
+def test_a_rule_that_prints_nothing_needs_no_sentence():
+    wording = worded(f'{GAME}card Dial:\n  on night falls if Gate.guards % 2 == 0: say "Tick"')
+    assert wording.warnings(wording.rules.definitions) == []
 
 
 def test_a_wording_that_multiplies_comes_to_an_end():

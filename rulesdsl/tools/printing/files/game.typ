@@ -37,7 +37,9 @@
 #if not options.only_rules {
   let is-small = found => found.groups.len() + found.text.grids.len() == 0 and found.picture == "" and found.text.rules.len() < 4
   let whole = (found, width) => context mat(found, breakable: measure(mat(found), width: width).height > paper-height - 30mm)
-  if kit.mats.len() + kit.tracks.len() > 0 { pagebreak() }
+  // The few lines of an add-on's rulebook need no page of their own.
+  let has-book = kit.rulebook.any(section => section.style == "phases") or kit.boards.len() > 0
+  if kit.mats.len() + kit.tracks.len() > 0 { if has-book { pagebreak() } else { v(5mm) } }
   for found in kit.mats.filter(found => not is-small(found)) { whole(found, text-width) + v(3mm) }
   for pair in kit.mats.filter(is-small).chunks(2) {
     grid(columns: (1fr, 1fr), gutter: 5mm, ..pair.map(found => whole(found, text-width / 2 - 2.5mm)))

@@ -160,7 +160,7 @@
 
 #let track(found, side: 11mm) = block(breakable: found.cells.len() > 61, width: 100%, {
   let edge = rgb(found.paint.line)
-  block(sticky: true, below: 1.5mm, strong(rich(found.title)))
+  block(sticky: true, below: 1.5mm, strong(rich(found.title)) + if found.note != "" { h(2mm) + text(size: 9pt, emph(found.note)) })
   if found.cells.len() == 0 {
     rect(width: 60mm, height: 16mm, radius: 2mm, stroke: (paint: edge, dash: "dashed"))
   }
