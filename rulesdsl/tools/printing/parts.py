@@ -61,7 +61,7 @@ class Back:
 
 @dataclass(frozen=True)
 class Card:
-    """Without a picture it shows its `emblem` large, or else its icon."""
+    """Without a picture it shows its `motif` large, or else its icon."""
 
     title: str
     footer: str
@@ -69,7 +69,7 @@ class Card:
     icon: str
     picture: str
     corner: Rich
-    emblem: Rich
+    motif: Rich
     text: Text
     back: Back
     count: int = 1

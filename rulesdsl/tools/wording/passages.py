@@ -110,8 +110,8 @@ class Writer:
             self.voice.doubts.append(routine.span)
             return
         body, this = routine.body, None
-        if body and isinstance(body[0], tree.Let) and body[0].local.name == "this":
-            body, this = body[1:], body[0].local
+        if body and isinstance(first := body[0], tree.Let) and first.local.name == "this":
+            body, this = body[1:], first.local
         voice = self.voice_for(this, body)
         slots = [_any_value(slot, routine, voice) for slot in routine.parameters]
         value = _answer(body)

@@ -112,8 +112,8 @@
   width: width, height: height, fill: tint(card.paint), radius: (top: 2mm), clip: true,
   align(center + horizon, if card.picture != "" and not thrifty and height > 1mm {
     picture(card.picture, width, height)
-  } else if height < 10mm {} else if card.emblem.len() > 0 {
-    let make = size => text(size: size, weight: "bold", fill: rgb(card.paint.line), rich(card.emblem))
+  } else if height < 10mm {} else if card.motif.len() > 0 {
+    let make = size => text(size: size, weight: "bold", fill: rgb(card.paint.line), rich(card.motif))
     let size = (28pt, 22pt, 16pt, 11pt).find(size => measure(make(size)).width < width - 2mm)
     if size != none { make(size) }
   } else if card.icon != "" {
