@@ -23,7 +23,7 @@ cards:
   hero:
     foot: ["<sword> {attack of}", Hero, "<shield> {defense of}"]
   soldier:
-    foot: ["<sword> {attack of}", Soldier, "<shield> {defense of}"]
+    middle: [Soldier, "{multicolored?}any color"]
   equipment:
     foot: ["<sword> +{attack}", Equipment, "<shield> +{defense}"]
 
