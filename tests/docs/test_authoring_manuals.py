@@ -50,7 +50,7 @@ def test_authoring(commands_of):
     settings = rulesdsl.load("gorgon-queen").settings
     assert "GorgonQueen" in settings["villain"].choices and "Phoebe" in settings["heroes"].choices
     assert rulesdsl.load("tide-pool").title == "Tide Pool"
-    places = analyse(["my-box"]).checked().kinds["location"].definitions
-    assert {place.span.file for place in places} == {"my-box/locations.csv"}
+    assert analyse(["my-box"]).diagnostics == []
+    assert "Palace" in Path("my-box/locations.csv").read_text("utf-8-sig")
     assert "Purify" in Path("print/cards.html").read_text("utf-8")
     assert "move villain by card" in Path("print/reference.html").read_text("utf-8")

@@ -208,7 +208,7 @@ def test_a_kill_while_saving_leaves_the_older_save(tmp_path):
     path = tmp_path / "game.json"
     rulesdsl.load(write(tmp_path / "pack")).new(seed=5).write_save(path)
     script = (
-        "import os, sys; from rulesdsl.engine.files import write_atomically;"
+        "import os, sys; from rulesdsl.host.files import write_atomically;"
         "os.fsync = lambda _: os.kill(os.getpid(), 9); write_atomically(sys.argv[1], b'{')"
     )
     assert subprocess.run([sys.executable, "-c", script, path]).returncode == -9
