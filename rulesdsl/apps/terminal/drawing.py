@@ -37,7 +37,9 @@ def traced(lines: Iterable[LogLine], game: Game, *, causes: bool = False) -> Ite
 
     def origin(line: LogLine) -> tuple[Span, str, str]:
         change = line.change if causes else None
-        if change and (change.span != line.span or change.source or change.occasion):
+        # A loop that is at the variable's own holder explains nothing.
+        has_occasion = change and change.occasion not in ((), (" for ", change.holder))
+        if change and (change.span != line.span or change.source or has_occasion):
             return change.span, "", change.cause
         return line.span, line.rule, ""
 
