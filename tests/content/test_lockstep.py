@@ -34,5 +34,7 @@ def test_a_changed_rule_is_noticed(tmp_path, pack, rule, broken, noticed):
     folder = shutil.copytree(bundled("content") / pack, tmp_path / pack)
     rules = folder / "game.rules"
     rules.write_text(rules.read_text("utf-8").replace(rule, broken), "utf-8")
-    tally = lockstep.lockstep(rulesdsl.load(folder), lockstep.GAMES[pack], range(8))
-    assert any(noticed in mismatch for mismatch in tally.mismatches)
+    game, pair = rulesdsl.load(folder), lockstep.GAMES[pack]
+    # A wild six decides only about one game in eight. Play stops at the first that tells.
+    tallies = (lockstep.lockstep(game, pair, range(seed, seed + 1)) for seed in range(40))
+    assert any(noticed in mismatch for tally in tallies for mismatch in tally.mismatches)

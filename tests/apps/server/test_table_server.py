@@ -186,6 +186,7 @@ def test_a_move_can_be_seen_line_by_line(client):
 def test_in_the_middle_of_a_move_other_hands_stay_hidden():
     game = rulesdsl.load("hearts")
     stage, state, frames = Stage(game), game.new(seed=1, script={"random": ["left"]}), 0
+    goals = [line for goal in stage.teacher.wording.guide.goals for line in goal.paragraphs]
     for _ in range(20):
         before = state.position
         state.apply(state.legal_moves()[0])
@@ -194,7 +195,10 @@ def test_in_the_middle_of_a_move_other_hands_stay_hidden():
         unknown -= {card.get("title") for zone in state.view(0)["zones"] for card in zone["things"]}
         for line in range(1, 6):
             if position := stage.midway(before, state.history[-1], 0, line):
-                sent, frames = json.dumps(stage.draw(position, 0)), frames + 1
+                drawn = stage.draw(position, 0)
+                # The rulebook's goal names the Queen of spades, whoever holds her.
+                assert drawn.pop("goals") == goals
+                sent, frames = json.dumps(drawn), frames + 1
                 assert unknown and not [title for title in unknown if title in sent]
     assert frames >= 12
 
@@ -245,7 +249,8 @@ def test_a_bad_request_is_explained(client, name, body, status, words):
 
 def test_only_the_games_own_files_are_shown(client):
     seat = client.start("here", "here")
-    file, line = seat.move("Work")["log"]["lines"][-1]["source"]
+    said = [row for row in seat.move("Work")["log"]["lines"] if row["kind"] == "say"]
+    file, line = said[-1]["source"]
     assert "has {you.points}" in seat.call("source", file=file)["text"].split("\n")[line - 1]
     seat.call("source", 404, file=__file__)
 

@@ -83,7 +83,7 @@ def test_without_looks_every_zone_in_use_is_on_the_table(pack):
     stage, state = Stage(game), game.new(seed=2)
     stage.looks.table, stage.looks.cards = [], {}
     complete(stage.looks, game.program.rules)
-    for _ in range(5):
+    while not state.over and len(state.history) < 5:
         state.apply(state.legal_moves()[0])
     drawn = repr(stage.draw(state.position, 0)["scene"])
     assert "Player 1" in drawn
