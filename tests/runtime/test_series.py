@@ -82,6 +82,15 @@ def test_only_what_is_carried_lasts(tmp_path):
     assert (state.result.winners, state.result.reason) == ([0], "resigned")
 
 
+def test_invariants_are_checked_in_each_game_and_not_between(tmp_path):
+    rules = LEGACY + 'invariant "fresh": steps != 9 and games == 0\n'
+    state = load(tmp_path, rules).new(seed=1, checked=True)
+    state.apply("Walk")
+    state.apply("Yes")
+    with pytest.raises(rulesdsl.RuleFault, match="fresh"):
+        state.apply("Next game")
+
+
 def test_the_manuals_match(tmp_path):
     state = load(tmp_path, MATCH).new(script={"roll": [6, 1, 1, 6, 5, 2, 4, 3]})
     while not state.over:

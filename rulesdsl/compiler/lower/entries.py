@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from rulesdsl.compiler.ir import nodes as ir
-from rulesdsl.compiler.ir.build import ONE, ZERO, binary, negation
-from rulesdsl.compiler.kernel.layout import NEXT_GAME, THING, Channel
+from rulesdsl.compiler.ir.build import ONE, ZERO, binary, const, load, negation
+from rulesdsl.compiler.kernel.layout import BETWEEN, NEXT_GAME, THING, Channel
 from rulesdsl.compiler.lower import cells, changes, messages, routines, series, statements, values
 from rulesdsl.compiler.lower.builder import Code, Frame, Unit, plus
 from rulesdsl.compiler.lower.program import SETUP_ONLY, WHOLE_GAME
@@ -169,6 +169,10 @@ def _viewers(code: Code) -> None:
 
 
 def _invariants(code: Code) -> None:
+    """They speak of a game under way: its ending, and the rules that follow, may break them."""
+    if code.rules.series:
+        with code.when(load(const(BETWEEN))):
+            code.add(ir.Return(ZERO))
     for invariant in code.rules.invariants:
         code.span = invariant.span
         code.named(f'invariant "{invariant.name}"')
