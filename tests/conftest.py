@@ -1,6 +1,15 @@
 import pytest
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for mark in item.iter_markers("long_for"):
+            if any(value in mark.args for value in item.callspec.params.values()):
+                item.add_marker("long")
+                break
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory, worker_id):
     """Tests neither read nor fill the user's own cache. The workers of one run share theirs."""

@@ -41,7 +41,8 @@ def main() -> int:
         parser.error("the counts must be at least 1")
     os.environ["SOAK_FAST_GAMES"] = str(options.games)
     os.environ["SOAK_SLOW_GAMES"] = str(options.slow_games)
-    return pytest.main([str(SUITE), "-v"], [OnlyPacks(options.packs or list(bundled_packs()))])
+    only = OnlyPacks(options.packs or list(bundled_packs()))
+    return pytest.main([str(SUITE), "-v", "-m", "long or not long"], [only])
 
 
 if __name__ == "__main__":

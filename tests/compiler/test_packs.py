@@ -20,6 +20,7 @@ def outcome(game, module, checked):
 
 
 @pytest.mark.parametrize("pack", PACKS)
+@pytest.mark.long_for("champions", "olympus", "superheroes")
 def test_games_go_the_same_with_and_without_the_optimiser(pack, monkeypatch):
     game = rulesdsl.load(pack)
     monkeypatch.setattr(compiler, "link", functools.partial(link, optimised=False))

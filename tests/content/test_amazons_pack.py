@@ -52,6 +52,7 @@ def test_only_its_own_file_names_a_villain():
 
 
 @pytest.mark.parametrize("kept", VILLAINS[1:])
+@pytest.mark.long_for("circe")
 def test_the_scenarios_hold_with_another_default_villain(tmp_path, kept):
     others = shutil.ignore_patterns(*(f"{name}.rules" for name in VILLAINS if name != kept))
     assert "scenarios passed" in scenario_report(

@@ -94,6 +94,7 @@ def test_random_games_end_soundly(pack):
     assert sum(case.games for case in cases) == FAST_GAMES * len(accepted_setups(game))
 
 
+@pytest.mark.long_for("amazons-fan")
 def test_the_executors_give_one_digest(pack):
     game = load(pack)
     plan = Plan(game.default_players, seed=2, limit=DECISIONS)
@@ -102,6 +103,7 @@ def test_the_executors_give_one_digest(pack):
     assert len({run.play(SLOW_GAMES).digest for run in (fast, slow, checked)}) == 1
 
 
+@pytest.mark.long_for("amazons-fan")
 def test_the_executors_agree_after_every_move(pack):
     game = load(pack)
     tracked, untracked = game.machine("wasm"), game.machine("wasm")
@@ -120,6 +122,7 @@ def test_the_executors_agree_after_every_move(pack):
         assert untracked.read(layout.STATE, header) == state.position.image[:header]
 
 
+@pytest.mark.long_for("amazons-fan")
 def test_a_seat_cannot_tell_a_resampled_state_from_the_true_one(pack):
     game, hidden, differing = load(pack), 0, 0
     for state in slow_games(game):
@@ -137,6 +140,7 @@ def test_a_seat_cannot_tell_a_resampled_state_from_the_true_one(pack):
     assert differing >= 0.9 * hidden and bool(hidden) == has_hidden_zones
 
 
+@pytest.mark.long_for("amazons-fan")
 def test_resampled_games_keep_their_invariants_and_play_on(pack):
     """As a search bot plays them. A trap fails the test."""
     game = load(pack)
@@ -158,6 +162,7 @@ def test_resampled_games_keep_their_invariants_and_play_on(pack):
             real.call("answer", index)
 
 
+@pytest.mark.long_for("amazons-fan")
 def test_a_game_restored_at_any_decision_goes_on_the_same(pack):
     for state in slow_games(load(pack)):
         course = [(state.position.image, state.clone()) for _ in moves_at_random(state)]

@@ -12,6 +12,7 @@ MANIFEST = 'name: extra\nversion: 1.0.0\nlanguage: 1\nrequires: {duel: "1"}\n'
 
 
 @pytest.mark.parametrize("kind", ["card", "guild", "wonder", "token"])
+@pytest.mark.long
 def test_a_template_is_a_working_add_on(tmp_path, kind):
     template = bundled("content") / "duel" / "templates" / f"{kind}.rules.template"
     rules = Template(template.read_text("utf-8")).substitute(name="Old_Mint", title="Old Mint")

@@ -41,6 +41,7 @@ def load(rules, folder):
 
 
 @pytest.mark.parametrize("name", QUICK)
+@pytest.mark.long_for("calls that double")
 def test_it_is_refused_by_name(name, tmp_path):
     with pytest.raises(rulesdsl.RulesError, match=CASES[name].refusal):
         rulesdsl.load(CASES[name].write(tmp_path)).new()

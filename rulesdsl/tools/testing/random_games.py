@@ -26,6 +26,7 @@ MOST_EFFORT = 1000
 ENOUGH_STALLS = 3
 DISPLAY_DECISIONS = 150
 VARIED_DECISIONS = 41
+FEWEST_DECISIONS = 11
 DISPLAY_EVERY = 10
 
 
@@ -90,8 +91,11 @@ def _steered(
             yield Problem(fault.diagnostics[0], [when], fault.save)
 
 
-def display(game: Game, seed: int) -> Case:
-    """Plays with what the fast games leave out: messages, labels, the table and the outlook."""
+def display(game: Game, seed: int, share: float = 1) -> Case:
+    """Plays with what the fast games leave out: messages, labels, the table and the outlook.
+
+    It makes this `share` of the usual decisions.
+    """
     started, chooser = time.perf_counter(), random.Random(seed)
     problems = []
     usual: list[tuple[int, dict[str, Any]]] = [
@@ -101,9 +105,10 @@ def display(game: Game, seed: int) -> Case:
         (n, given) for n, given in setups(game) if n == game.default_players and len(given) == 1
     ]
     for players, settings in usual + varied:
+        decisions = VARIED_DECISIONS if settings else DISPLAY_DECISIONS
         try:
             state = game.new(players, seed, settings)
-            for decision in range(VARIED_DECISIONS if settings else DISPLAY_DECISIONS):
+            for decision in range(max(FEWEST_DECISIONS, round(decisions * share))):
                 if decision % DISPLAY_EVERY == 0 or state.over:
                     state.table(state.to_move or 0)
                     with game.runner.at(state.position) as machine:

@@ -11,11 +11,12 @@ from rulesdsl.language.check.load import Analysis
 from rulesdsl.language.model.scenario import Scenario
 from rulesdsl.runtime.building import sources_of
 from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.machines.choice import best_executor
 from rulesdsl.runtime.names import folded
 from rulesdsl.runtime.runner import Runner
 from rulesdsl.tools.testing.cases import Case
 from rulesdsl.tools.testing.coverage import Coverage, Gaps
-from rulesdsl.tools.testing.random_games import display, random_games
+from rulesdsl.tools.testing.random_games import USUAL_GAMES, display, random_games
 from rulesdsl.tools.testing.scenarios import TRACE_LINES, run_scenario
 
 
@@ -60,7 +61,8 @@ class Suite:
             yield run_scenario(game, scenario, game.runner, options.trace)
         if coverage and plays:
             yield from random_games(game, coverage.machine, options.games, options.seed, coverage)
-            yield display(game, options.seed)
+            share = min(1, options.games / USUAL_GAMES[best_executor()])
+            yield display(game, options.seed, share)
         self._note_texts(game)
 
     def gaps(self) -> Gaps | None:

@@ -79,6 +79,7 @@ def seated(client, pack):
 
 
 @pytest.mark.parametrize("pack", [pack for pack in bundled_packs() if pack != "amazons-fan"])
+@pytest.mark.long_for("champions", "superheroes", "olympus", "hearts-match", "goofspiel")
 def test_a_phone_has_every_move_in_reach_and_reading_makes_none(visit, bundled, pack):
     early = itertools.islice(turns(seated(bundled, pack)), 50)
     seat = among_bots(bundled, max(early, key=lambda state: len(state.legal_moves())))

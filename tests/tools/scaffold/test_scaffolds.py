@@ -1,4 +1,3 @@
-import os
 import re
 import shlex
 from string import Template
@@ -12,10 +11,10 @@ from rulesdsl.apps.cli.main import main
 from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.check.load import analyse_sources
+from rulesdsl.language.syntax.format import format_source
 from rulesdsl.tools.scaffold.skeleton import skeleton
 from rulesdsl.tools.scaffold.starters import open_kinds
 
-THOROUGH = bool(os.environ.get("RULESDSL_THOROUGH"))
 GAMES = [name for name in bundled_packs() if name not in ("amazons-fan", "hearts-match")]
 
 
@@ -47,6 +46,7 @@ def test_a_new_game(tmp_path):
     assert steps[-2:] == ["rulesdsl check --strict --format github .", "rulesdsl test ."]
 
 
+@pytest.mark.long
 def test_a_new_villain_is_the_one_that_is_played():
     output = run("new", "amazons", "villain", 'Médusa\'s "Gaze"')
     assert 'Médusa\'s "Gaze"' in run(*shlex.split(output.splitlines()[-1])[1:])
@@ -66,21 +66,27 @@ def test_any_title(tmp_path, title):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_new_things_for_a_bundled_game_pass_their_tests_and_play(game):
-    """Those of its templates, or else of its first kind. RULESDSL_THOROUGH=1 tries every kind."""
+def test_new_things_for_a_bundled_game_pass_their_tests_and_play(game, tmp_path):
+    """`new` starts the add-on with the first kind, and the game's other templates join it."""
     kinds = list(open_kinds(analyse([game])))
-    shipped = [
-        k for k in kinds if (bundled_packs()[game] / f"templates/{k}.rules.template").exists()
-    ]
-    for kind in shipped or kinds[:1]:
-        output = run("new", game, kind, f"Zoë's {kind}", "--into", "mine")
-    if kinds:
-        scenarios = re.search(r"(\d+) of \1 scenarios passed", passes("mine"))
-        assert (int(scenarios[1]) if scenarios else 0) >= len(shipped)
-        plays(output)
-    else:
+    if not kinds:
         assert "Its kinds are: none" in run("new", game, code=2)
-    for kind in kinds if THOROUGH else ():
+        return
+    plays(run("new", game, kinds[0], f"Zoë's {kinds[0]}", "--into", "mine"))
+    templates = list(bundled_packs()[game].glob("templates/*.rules.template"))
+    for path in templates:
+        if (kind := path.name.partition(".")[0]) != kinds[0]:
+            template = Template(path.read_text("utf-8"))
+            text = template.safe_substitute(name=f"Zoës{kind.title()}", title=f"Zoë's {kind}")
+            (tmp_path / f"mine/{kind}.rules").write_text(format_source(text), "utf-8")
+    scenarios = re.search(r"(\d+) of \1 scenarios passed", passes("mine"))
+    assert (int(scenarios[1]) if scenarios else 0) >= len(templates)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("game", GAMES)
+def test_a_new_thing_of_every_kind_passes_its_tests_and_plays_alone(game):
+    for kind in open_kinds(analyse([game])):
         plays(run("new", game, kind, "Zoë the Bold", "--into", f"{kind}-pack"))
         passes(f"{kind}-pack")
 
@@ -99,11 +105,12 @@ def test_every_kind_of_a_bundled_game_has_a_skeleton_that_checks(game):
     assert sorted(made) == sorted(kinds)
 
 
-def test_a_box_plays_as_the_game_does_until_it_is_changed(tmp_path):
+@pytest.mark.parametrize("villains", [1, pytest.param(None, marks=pytest.mark.long)])
+def test_a_box_plays_as_the_game_does_until_it_is_changed(villains):
     assert "Wrote my-box/ares-health.csv" in run("new", "amazons", "Box").replace("\\", "/")
     assert "exists already" in run("new", "amazons", "box", code=2)
     box, game = rulesdsl.load("my-box"), rulesdsl.load("amazons")
-    for villain in game.settings["villain"].choices:
+    for villain in game.settings["villain"].choices[:villains]:
         states = [g.new(3, 5, {"villain": villain, "difficulty": "hard"}) for g in (box, game)]
         for state in states:
             while not state.over:
