@@ -52,7 +52,8 @@ def playable(*packs):
 
 
 def problems_of(*packs):
-    return [problem for problem in analysed(*packs).diagnostics if problem.code != "unused"]
+    """But for those that come of a pack being so small."""
+    return [p for p in analysed(*packs).diagnostics if p.code not in ("unused", "unlinked")]
 
 
 def playing(declarations, *lines):

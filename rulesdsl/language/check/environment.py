@@ -175,16 +175,22 @@ class World:
         """Notes what the words of a line mean."""
         for span, symbol in uses:
             if isinstance(symbol, Definition) and symbol.removed_at:
-                what = f"{symbol.kind.name} `{symbol.name}`"
-                message = (
-                    f"This needs the {what}, which `{self.pack_at(symbol.removed_at)}` removes."
-                )
-                advice = (
-                    "Keep it, perhaps under another title; or override or remove what needs it."
-                )
-                note = Note(symbol.removed_at, "It is removed here.")
-                raise mistake("removed", span, message, advice, [note])
+                raise self._needs_removed(span, symbol, symbol.removed_at)
             self.references[span] = symbol
+
+    def _needs_removed(self, span: Span, made: Definition, removal: Span) -> Mistake:
+        pack = self.pack_at(removal)
+        message = f"This needs the {made.kind.name} `{made.name}`, which `{pack}` removes."
+        advice = "Keep it, perhaps under another title; or override or remove what needs it."
+        note = "It is removed here."
+        if sheet := self.packs[pack].replacing.get(removal):
+            while made.parent and made.parent.removed_at == removal:
+                made = made.parent
+            advice = (
+                f"`{sheet}` has no row named `{made.name}`. Add that row, or change what needs it."
+            )
+            note = f"Whatever has no row in `{sheet}` is out of the game."
+        return mistake("removed", span, message, advice, [Note(removal, note)])
 
     def kind(self, word: str, span: Span, also: Iterable[str] = ()) -> Kind:
         if kind := self.kind_named(word, self.pack_at(span) or None):

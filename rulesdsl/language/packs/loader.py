@@ -55,6 +55,7 @@ def parse_packs(gathered: Gathered, parse: Parse = parse) -> tuple[list[Pack], l
             ],
             source.manifest.language,
             grids[source.name],
+            {sheet.replaces: sheet.path for sheet in source.manifest.sheets if sheet.replaces},
         )
         for source in ordered
     ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.packs.sheets.grid import Grid
 from rulesdsl.language.syntax.nodes import Line
 
@@ -26,3 +27,5 @@ class Pack:
     language: int
     grids: dict[str, list[Grid]] = field(compare=False)
     """The cells of its sheets, by path."""
+    replacing: dict[Span, str] = field(compare=False)
+    """From each `replace: yes` in its manifest to the path of that sheet."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from rulesdsl.diagnostics.record import Span
-from rulesdsl.diagnostics.suggest import closest, edit_distance, similar
+from rulesdsl.diagnostics.suggest import closest, edit_distance, offer, similar
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.advice.idioms import ADVICE, filler, reads_as
 from rulesdsl.language.check.environment import Mistake, listing, misspelt, mistake, words_of
@@ -39,6 +39,8 @@ KEYWORDS = tuple(
         if word not in WORDS
     }
 )
+
+_TITLE_WORDS = 5
 
 _WANTS = {
     "things": "a thing or a list of things",
@@ -147,6 +149,24 @@ def stray_word(expr: syn.Expr, matcher: Callable[[syn.Phrase], Matcher]) -> Mist
     )
 
 
+def _misspelt_title(matcher: Matcher, index: int) -> Mistake | None:
+    """The words around the one at `index` are nearly a title of several words."""
+    titles = [title for title in matcher.scope.world.titles if " " in title]
+    found: list[tuple[int, int, int, str, str]] = []
+    for start in range(max(0, index + 1 - _TITLE_WORDS), index + 1):
+        for end in range(index + 1, min(start + _TITLE_WORDS, len(matcher.words)) + 1):
+            typed = " ".join(word or "" for word in matcher.words[start:end])
+            if all(matcher.words[start:end]) and (meant := closest(typed, titles)):
+                slips = edit_distance(typed.casefold(), meant.casefold())
+                found.append((slips, start, end, typed, meant))
+    if not found or min(found)[0] > 2:
+        return None
+    _, start, end, typed, title = min(found)
+    span = matcher.atoms[start].span.to(matcher.atoms[end - 1].span)
+    # No fix is offered: in a sheet, its quotes would have to be written as the format wants.
+    return mistake("unknown-word", span, f'Nothing has the title "{typed}".', offer(f'"{title}"'))
+
+
 def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -> Mistake | None:
     scope, known = matcher.scope, vocabulary(matcher.scope)
     literals = scope.world.heading_words | WORDS
@@ -200,11 +220,13 @@ def unknown_word(matcher: Matcher, *, verbs: bool, also: tuple[str, ...] = ()) -
         return mistake(
             "unknown-word", span, message, 'Put what is said in double quotes: `say "…"`.'
         )
+    words = " ".join(filter(None, matcher.words))
+    titles = [title for title in scope.world.titles if word in title.split() and title in words]
+    if not titles and (error := _misspelt_title(matcher, index)):
+        return error
     # With another mistake on the line, no candidate makes it read: offer only a very near one.
     if near and len(word) > 2 and _is_near(word, near[0]):
         return misspelt("unknown-word", span, message, near[0])
-    words = " ".join(filter(None, matcher.words))
-    titles = [title for title in scope.world.titles if word in title.split() and title in words]
     if titles:
         return mistake("unknown-word", span, message, f'Put a title in quotes: "{titles[0]}".')
     return mistake("unknown-word", span, message, _nearest_heading(matcher, verbs=verbs))

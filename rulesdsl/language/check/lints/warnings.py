@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from rulesdsl.diagnostics.record import Diagnostic
 from rulesdsl.language.check.environment import warning
+from rulesdsl.language.check.lints.gaps import gaps
 from rulesdsl.language.check.lints.pitfalls import pitfalls
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.builtins import BUILT_INS
@@ -64,6 +65,7 @@ def warnings(rules: Rules) -> list[Diagnostic]:
         *_impossible_conditions(usage),
         *_unreachable(rules),
         *pitfalls(rules, usage.nodes),
+        *gaps(rules, usage.nodes),
     ]
 
 

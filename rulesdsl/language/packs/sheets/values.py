@@ -100,7 +100,7 @@ class Values:
         return None
 
     def _things(self, cell: Cell, type_: Written) -> str | None:
-        """None if any part of the cell names no thing of the field's kind."""
+        """None if the cell is best read as it stands, as a rule."""
         text = plain_signs(cell.text).strip()
         if "bag" in type_.holder:
             choices = _OR.split(text) if type_.holder.startswith("list") else [text]
@@ -120,6 +120,11 @@ class Values:
             names = [self._thing(part, cell, type_.item) for part in parts]
             if names and all(names):
                 return ", ".join(filter(None, names))
+        if type_.holder and not re.search(r'["(#\n]', text):
+            # With the titles that are right in quotes, the checker blames the one that is wrong.
+            parts = _parts(re.compile(","), text)
+            if self.declared.titles.intersection(part for part in parts if " " in part):
+                return ", ".join(_as_name(p) if p in self.declared.titles else p for p in parts)
         return None
 
     def _counted(self, part: str, cell: Cell, kind: str) -> str | None:
