@@ -101,6 +101,7 @@ def test_an_invitation_works_once_and_shows_the_host_nothing(client):
 
 
 @pytest.mark.parametrize("pack", bundled_packs())
+@pytest.mark.long_for("amazons-fan", "hearts-match")
 def test_a_seat_is_sent_the_same_whatever_the_hidden_things_are(pack):
     game = rulesdsl.load(pack)
     stage, state, chance = Stage(game), game.new(seed=4), random.Random(4)

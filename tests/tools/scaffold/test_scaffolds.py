@@ -46,7 +46,6 @@ def test_a_new_game(tmp_path):
     assert steps[-2:] == ["rulesdsl check --strict --format github .", "rulesdsl test ."]
 
 
-@pytest.mark.long
 def test_a_new_villain_is_the_one_that_is_played():
     output = run("new", "amazons", "villain", 'Médusa\'s "Gaze"')
     assert 'Médusa\'s "Gaze"' in run(*shlex.split(output.splitlines()[-1])[1:])

@@ -78,6 +78,7 @@ def test_an_add_on_adds_to_the_looks(tmp_path):
 
 
 @pytest.mark.parametrize("pack", bundled_packs())
+@pytest.mark.long_for("amazons-fan", "champions", "superheroes")
 def test_without_looks_every_zone_in_use_is_on_the_table(pack):
     game = rulesdsl.load(pack)
     stage, state = Stage(game), game.new(seed=2)
