@@ -19,6 +19,7 @@ from rulesdsl.host.packs.find import bundled_packs
 FOLDER = Path(__file__).resolve().parent.parent / "tests" / "content" / "playthroughs"
 SETTINGS = {"amazons-fan": {"villain": "Medusa"}}
 SEED = 1
+MOST_DECISIONS = 200
 MOST_OPTIONS = 12
 TABLE_EVERY = 40
 
@@ -43,6 +44,9 @@ def _lines(pack: str) -> Iterator[str]:
             yield from ("", *(f"  | {line}" for line in state.table(0)), "")
         if state.result:
             yield f"{state.result}"
+            return
+        if made == MOST_DECISIONS:
+            yield "The game goes on."
             return
         assert state.to_move is not None
         moves = state.legal_moves()
