@@ -90,7 +90,8 @@ def test_scenarios_pass_with_no_warning(pack):
 def test_random_games_end_soundly(pack):
     game = load(pack)
     cases = list(random_games(game, game.machine("wasm"), FAST_GAMES, seed=1))
-    assert failures([*cases, display(game, seed=1)]) == [] and not game.runner.unfilled
+    cases.append(display(game, seed=1, share=1 if IS_SOAK else 0.3))
+    assert failures(cases) == [] and not game.runner.unfilled
     assert sum(case.games for case in cases) == FAST_GAMES * len(accepted_setups(game))
 
 

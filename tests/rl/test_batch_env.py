@@ -18,6 +18,7 @@ from rulesdsl.rl import BatchEnv, GameEnv
     ("pack", "size", "steps"),
     [("connect-four", 300, 16), ("hearts", 2, 70), ("amazons", 2, 40), ("liars-dice", 2, 12)],
 )
+@pytest.mark.long_for("amazons")
 def test_each_row_is_a_state_as_its_view_shows_it(pack, size, steps):
     game, chance = rulesdsl.load(pack), np.random.default_rng(1)
     env = BatchEnv(game, size, max_decisions=66)

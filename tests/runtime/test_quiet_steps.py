@@ -24,6 +24,7 @@ def twins(pack):
 
 
 @pytest.mark.parametrize("pack", ["amazons", "hearts", "connect-four", "duel"])
+@pytest.mark.long_for("duel")
 def test_whatever_is_read_and_whenever_it_is_as_on_the_interpreter(pack):
     states, chance = [game.new(seed=3) for game in twins(pack)], random.Random(1)
     readings = [
