@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 from typing import NamedTuple
-
-import chardet
 
 from rulesdsl.diagnostics.record import Diagnostic, RulesError, Span
 from rulesdsl.language.syntax.lines import physical_lines
 
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 # A few accents cannot tell one code page from another, so there is one, and it is named.
 _CODE_PAGE = "Windows-1252"
 _DOCUMENTS = (b"{\\rtf", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")
@@ -29,17 +27,20 @@ def decode(data: bytes, file: str) -> Decoded:
     """Raises `RulesError` for what is no text."""
     if data.startswith(_DOCUMENTS):
         raise _unreadable("This is a word processor's or spreadsheet's own format.", file)
-    found = chardet.detect(data, include_encodings=[*_UNICODE, _CODE_PAGE], max_bytes=len(data) + 1)
-    encoding = found["encoding"] or "utf-8"
-    try:
-        written = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = len(physical_lines(data[: error.start].decode(encoding, "replace")))
-        raise _unreadable("This line has letters in an unknown encoding.", file, line) from None
+    # It tells the forms of Unicode apart. A detector of code pages takes 0.2 s to start.
+    unicode = json.detect_encoding(data)
+    for encoding in (unicode, _CODE_PAGE) if unicode == "utf-8" else (unicode,):
+        try:
+            written = data.decode(encoding)
+            break
+        except UnicodeDecodeError as error:
+            line = len(physical_lines(data[: error.start].decode(encoding, "replace")))
+    else:
+        raise _unreadable("This line has letters in an unknown encoding.", file, line)
     if "\0" in written:
         raise _unreadable("This is not a text file.", file)
     text = tidy(written)
-    doubt = None if encoding.lower() in _UNICODE else _doubt(text, file)
+    doubt = None if encoding == unicode else _doubt(text, file)
     return Decoded(text, "\r\n" in written, doubt)
 
 

@@ -79,8 +79,9 @@ def test_writing_with_the_language_server(page, woods):
 
     put_cursor(page, "on play:")
     page.keyboard.type('\nsay "grr" if Bea')
-    expect(page.get_by_role("option", name="Bear", exact=True)).to_be_visible()
-    page.keyboard.press("Tab")
+    # A click, as the editor ignores keys for a moment after its list has changed.
+    page.get_by_role("option", name="Bear", exact=True).click()
+    expect(page.locator(".cm-activeLine")).to_contain_text("if Bear")
     page.keyboard.type(".bite>1")
     until_saved(woods / "game.rules", 'on play:\n  say "grr" if Bear.bite>1\n')
     press(page, "Format")

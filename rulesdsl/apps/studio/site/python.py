@@ -13,7 +13,6 @@ from rulesdsl.resources import bundled
 
 LIBRARIES = (
     "attrs",
-    "chardet",
     "defusedxml",
     "et-xmlfile",
     "jinja2",
