@@ -54,7 +54,11 @@ table:
       - grow: 6
         column:
           - {track: defense, title: <shield> Defense, to: 20, color: blue}
-          - values: ["{villain.title}: <heart> {health}", "Round {round}", "Slot {slot?}"]
+          - values:
+              - "Defense {defense}"
+              - "{villain.title}: <heart> {health}"
+              - "Round {round}"
+              - "Slot {slot?}"
           - map: locations
             label: "{starred?} <star>"
             roads: barrier

@@ -59,7 +59,7 @@ table:
         grow: 2
         mat:
           - values: ["<coin> Coins: {coins}", "<laurel> Points: {victory points of}", "{symbols of}"]
-          - {text: "Coins at risk from attacks: {threats.loss}", size: small}
+          - {text: "Coins lost as the conflict pawn nears: {threats.loss}", size: small}
           - {show: plans, title: Wonders to build, size: small}
           - {show: city, title: City, as: chip, size: small}
       - grow: 5
@@ -82,7 +82,7 @@ table:
               9: You win
           - size: small
             row:
-              - {show: board, title: Progress tokens, as: tile, grow: 3}
+              - {show: board, title: "Progress tokens: take one for two science symbols alike", as: tile, grow: 3}
               - {show: discards, title: Discards, as: pile}
           - {show: offer, title: Wonders to draft, size: large}
           - {grid: slots, title: "Age {era}", style: bare, span: 2, holds: pile, as: tile}
@@ -92,7 +92,7 @@ table:
         grow: 2
         mat:
           - values: ["<coin> Coins: {coins}", "<laurel> Points: {victory points of}", "{symbols of}"]
-          - {text: "Coins at risk from attacks: {threats.loss}", size: small}
+          - {text: "Coins lost as the conflict pawn nears: {threats.loss}", size: small}
           - {show: plans, title: Wonders to build, size: small}
           - {show: city, title: City, as: chip, size: small}
 

@@ -13,7 +13,7 @@ cards:
   adversary:
     color: black
     icon: skull
-    corner: ["<star> {worth}", "{sort}"]
+    corner: ["{worth}<star>", "({sort})"]
     middle: ["{strength}<sword>", "{speed}<bolt>", "{vitality}<heart>"]
     foot: "At {haunts.title}"
 

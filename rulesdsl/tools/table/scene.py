@@ -101,7 +101,14 @@ class Scene:
     def _own(self, part: Entry, subject: Thing | None) -> Json | None:
         homes = [thing.definition for thing in self._known(part["own"], subject)]
         cells = [v for v in self.values.rules.variables if v.home in homes and not v.setting]
-        parts = self.parts([part_for(cell, words_of(cell.name), most_open=0) for cell in cells])
+        unprinted = self.values.rules.phrasing.unprinted  # These show only while they are set.
+        parts = self.parts(
+            [
+                part_for(cell, words_of(cell.name), most_open=0)
+                | ({"if": Path((cell,))} if cell in unprinted else {})
+                for cell in cells
+            ]
+        )
         parts.sort(key=lambda drawn: drawn["part"] != "track")
         rules = [rule for home in homes for rule in self.faces.wording.timed(home)]
         return {"parts": parts, "rules": rules} if parts or rules else None

@@ -100,7 +100,7 @@ export class Dock {
     const { moves, closed } = now;
     const more = (/** @type {string} */ label) =>
       button(label, () => this.#explain(now), { class: "quiet" });
-    const notOpen = () => closed.length > 0 && more(`Why not ${closed.length} more?`);
+    const notOpen = () => closed.length > 0 && more(`Not available (${closed.length})`);
     const labels = () =>
       closed.map((choice) =>
         button(choice.label, () => this.#explain(now), { class: "shut", title: choice.note }),
@@ -152,7 +152,7 @@ export class Dock {
         group.length > 1 &&
         button(
           worded(
-            { label: `${subjects.get(node)?.title} (${group.length} moves)`, keys: [], note: "" },
+            { label: `${subjects.get(node)?.title} (${group.length} options)`, keys: [], note: "" },
             "",
           ),
           () => this.hands.read(node),
@@ -212,7 +212,7 @@ export class Dock {
         this.#buttons(now.moves, true, () => shown.close()),
       ),
       now.closed.length > 0 && [
-        h("h3", null, "Not open now"),
+        h("h3", null, "Not available now"),
         h(".moves", null, now.closed.map(closedLine)),
       ],
     );
