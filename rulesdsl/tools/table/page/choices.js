@@ -54,6 +54,14 @@ export class Choices {
     return node && !node.matches(".heading") ? subjects.get(node)?.face : undefined;
   }
 
+  /** The face of an action that a move names, though it may name a target after it. @param {Choice} choice */
+  actionOf(choice) {
+    const node = all(this.root, ".line.readable").find((one) =>
+      choice.keys.includes(one.dataset.key ?? ""),
+    );
+    return node && subjects.get(node)?.face;
+  }
+
   /** Lights up what a move is about; or else what the hint is. @param {Move | null} move */
   point(move) {
     for (const node of all(this.root, ".pointed")) node.classList.remove("pointed");

@@ -178,9 +178,9 @@ export class Dock {
       };
       const [point, leave] = [() => this.choices.point(move), () => this.choices.point(null)];
       const face = this.choices.faceOf(move);
-      const isAction = this.choices.nodeOf(move)?.matches(".line");
-      const icons = isAction
-        ? slot("middle", face?.corner)
+      const action = this.choices.actionOf(move);
+      const icons = action
+        ? slot("middle", action.corner)
         : face?.title === move.label && slot("middle", face.middle);
       const node = button(
         [isHinted && h("span.tip", null, "Hint"), worded(move, note, icons)],
