@@ -14,8 +14,8 @@ from rulesdsl.apps.cli.main import main
 from rulesdsl.bots import make_bot
 from rulesdsl.host.packs.reading import analyse
 from rulesdsl.language.check.load import analyse_sources
+from rulesdsl.language.wording.wording import Wording
 from rulesdsl.runtime.errors import SettingsError
-from rulesdsl.tools.wording.wording import Wording
 
 ROOT = Path(__file__).parents[2]
 PACK = ROOT / "content" / "amazons"

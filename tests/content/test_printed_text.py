@@ -11,7 +11,7 @@ import rulesdsl
 from rulesdsl.host.packs.find import bundled_packs
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.walk import walk
-from rulesdsl.tools.wording.wording import Wording
+from rulesdsl.language.wording.wording import Wording
 
 
 @pytest.fixture(scope="module", params=bundled_packs())

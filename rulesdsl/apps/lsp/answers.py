@@ -25,7 +25,7 @@ from rulesdsl.language.packs.layout import is_rules
 from rulesdsl.language.syntax.format import format_source
 from rulesdsl.language.syntax.limits import MAX_ERRORS
 from rulesdsl.language.syntax.lines import physical_lines
-from rulesdsl.tools.wording.signatures import signature
+from rulesdsl.language.wording.signatures import signature
 
 Json = dict[str, Any]
 

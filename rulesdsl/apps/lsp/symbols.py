@@ -10,8 +10,8 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Kind, Symbol
 from rulesdsl.language.syntax.lines import plain_signs
-from rulesdsl.tools.wording.signatures import declared, signature
-from rulesdsl.tools.wording.wording import Wording
+from rulesdsl.language.wording.signatures import declared, signature
+from rulesdsl.language.wording.wording import Wording
 
 WORD = re.compile(r"[^\W\d][\w\u0300-\u036f\u0900-\u0dff]*(?:'\w+)*")
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 
 from rulesdsl.apps.terminal.answers import has_words
 from rulesdsl.apps.terminal.screen import Line
+from rulesdsl.language.wording.wording import Entry
 from rulesdsl.runtime.names import did_you_mean
 from rulesdsl.runtime.state import State
 from rulesdsl.tools.table.teaching import Teacher
 from rulesdsl.tools.table.values import seen_by
-from rulesdsl.tools.wording.wording import Entry
 
 
 def teach(teacher: Teacher, state: State, word: str) -> list[Line]:

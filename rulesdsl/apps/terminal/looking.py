@@ -14,10 +14,10 @@ from rulesdsl.language.model.english import spaced
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Symbol, Thing
 from rulesdsl.language.model.walk import all_rules, walk
+from rulesdsl.language.wording.wording import Wording
 from rulesdsl.runtime.names import did_you_mean, folded, title_of
 from rulesdsl.runtime.questions import Move
 from rulesdsl.runtime.state import State
-from rulesdsl.tools.wording.wording import Wording
 
 MOST_SHOWN = 5
 

@@ -11,11 +11,11 @@ from rulesdsl.language.check.looks.reader import Entry
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Cell, Definition, Kind, Thing, Variable
 from rulesdsl.language.model.values import things_in
+from rulesdsl.language.wording.nouns import title
 from rulesdsl.tools.printing.cards import SUPPLY, Maker, shortened, track_numbers
 from rulesdsl.tools.printing.palette import accent, paint_of
 from rulesdsl.tools.printing.parts import Board, Place, Rich, Token, Track
 from rulesdsl.tools.table.spacing import laid_out, spots
-from rulesdsl.tools.wording.nouns import title
 
 _MAP = (100, 60)
 """The plane in which looks give positions."""

@@ -10,6 +10,8 @@ from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Definition, Kind, Picture, Thing, Variable
 from rulesdsl.language.model.values import fixed_ends
 from rulesdsl.language.model.wording import ENGLISH
+from rulesdsl.language.wording.nouns import regular, title
+from rulesdsl.language.wording.wording import Wording
 from rulesdsl.tools.printing.palette import Palette, accent, plain
 from rulesdsl.tools.printing.parts import (
     Back,
@@ -24,8 +26,6 @@ from rulesdsl.tools.printing.parts import (
     Token,
     Track,
 )
-from rulesdsl.tools.wording.nouns import regular, title
-from rulesdsl.tools.wording.wording import Wording
 
 LONGEST_TITLE = 80
 SUPPLY = 20

@@ -14,15 +14,15 @@ from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Thing
 from rulesdsl.language.model.wording import ENGLISH
 from rulesdsl.language.packs.pack import Pack
+from rulesdsl.language.wording.foreign import labels_in
+from rulesdsl.language.wording.inflection import listed
+from rulesdsl.language.wording.nouns import title
+from rulesdsl.language.wording.wording import Entry, Wording
 from rulesdsl.tools.printing.boards import Furniture
 from rulesdsl.tools.printing.cards import Maker, shortened
 from rulesdsl.tools.printing.palette import Palette, accent, plain
 from rulesdsl.tools.printing.parts import Kit, Mat, Rich, Section, Token
 from rulesdsl.tools.table.defaults import complete
-from rulesdsl.tools.wording.foreign import labels_in
-from rulesdsl.tools.wording.inflection import listed
-from rulesdsl.tools.wording.nouns import title
-from rulesdsl.tools.wording.wording import Entry, Wording
 
 _MOST_IN_TITLE = 3
 

@@ -14,9 +14,9 @@ from rulesdsl.language.check.looks.schema import COLORS
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Bag, Cell, Field, Thing
 from rulesdsl.language.model.values import things_in
+from rulesdsl.language.wording.nouns import sort_noun, title
 from rulesdsl.tools.printing.parts import Icon, Paint, Rich
 from rulesdsl.tools.table.faces import seat_color
-from rulesdsl.tools.wording.nouns import sort_noun, title
 
 _ACCENTS = ("#28536b", "#5b3a6e", "#2f6152", "#7a3e3e", "#4b5178", "#6b5526")
 _CUBE = "M3 3h18v18H3z"

@@ -10,9 +10,9 @@ from rulesdsl.language.model.english import with_article
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Kind, Symbol
 from rulesdsl.language.packs.pack import Pack
+from rulesdsl.language.wording.inflection import listed
+from rulesdsl.language.wording.signatures import signature
 from rulesdsl.tools.printing.pages import render
-from rulesdsl.tools.wording.inflection import listed
-from rulesdsl.tools.wording.signatures import signature
 
 _MOST_NAMES = 60
 _INTRODUCTIONS = {

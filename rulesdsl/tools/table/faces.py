@@ -13,12 +13,12 @@ from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Bag, Field, Symbol, Thing
 from rulesdsl.language.model.values import things_in
 from rulesdsl.language.model.words import amount
+from rulesdsl.language.wording.wording import Entry as Term
 from rulesdsl.runtime.hints import hinted_back
 from rulesdsl.runtime.messages import back_of
 from rulesdsl.runtime.names import title_of
 from rulesdsl.tools.table.teaching import Teacher
 from rulesdsl.tools.table.values import Values, holds, is_empty
-from rulesdsl.tools.wording.wording import Entry as Term
 
 Json = dict[str, Any]
 Rich = list[str | Json]

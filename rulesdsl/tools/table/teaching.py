@@ -12,6 +12,7 @@ from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import capitalised
 from rulesdsl.language.model.symbols import Definition, Picture, Routine, Symbol, Thing
 from rulesdsl.language.model.walk import all_rules, walk
+from rulesdsl.language.wording.wording import Entry, Guide, Wording
 from rulesdsl.runtime.asides import Asides, Asker, Closed
 from rulesdsl.runtime.causes import acting
 from rulesdsl.runtime.game import Game
@@ -19,7 +20,6 @@ from rulesdsl.runtime.names import title_of
 from rulesdsl.runtime.questions import id_of
 from rulesdsl.runtime.runner import Position
 from rulesdsl.tools.table.values import Values, holds
-from rulesdsl.tools.wording.wording import Entry, Guide, Wording
 
 MOST_TERMS = 8
 LONGEST_NOTE = 220

@@ -237,7 +237,7 @@ def test_look_suggests_a_name():
 
 
 def test_play_starts_without_the_modules_that_look_needs():
-    code = "import rulesdsl.apps.cli.play, sys; print('rulesdsl.tools.wording' in sys.modules)"
+    code = "import rulesdsl.apps.cli.play, sys; print('rulesdsl.language.wording' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 

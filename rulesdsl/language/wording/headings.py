@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rulesdsl.language.model.english import plural
 from rulesdsl.language.model.symbols import Local, Routine
-from rulesdsl.tools.wording import inflection as words
-from rulesdsl.tools.wording.inflection import PREPOSITIONS
+from rulesdsl.language.wording import inflection as words
+from rulesdsl.language.wording.inflection import PREPOSITIONS
 
 
 def heading(routine: Routine, values: list[str], *, denied: bool = False) -> str:

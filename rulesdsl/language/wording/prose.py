@@ -10,22 +10,22 @@ from typing import NamedTuple, assert_never
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import plural, spaced
 from rulesdsl.language.model.symbols import Local, Reaction, Symbol
-from rulesdsl.tools.wording.expressions import (
+from rulesdsl.language.wording.expressions import (
     clause,
     items_of,
     rate,
     say,
 )
-from rulesdsl.tools.wording.headings import has_subject
-from rulesdsl.tools.wording.inflection import (
+from rulesdsl.language.wording.headings import has_subject
+from rulesdsl.language.wording.inflection import (
     AUXILIARIES,
     agreeing,
     definite,
 )
-from rulesdsl.tools.wording.shapes import bare, is_op, uses
-from rulesdsl.tools.wording.templates import template
-from rulesdsl.tools.wording.triggers import Timing, Trigger
-from rulesdsl.tools.wording.voice import Amount, Voice
+from rulesdsl.language.wording.shapes import bare, is_op, uses
+from rulesdsl.language.wording.templates import template
+from rulesdsl.language.wording.triggers import Timing, Trigger
+from rulesdsl.language.wording.voice import Amount, Voice
 
 _JUMPS = {"stop": "stop here", "stop repeating": "stop repeating", "cancel": "prevent it"}
 _LONGEST_NAME = 10

@@ -13,18 +13,18 @@ from rulesdsl.language.model.english import capitalised, spaced, with_article
 from rulesdsl.language.model.symbols import Local, Reaction, Routine, Rule, Thing
 from rulesdsl.language.model.walk import walk
 from rulesdsl.language.model.wording import Text
-from rulesdsl.tools.wording import foreign
-from rulesdsl.tools.wording.bookkeeping import Bookkeeping
-from rulesdsl.tools.wording.expressions import cases
-from rulesdsl.tools.wording.headings import counts_a_noun, heading
-from rulesdsl.tools.wording.inflection import definite
-from rulesdsl.tools.wording.names import called
-from rulesdsl.tools.wording.prose import reaction_steps, run, steps_of
-from rulesdsl.tools.wording.readings import always, fill
-from rulesdsl.tools.wording.shapes import bare, is_op
-from rulesdsl.tools.wording.templates import template
-from rulesdsl.tools.wording.triggers import Trigger
-from rulesdsl.tools.wording.voice import Voice
+from rulesdsl.language.wording import foreign
+from rulesdsl.language.wording.bookkeeping import Bookkeeping
+from rulesdsl.language.wording.expressions import cases
+from rulesdsl.language.wording.headings import counts_a_noun, heading
+from rulesdsl.language.wording.inflection import definite
+from rulesdsl.language.wording.names import called
+from rulesdsl.language.wording.prose import reaction_steps, run, steps_of
+from rulesdsl.language.wording.readings import always, fill
+from rulesdsl.language.wording.shapes import bare, is_op
+from rulesdsl.language.wording.templates import template
+from rulesdsl.language.wording.triggers import Trigger
+from rulesdsl.language.wording.voice import Voice
 
 LONGEST_SENTENCE = 42
 """In words."""

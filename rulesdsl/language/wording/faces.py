@@ -21,13 +21,13 @@ from rulesdsl.language.model.symbols import (
     Variable,
 )
 from rulesdsl.language.model.words import in_words
-from rulesdsl.tools.wording import foreign
-from rulesdsl.tools.wording.expressions import cases, filler, rate
-from rulesdsl.tools.wording.inflection import listed
-from rulesdsl.tools.wording.names import called
-from rulesdsl.tools.wording.nouns import title
-from rulesdsl.tools.wording.passages import Passage, Writer
-from rulesdsl.tools.wording.readings import always, fill
+from rulesdsl.language.wording import foreign
+from rulesdsl.language.wording.expressions import cases, filler, rate
+from rulesdsl.language.wording.inflection import listed
+from rulesdsl.language.wording.names import called
+from rulesdsl.language.wording.nouns import title
+from rulesdsl.language.wording.passages import Passage, Writer
+from rulesdsl.language.wording.readings import always, fill
 
 Grid = tuple[tuple[str, ...], ...]
 _MOST_LISTED = 5

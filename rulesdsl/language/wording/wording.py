@@ -12,13 +12,13 @@ from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Definition, Kind, Symbol, Thing
 from rulesdsl.language.model.tree import Expr, Hole
 from rulesdsl.language.model.wording import ENGLISH, Reading, Role
+from rulesdsl.language.wording.bookkeeping import Bookkeeping
+from rulesdsl.language.wording.expressions import all_of
+from rulesdsl.language.wording.faces import Face, FaceMaker, Own
+from rulesdsl.language.wording.foreign import labels_in, language_of
+from rulesdsl.language.wording.passages import Writer, filled, when
+from rulesdsl.language.wording.voice import Voice
 from rulesdsl.recursion import deep_recursion
-from rulesdsl.tools.wording.bookkeeping import Bookkeeping
-from rulesdsl.tools.wording.expressions import all_of
-from rulesdsl.tools.wording.faces import Face, FaceMaker, Own
-from rulesdsl.tools.wording.foreign import labels_in, language_of
-from rulesdsl.tools.wording.passages import Writer, filled, when
-from rulesdsl.tools.wording.voice import Voice
 
 
 @dataclass(frozen=True)

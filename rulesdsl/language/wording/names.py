@@ -10,7 +10,7 @@ from rulesdsl.language.model.symbols import Cell, Thing, Value, Variable
 from rulesdsl.language.model.types import Type
 from rulesdsl.language.model.values import things_in
 from rulesdsl.language.model.words import in_words
-from rulesdsl.tools.wording.inflection import (
+from rulesdsl.language.wording.inflection import (
     definite,
     has_s,
     head_of,
@@ -18,13 +18,13 @@ from rulesdsl.tools.wording.inflection import (
     listed,
     singular,
 )
-from rulesdsl.tools.wording.nouns import Noun, regular, sort_noun, title
-from rulesdsl.tools.wording.readings import always, fill
-from rulesdsl.tools.wording.shapes import (
+from rulesdsl.language.wording.nouns import Noun, regular, sort_noun, title
+from rulesdsl.language.wording.readings import always, fill
+from rulesdsl.language.wording.shapes import (
     bare,
     is_op,
 )
-from rulesdsl.tools.wording.voice import Voice
+from rulesdsl.language.wording.voice import Voice
 
 
 def known(expr: tree.Expr, voice: Voice) -> tree.Expr:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rulesdsl.language.model.english import is_plural_title, plural, spaced, with_article
 from rulesdsl.language.model.symbols import Thing
 from rulesdsl.language.model.words import several
-from rulesdsl.tools.wording.headings import joined
+from rulesdsl.language.wording.headings import joined
 
 
 class Noun(NamedTuple):

@@ -9,7 +9,7 @@ from rulesdsl.language.model import tree
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Reaction, Variable
 from rulesdsl.language.model.walk import all_rules, walk
-from rulesdsl.tools.wording.shapes import conjuncts
+from rulesdsl.language.wording.shapes import conjuncts
 
 
 class Bookkeeping:

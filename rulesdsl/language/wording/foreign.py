@@ -9,9 +9,9 @@ from rulesdsl.language.model.english import spaced
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Bag, Thing, Value
 from rulesdsl.language.model.wording import ENGLISH, LABELS
-from rulesdsl.tools.wording.nouns import title
-from rulesdsl.tools.wording.shapes import bare
-from rulesdsl.tools.wording.voice import Voice
+from rulesdsl.language.wording.nouns import title
+from rulesdsl.language.wording.shapes import bare
+from rulesdsl.language.wording.voice import Voice
 
 _KNOWN = {
     "de": "Ziel;Spielmaterial;Aufbau;Spielablauf;Glossar;Personen;Person;Spielplan;Marker;oder;"

@@ -15,7 +15,7 @@ from rulesdsl.language.model.english import spaced
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.symbols import Field, Kind, Local, Symbol, Thing, Value
 from rulesdsl.language.model.wording import Reading, Role
-from rulesdsl.tools.wording.inflection import definite
+from rulesdsl.language.wording.inflection import definite
 
 
 class Quantity(str):

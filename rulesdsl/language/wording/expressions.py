@@ -11,8 +11,8 @@ from rulesdsl.language.model.builtins import BUILT_INS
 from rulesdsl.language.model.english import capitalised, plural, spaced, with_article
 from rulesdsl.language.model.symbols import Definition, Local, Routine, Thing
 from rulesdsl.language.model.wording import Blank, Form, Reading
-from rulesdsl.tools.wording.headings import counts_a_noun, filled, heading, joined
-from rulesdsl.tools.wording.inflection import (
+from rulesdsl.language.wording.headings import counts_a_noun, filled, heading, joined
+from rulesdsl.language.wording.inflection import (
     AUXILIARIES,
     PREPOSITIONS,
     agreeing,
@@ -28,7 +28,7 @@ from rulesdsl.tools.wording.inflection import (
     singular,
     without_s,
 )
-from rulesdsl.tools.wording.names import (
+from rulesdsl.language.wording.names import (
     cell_name,
     constant,
     each_of,
@@ -39,10 +39,10 @@ from rulesdsl.tools.wording.names import (
     sort_of,
     variable_name,
 )
-from rulesdsl.tools.wording.nouns import Noun, regular, sort_noun
-from rulesdsl.tools.wording.readings import Filler, always, fill
-from rulesdsl.tools.wording.relatives import qualified
-from rulesdsl.tools.wording.shapes import (
+from rulesdsl.language.wording.nouns import Noun, regular, sort_noun
+from rulesdsl.language.wording.readings import Filler, always, fill
+from rulesdsl.language.wording.relatives import qualified
+from rulesdsl.language.wording.shapes import (
     bare,
     conjuncts,
     connective,
@@ -55,7 +55,7 @@ from rulesdsl.tools.wording.shapes import (
     is_statement,
     kind_tested,
 )
-from rulesdsl.tools.wording.voice import Claim, Quantity, Voice
+from rulesdsl.language.wording.voice import Claim, Quantity, Voice
 
 _RELATIONS = {
     "==": "",

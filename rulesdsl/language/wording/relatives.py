@@ -6,8 +6,8 @@ import re
 
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Local
-from rulesdsl.tools.wording.headings import joined
-from rulesdsl.tools.wording.inflection import (
+from rulesdsl.language.wording.headings import joined
+from rulesdsl.language.wording.inflection import (
     PREPOSITIONS,
     agreeing,
     before_head,
@@ -15,8 +15,8 @@ from rulesdsl.tools.wording.inflection import (
     listed,
     possessive,
 )
-from rulesdsl.tools.wording.nouns import Noun
-from rulesdsl.tools.wording.shapes import (
+from rulesdsl.language.wording.nouns import Noun
+from rulesdsl.language.wording.shapes import (
     connective,
     uses,
 )

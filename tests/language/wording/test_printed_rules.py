@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from rulesdsl.language.check.load import analyse_sources
-from rulesdsl.tools.wording.wording import Wording
+from rulesdsl.language.wording.wording import Wording
 
 GAME = """\
 game "Keep":

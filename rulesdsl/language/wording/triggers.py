@@ -10,7 +10,7 @@ from rulesdsl.language.model.english import spaced, with_article
 from rulesdsl.language.model.symbols import Local, Reaction, Routine
 from rulesdsl.language.model.walk import walk
 from rulesdsl.language.model.wording import Blank, Reading
-from rulesdsl.tools.wording.expressions import (
+from rulesdsl.language.wording.expressions import (
     all_of,
     any_of,
     clause,
@@ -19,13 +19,13 @@ from rulesdsl.tools.wording.expressions import (
     number_slots,
     say,
 )
-from rulesdsl.tools.wording.headings import counts_a_noun, filled, has_subject, heading, joined
-from rulesdsl.tools.wording.inflection import base_form, definite, gerund, has_s, negated
-from rulesdsl.tools.wording.nouns import Noun, regular
-from rulesdsl.tools.wording.readings import Filler, always, fill
-from rulesdsl.tools.wording.relatives import qualified
-from rulesdsl.tools.wording.shapes import bare, conjuncts, is_local, is_op, kind_tested, uses
-from rulesdsl.tools.wording.voice import Amount, Claim, Quantity, Voice
+from rulesdsl.language.wording.headings import counts_a_noun, filled, has_subject, heading, joined
+from rulesdsl.language.wording.inflection import base_form, definite, gerund, has_s, negated
+from rulesdsl.language.wording.nouns import Noun, regular
+from rulesdsl.language.wording.readings import Filler, always, fill
+from rulesdsl.language.wording.relatives import qualified
+from rulesdsl.language.wording.shapes import bare, conjuncts, is_local, is_op, kind_tested, uses
+from rulesdsl.language.wording.voice import Amount, Claim, Quantity, Voice
 
 Timing = Literal["before", "instead", "on"]
 _OPENINGS = {"before": "before", "instead": "instead of", "on": "after"}

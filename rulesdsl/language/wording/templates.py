@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from rulesdsl.language.model import tree
 from rulesdsl.language.model.symbols import Routine
-from rulesdsl.tools.wording.expressions import cases, say
-from rulesdsl.tools.wording.voice import Voice
+from rulesdsl.language.wording.expressions import cases, say
+from rulesdsl.language.wording.voice import Voice
 
 
 def template(parts: tree.Template, voice: Voice) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from rulesdsl.language.model.english import spaced
 from rulesdsl.language.model.wording import Blank, Form, Reading
-from rulesdsl.tools.wording.inflection import (
+from rulesdsl.language.wording.inflection import (
     agreeing,
     as_object,
     definite,
