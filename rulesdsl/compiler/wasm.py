@@ -1,8 +1,8 @@
 """Writes a linked module as binary WebAssembly.
 
 The memory is exported as `MEMORY`. A fault leaves 1, its site and its value in the three words that
-follow the module's own, and then traps. Only a module with a mailbox imports anything: `IMPORT`, a
-function with no arguments and no result.
+follow the module's own, and then traps. A module with a mailbox imports `IMPORT`, a function with
+no arguments and no result. One that borrows its memory imports that as `BORROWED`.
 """
 
 from __future__ import annotations
@@ -19,6 +19,7 @@ from rulesdsl.recursion import deep_recursion
 
 MEMORY = "<memory>"
 IMPORT = ("host", "hear")
+BORROWED = ("host", "memory")
 FAULT_WORDS = 3
 MOST_LOCALS = 50_000
 
@@ -97,19 +98,24 @@ class Binary:
     arities: dict[str, int]
 
 
-def assemble(module: ir.Module) -> Binary:
+def pages_for(size: int) -> int:
+    """Of memory, for a module of so many words."""
+    return -(-(size + FAULT_WORDS) // _PAGE_WORDS)
+
+
+def assemble(module: ir.Module, *, borrows: bool = False) -> Binary:
     if any(function.locals >= MOST_LOCALS for function in module.functions.values()):
         raise TooLarge
     arities = {name: module.functions[name].parameters for name in module.exports}
-    return Binary(encode(module), module.size, module.too_deep_site, arities)
+    return Binary(encode(module, borrows=borrows), module.size, module.too_deep_site, arities)
 
 
-def encode(module: ir.Module) -> bytes:
+def encode(module: ir.Module, *, borrows: bool = False) -> bytes:
     functions = reachable(module.functions, module.exports, preludes=False)
     imports = [HOST] if functions.pop(HOST, None) else []
     numbers = {name: number for number, name in enumerate([*imports, *functions])}
     arities = sorted({f.parameters for f in functions.values()})
-    pages = _unsigned(-(-(module.size + FAULT_WORDS) // _PAGE_WORDS))
+    pages = _unsigned(pages_for(module.size))
     exports = [
         _sized(name.encode()) + b"\x00" + _unsigned(numbers[name])
         for name in dict.fromkeys(module.exports)
@@ -118,12 +124,13 @@ def encode(module: ir.Module) -> bytes:
         bodies = [_Body(f, numbers, module.size).encode() for f in functions.values()]
     data = struct.pack(f"<{len(module.memory)}i", *module.memory)
     types = [b"\x60" + _vector([_I32] * arity) + _vector([_I32]) for arity in arities]
-    imported = b"".join(_sized(name.encode()) for name in IMPORT)
+    hear, memory = (b"".join(_sized(n.encode()) for n in names) for names in (IMPORT, BORROWED))
     sections = {
         1: [*types, b"\x60\x00\x00"],
-        2: [imported + b"\x00" + _unsigned(len(types)) for _ in imports],
+        2: [hear + b"\x00" + _unsigned(len(types))] * len(imports)
+        + [memory + b"\x02\x00" + pages] * borrows,
         3: [_unsigned(arities.index(f.parameters)) for f in functions.values()],
-        5: [b"\x01" + pages + pages],
+        5: [] if borrows else [b"\x01" + pages + pages],
         7: [*exports, _sized(MEMORY.encode()) + b"\x02\x00"],
         10: [_sized(body) for body in bodies],
         11: [b"\x00" + _CONST + b"\x00" + _END + _sized(data)],

@@ -11,9 +11,9 @@ from rulesdsl.compiler.ir.listen import with_mailbox
 from rulesdsl.compiler.ir.nodes import Module
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.compiler.lower.program import Program
-from rulesdsl.compiler.wasm import TooLarge, assemble
+from rulesdsl.compiler.wasm import TooLarge
 from rulesdsl.runtime.hosting import Host
-from rulesdsl.runtime.machines.choice import Compiled, best_executor, compile_binary
+from rulesdsl.runtime.machines.choice import Compiled, best_executor, binary_of, compile_binary
 from rulesdsl.runtime.machines.interpreter import Interpreter
 from rulesdsl.runtime.machines.machine import Machine
 from rulesdsl.runtime.saves import PackSource
@@ -65,7 +65,7 @@ class Builds:
         name = self._variant + name
         binary = self._host.fetch_binary(self._sources, name)
         if binary is None:
-            binary = assemble(prepare(self._module))
+            binary = binary_of(prepare(self._module))
             self._host.keep_binary(self._sources, name, binary)
         return compile_binary(binary)
 

@@ -48,50 +48,48 @@ class Balancing:
     def __init__(self, work: Work, players: Players) -> None:
         self.players = players
         self._work, self._schedule = work, Schedule(work.steps, best_executor())
-        self._under_way = 0
+        self._under_way = self._games = 0
 
     def step(self, *, stop: bool) -> Json:
         schedule, players = self._schedule, self.players
         for outcome in players.received():
             schedule.give(outcome)
             self._under_way -= 1
+            self._games += outcome.tally.games
         while not stop and self._under_way < players.room():
             if (job := schedule.take(players.room())) is None:
                 break
             players.send(job)
             self._under_way += 1
-        told = schedule.progress._asdict() | {"isOver": stop or schedule.done}
+        told = schedule.progress._asdict() | {"games": self._games, "isOver": stop or schedule.done}
         return told | {"result": self._work.result() if told["isOver"] else self._work.news()}
 
 
 def study(desk: Desk, body: Json) -> Work:
-    """What `rulesdsl balance` does. The verdict is news as soon as there is one."""
+    """What `rulesdsl balance` does. The verdict and the advice are news as soon as they are in."""
     players, packs = optional(body, "players", int), (desk.own().name,)
     made = Study(desk.game(), Request(players, games=_games(body), packs=packs))
-    verdicts: list[Json] = []
-    made.announce = lambda verdict: verdicts.append(_verdict(verdict))
+    news: list[Json] = []
+    made.announce = lambda report: news.append(_findings(report, desk))
 
     def result() -> Json:
         report = made.report()
-        goals = [_goal(goal, report, desk) for goal in report["goals"]]
-        return _verdict(report) | {
-            "goals": goals,
+        return _findings(report, desk) | {
             "faults": _faults(made.runs, desk),
             "html": page(report) if report["games"] else None,
         }
 
-    return Work(made.steps(), lambda: verdicts.pop(0) if verdicts else None, result)
+    return Work(made.steps(), lambda: news.pop(0) if news else None, result)
 
 
-def _verdict(report: Json) -> Json:
-    """A band's file is named from its pack on."""
-    band = report["band"] and report["band"] | {"file": _short(report["band"]["file"])}
+def _findings(report: Json, desk: Desk) -> Json:
+    """The `lines` cite the band's file by the name that the page has for it."""
+    told = {"goals": [_goal(goal, report, desk) for goal in report["goals"]]}
+    if not (band := report["band"]) or not band["games"]:
+        return told
+    band = band | {"file": desk.name_of(path_of(band["file"]))}
     lines = list(summary.verdict_lines(report | {"band": band}))
-    return {"verdict": report["verdict"] if lines else None, "lines": lines}
-
-
-def _short(file: str) -> str:
-    return "/".join(file.split("/")[-2:])
+    return told | {"verdict": report["verdict"], "band": band, "lines": lines}
 
 
 def _goal(goal: Json, report: Json, desk: Desk) -> Json:

@@ -78,11 +78,14 @@ def start(folder: str, workers: Any) -> Callable[[str, str], str]:
     bench = Bench(Shelf(Path(folder)), lambda: WebWorkers(workers))
     player = Player()
 
+    def play(job: str) -> dict[str, str]:
+        return {"outcome": _packed(player.play(_unpacked(job)))}
+
     def answer(name: str, body: str) -> str:
         if name == "play":
-            outcome = player.play(_unpacked(json.loads(body)["job"]))
-            return json.dumps({"status": 200, "body": {"outcome": _packed(outcome)}})
-        status, told = calls.answer(bench, name, json.loads(body))
+            status, told = calls.in_words(lambda: play(json.loads(body)["job"]))
+        else:
+            status, told = calls.answer(bench, name, json.loads(body))
         return json.dumps({"status": status, "body": told})
 
     return answer

@@ -32,19 +32,28 @@ from rulesdsl.tools.testing.suite import Options, Suite
 Call = Callable[[Bench, Json], Any]
 CALLS: dict[str, Call] = {}
 STEP_SECONDS = 0.2
+OUR_FAULT = (
+    "That did not work, through a fault in rulesdsl and not in your pack. Your text is safe. "
+    "For a report, the details are in the browser's console, or the terminal that runs the studio."
+)
 
 
 def answer(bench: Bench, name: str, body: Json) -> tuple[int, Any]:
     """The status is HTTP's. Unless it is 200, the answer has an `error` in words."""
     if name not in CALLS:
         return 404, {"error": "The studio has no such call."}
+    return in_words(lambda: CALLS[name](bench, body))
+
+
+def in_words(work: Callable[[], Any]) -> tuple[int, Any]:
+    """Whatever goes wrong, the author is shown no traceback."""
     try:
-        return with_status(lambda: CALLS[name](bench, body), "The disk")
+        return with_status(work, "The disk")
     except (CannotRename, CannotStart, UnknownPack) as error:
         return 400, {"error": str(error)}
     except Exception:
-        blame = "This is a bug in rulesdsl, not in your pack. Please report it."
-        return 500, {"error": f"{blame}\n\n{traceback.format_exc(limit=-6)}"}
+        traceback.print_exc()
+        return 500, {"error": OUR_FAULT}
 
 
 def _call(call: Call) -> Call:

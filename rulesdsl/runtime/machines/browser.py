@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import functools
+import gc
 import re
+import weakref
 from array import array
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -12,7 +14,7 @@ from js import Int32Array, WebAssembly  # type: ignore[import-not-found]
 from pyodide.ffi import JsException, create_proxy, to_js  # type: ignore[import-not-found]
 
 from rulesdsl.compiler.ir.build import wrap
-from rulesdsl.compiler.wasm import IMPORT, MEMORY, Binary
+from rulesdsl.compiler.wasm import BORROWED, FAULT_WORDS, IMPORT, Binary, pages_for
 from rulesdsl.runtime.machines.machine import MachineError, Trap
 
 _TOO_DEEP = re.compile("call stack size|too much recursion")
@@ -22,12 +24,46 @@ _hearing: list[Callable[[], None] | None] = []
 
 
 @functools.cache
-def _imports() -> Any:
+def _listener() -> Any:
     def hear() -> None:
         if listener := _hearing[-1]:
             listener()
 
-    return to_js({IMPORT[0]: {IMPORT[1]: create_proxy(hear)}})
+    return create_proxy(hear)
+
+
+class _Memories:
+    """Lends memories to machines, and takes each back when its machine is gone.
+
+    All the workers of a page have room for only about 100, whatever their size, and none can make
+    another free those that it has dropped. So no memory is ever dropped.
+    """
+
+    FEW = 6
+    PAGE_BYTES = 65536
+
+    def __init__(self) -> None:
+        self._spare: list[Any] = []
+        self._made = 0
+
+    def lend(self, machine: BrowserMachine, size: int) -> Any:
+        """One that starts with zeros for a module of `size` words."""
+        for generation in (0, 2):  # A machine that has listeners is part of a cycle.
+            if not self._spare and self._made >= self.FEW:
+                gc.collect(generation)
+        pages = pages_for(size)
+        if self._spare:
+            memory = self._spare.pop()
+            Int32Array.new(memory.buffer).fill(0, 0, size + FAULT_WORDS)
+            memory.grow(max(pages - memory.buffer.byteLength // self.PAGE_BYTES, 0))
+        else:
+            memory = WebAssembly.Memory.new(to_js({"initial": pages}))
+            self._made += 1
+        weakref.finalize(machine, self._spare.append, memory)
+        return memory
+
+
+_memories = _Memories()
 
 
 class BrowserProgram:
@@ -44,12 +80,14 @@ class BrowserMachine:
 
     def __init__(self, program: BrowserProgram, hear: Callable[[], None] | None) -> None:
         self._binary, self._hear = program.binary, hear
-        exports = WebAssembly.Instance.new(program.module, _imports()).exports
+        memory = _memories.lend(self, self._binary.size)
+        imports = to_js({IMPORT[0]: {IMPORT[1]: _listener(), BORROWED[1]: memory}})
+        exports = WebAssembly.Instance.new(program.module, imports).exports
         self._entries = {
             (name, arity): getattr(exports, name) for name, arity in self._binary.arities.items()
         }
-        # The memory cannot grow, so it never moves.
-        self._words = Int32Array.new(getattr(exports, MEMORY).buffer)
+        # The memory does not grow while it is lent, so it never moves.
+        self._words = Int32Array.new(memory.buffer)
 
     def call(self, name: str, *arguments: int) -> int:
         if (entry := self._entries.get((name, len(arguments)))) is None:

@@ -37,6 +37,11 @@ def best_executor() -> Executor:
     return "wasm" if _compiler() else "python"
 
 
+def binary_of(module: Module) -> Binary:
+    """As this platform's `compile_binary` takes it."""
+    return assemble(module, borrows=sys.platform == "emscripten")
+
+
 def compile_binary(binary: Binary) -> Compiled:
     """Only where `best_executor` is "wasm"."""
     compiler = _compiler()
@@ -49,4 +54,4 @@ def machine_for(module: Module) -> Machine:
     """The fastest machine for a module that a tool has altered. It has no listeners."""
     if best_executor() == "python":
         return Interpreter(module)
-    return compile_binary(assemble(for_speed(module))).machine()
+    return compile_binary(binary_of(for_speed(module))).machine()

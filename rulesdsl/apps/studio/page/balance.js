@@ -44,12 +44,12 @@ export function balancePane(studio, checking) {
       let step;
       do {
         step = await studio.lanes.balance.call("balance_step", { stop: isStopping });
-        hasPlayed ||= step.played > 0;
+        hasPlayed = step.games > 0;
         if (step.result && hasPlayed && pack === studio.pack)
-          put(findings, show(step.result, studio));
+          put(findings, show({ ...step.result, isOver: step.isOver }, studio));
         if (!hasPlayed || isStopping) continue;
         Object.assign(bar, { max: step.wanted || 1, value: step.played });
-        put(doing, `${step.title}: ${step.played} of ${counted(step.wanted, "game")}`);
+        put(doing, `${step.title}… ${counted(step.games, "game")} so far`);
       } while (!step.isOver);
       stale.hidden = edition === studio.edition || !findings.hasChildNodes();
     } catch (error) {
@@ -74,7 +74,7 @@ export function balancePane(studio, checking) {
     ".row.choices",
     null,
     field("Players", players),
-    field("Games", games),
+    field("Most games for a verdict", games),
     action("Check the balance", () => run(false), { class: "primary" }),
     action("Play at random", () => run(true), {
       title: "Much quicker: it shows how games end, but not whether they are fair",
@@ -101,8 +101,9 @@ export function balancePane(studio, checking) {
   const about = h(
     "p.note",
     null,
-    `Bots play the game many times, here on your own computer. The verdict comes first, and
-    then what to change. You can stop at any time, and go on writing meanwhile.`,
+    `Bots play the game many times, here on your own computer. The verdict comes first, as soon as
+    it is clear. Then more games find what to change. You can stop at any time, and go on writing
+    meanwhile.`,
   );
   return { name: "Balance", node: h(".sheet", null, about, choices, running, stale, findings) };
 }

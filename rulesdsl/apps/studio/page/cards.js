@@ -11,6 +11,8 @@ import { remark } from "./problems.js";
 /** @import { Writing } from "./writing.js" */
 
 const MARGIN = 8;
+/** Of the printed size. What would be smaller than this is scrolled. */
+const SMALLEST = 0.8;
 
 /**
  * @param {Studio} studio @param {Checking} checking @param {Writing} writing
@@ -18,14 +20,18 @@ const MARGIN = 8;
 export function showPreviews(studio, checking, writing) {
   const node = byId("preview");
   let shown = "";
+  /** @type {ReturnType<typeof fitted> | null} */
+  let box = null;
   const draw = debounced(100, async () => {
     if (!checking.isSound) return;
     const { edition, path: file } = studio;
     const face = await studio.call("game", "face", { file, line: writing.line }).catch(() => null);
     if (edition !== studio.edition || (face?.html ?? "") === shown) return;
     shown = face?.html ?? "";
-    put(node, face && fitted(face.title, face.html));
+    box = face ? fitted(face.title, face.html, node) : null;
+    put(node, box);
   });
+  new ResizeObserver(() => box?.fit()).observe(node);
   writing.addEventListener("move", () => draw());
   checking.addEventListener("sound", () => draw({ now: true }));
   checking.addEventListener("news", () => node.classList.toggle("stale", !checking.isSound));
@@ -35,9 +41,9 @@ export function showPreviews(studio, checking, writing) {
   });
 }
 
-/** The card or mat, as wide or as high as there is room for. A click shows it at full size.
- * @param {string} title @param {string} html */
-function fitted(title, html) {
+/** The card or mat, as large as there is `room` for. A click shows it at full size.
+ * @param {string} title @param {string} html @param {HTMLElement} room */
+function fitted(title, html, room) {
   const frame = inertFrame(title, html);
   Object.assign(frame, { inert: true });
   const enlarge = () => dialog(title, inertFrame(title, html));
@@ -45,17 +51,17 @@ function fitted(title, html) {
   const fit = () => {
     const face = frame.contentDocument?.querySelector("article")?.getBoundingClientRect();
     if (!face?.width) return;
-    const [width, height] = [box.clientWidth - 2 * MARGIN, box.clientHeight - 2 * MARGIN];
-    const scale = Math.min(width / face.width, height / face.height);
-    const x = (box.clientWidth - scale * face.width) / 2 - scale * face.x;
-    const y = (box.clientHeight - scale * face.height) / 2 - scale * face.y;
+    const [width, height] = [room.clientWidth - 2 * MARGIN, room.clientHeight - 2 * MARGIN];
+    const scale = Math.min(width / face.width, Math.max(height / face.height, SMALLEST));
+    const x = (room.clientWidth - scale * face.width) / 2 - scale * face.x;
+    const y = MARGIN - scale * face.y;
+    box.style.height = `${Math.floor(scale * face.height) + 2 * MARGIN}px`;
     frame.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
     frame.style.clipPath = `xywh(${face.x}px ${face.y}px ${face.width}px ${face.height}px)`;
     frame.style.visibility = "visible";
   };
   frame.onload = fit;
-  new ResizeObserver(fit).observe(box);
-  return box;
+  return Object.assign(box, { fit });
 }
 
 /** @param {Studio} studio @param {Checking} checking @returns {Pane} */

@@ -2,7 +2,7 @@
 
 import { dialog, h, toast } from "../../../tools/table/page/dom.js";
 import { action, counted, inertFrame, lineRange } from "./parts.js";
-import { remark } from "./problems.js";
+import { placeLink, remark } from "./problems.js";
 
 /** @import { Json } from "./lanes.js" */
 /** @import { Studio } from "./studio.js" */
@@ -11,18 +11,58 @@ const MOST_ADVICE = 6;
 /** @type {Record<string, string>} */
 const MOODS = { "in band": "good", undecided: "doubt", "too easy": "bad", "too hard": "bad" };
 
-/** Until the study is over, there is only the verdict. @param {Json} result @param {Studio} studio */
-export function study({ verdict, lines, goals = [], faults = [], html }, studio) {
-  const noBand =
-    "No verdict: the pack does not say how often a player should win. That goes under balance: in pack.yaml.";
+const NO_BAND = `No verdict: the pack does not say how often a player should win.
+To say so, put these two lines in pack.yaml:`;
+
+/** @param {Json} result @param {Studio} studio */
+export function study({ verdict, band, lines, goals, faults = [], html, isOver }, studio) {
+  const isOpen = verdict === "undecided" && !isOver;
   const report = () => dialog("The whole report", inertFrame("The whole report", html));
   return [
-    verdict && h(`h2.verdict.${MOODS[verdict]}`, null, verdict),
-    (verdict ? lines : [noBand]).map((/** @type {string} */ line) => h("p", null, line)),
+    verdict
+      ? [
+          h(`h2.verdict.${MOODS[verdict]}`, null, verdict, isOpen && " so far"),
+          gauge(band),
+          lines.map((/** @type {string} */ line) => citing(line, band, studio)),
+        ]
+      : [h("p", null, NO_BAND), h("pre", null, "balance:\n  - wins: 40 to 60%")],
     faultsOf(faults, studio),
     goals.map((/** @type {Json} */ each) => goal(each, studio)),
     html && h("p", null, action("The whole report, with plots", report)),
   ];
+}
+
+/** The win rate and its margin, against the band. @param {Json} band */
+function gauge({ ends, rate, low, high }) {
+  const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
+  /** @param {string} selector @param {number} from @param {number} to @param {string} [words] */
+  const stretch = (selector, from, to, words) =>
+    h(selector, { "--from": from, "--to": to }, words);
+  return h(
+    "figure.gauge",
+    null,
+    h(
+      ".scale",
+      { "aria-hidden": "true" },
+      stretch(".side", 0, ends[0], "too hard"),
+      stretch(".band", ends[0], ends[1], ends.map(percent).join(" to ")),
+      stretch(".side", ends[1], 1, "too easy"),
+      stretch(".margin", low, high),
+      stretch(".rate", rate, rate, percent(rate)),
+    ),
+    h(
+      "figcaption.note",
+      null,
+      `Green is the band: how often the players are meant to win. The dot is how often the bots won.
+      Luck plays a part, so the true rate may be anywhere along its line. More games shorten that.`,
+    ),
+  );
+}
+
+/** A sentence, with a link where it cites the band. @param {string} words @param {Json} band @param {Studio} studio */
+function citing(words, band, studio) {
+  const [before, after] = words.split(`${band.file}:${band.line}`);
+  return h("p", null, before, after !== undefined && [placeLink(studio, band), after]);
 }
 
 /** @param {Json} goal @param {Studio} studio */
@@ -31,7 +71,7 @@ function goal({ title, advice, edits, note }, studio) {
     advice.length > 0 && [
       h("h3", null, `Now ${title}`),
       edits.map((/** @type {Json} */ edit) => proposal(edit, studio)),
-      h("p.note", null, "What changes that, in points:"),
+      h("p.note", null, "What each change would do to that, in percentage points, with its likely range:"),
       advice.slice(0, MOST_ADVICE).map((/** @type {Json} */ row) => remark(studio, row)),
       h("p.note", null, note),
     ]

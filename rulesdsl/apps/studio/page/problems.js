@@ -8,13 +8,6 @@ import { shortName } from "./writing.js";
 /** @import { Checking, Problem } from "./checking.js" */
 /** @import { Studio } from "./studio.js" */
 
-const STEPS = [
-  "Change anything in the text above. Mistakes show here, with their fixes.",
-  "Play at the Table, which follows each edit.",
-  "Ask Balance whether it is too easy or too hard.",
-  "Share a link, so that a friend can play.",
-];
-
 /** @param {Studio} studio @param {Checking} checking */
 export function showProblems(studio, checking) {
   let listed = "";
@@ -26,14 +19,9 @@ export function showProblems(studio, checking) {
     if (key === listed) return;
     listed = key;
     const items = problems.map((problem) => item(problem, studio, checking.isPlaced));
-    const steps = h(
-      "ol.steps",
-      null,
-      STEPS.map((step) => h("li", null, step)),
-    );
     const again = button("Check again", checking.again);
     if (failure) put(byId("problems"), h("p.bad", null, withCode(failure)), again);
-    else put(byId("problems"), items.length ? h("ul", null, items) : steps);
+    else put(byId("problems"), items.length > 0 && h("ul", null, items));
   });
 }
 
@@ -67,9 +55,12 @@ function item({ file, range, message, isError, fix }, studio, isPlaced) {
   );
 }
 
-/** A message about a line, with a way there. @param {Studio} studio @param {Record<string, any>} told */
-export function remark(studio, { file, line, message }) {
+/** @param {Studio} studio @param {Record<string, any>} place */
+export function placeLink(studio, { file, line }) {
   const go = () => studio.show(file, lineRange(line));
-  const place = button(`${shortName(file)}, line ${line}`, go, { class: "link" });
-  return h("p", null, place, " ", withCode(message));
+  return button(`${shortName(file)}, line ${line}`, go, { class: "link" });
 }
+
+/** A message about a line, with a way there. @param {Studio} studio @param {Record<string, any>} told */
+export const remark = (studio, told) =>
+  h("p", null, placeLink(studio, told), " ", withCode(told.message));

@@ -4,6 +4,8 @@ import { Players } from "./players.js";
 import { putFiles, startPython } from "./python.js";
 
 const PACKS = "/packs";
+const STOPPED =
+  "The engine stopped. Your text is safe. Try again, with fewer tabs open if memory is short, or in a newer browser.";
 /** TypeScript cannot know a page's globals and a worker's at once. @type {any} */
 const worker = globalThis;
 
@@ -31,7 +33,7 @@ async function take({ name, body, changes }) {
 /** @param {any} error */
 function die(error) {
   console.error(error);
-  worker.postMessage({ fatal: `The engine stopped: ${String(error?.message).slice(0, 200)}` });
+  worker.postMessage({ fatal: STOPPED });
 }
 
 worker.onmessage = (/** @type {MessageEvent} */ { data }) => {
