@@ -43,19 +43,6 @@ def play(games):
 SHOWN = """async (selector) => {
   while (!document.querySelector(selector)) await new Promise((done) => setTimeout(done, 20));
 }"""
-IN_A_WORKER = """async (code) => {
-  if (!globalThis.python) {
-    const { engine } = await (await fetch("site.json")).json();
-    const module = new URL("apps/studio/page/python.js", location);
-    const script = `import { startPython } from "${module}";
-      const started = startPython("${engine}");
-      onmessage = async ({ data }) => postMessage((await started).runPython(data));`;
-    const file = new Blob([script], { type: "text/javascript" });
-    globalThis.python = new Worker(URL.createObjectURL(file), { type: "module" });
-  }
-  python.postMessage(code);
-  return new Promise((done) => { python.onmessage = ({ data }) => done(data); });
-}"""
 
 
 class Trial:
@@ -146,17 +133,17 @@ class Trial:
         page.goto(f"{self.address}licences.txt")
         native: dict[str, object] = {}
         exec(SIMULATOR, native)
-        page.evaluate(IN_A_WORKER, SIMULATOR)
+        kit.in_pyodide(page, SIMULATOR)
         for pack, bot, games in SIMULATIONS:
             for code in (f"prepare({pack!r}, {bot!r})", f"play({games})"):
                 eval(code, native)
-                page.evaluate(IN_A_WORKER, code)
+                kit.in_pyodide(page, code)
             ratios = []
             for _ in range(3):
                 start = time.process_time()
                 digest = eval(f"play({games})", native)
                 seconds, start = time.process_time() - start, self.cpu()
-                assert page.evaluate(IN_A_WORKER, f"play({games})") == digest, "another digest"
+                assert kit.in_pyodide(page, f"play({games})") == digest, "another digest"
                 ratios.append(seconds / (self.cpu() - start))
             share = statistics.median(ratios)
             print(f"{pack}, {bot}: the same digest, at {share:.2f} of native speed", flush=True)

@@ -24,6 +24,20 @@ PATIENCE = 100_000
 
 _VIEW = """(await import("./apps/studio/page/vendor/codemirror.js"))
   .EditorView.findFromDOM(document.querySelector(".cm-editor"))"""
+_IN_A_WORKER = """async (code) => {
+  if (!globalThis.python) {
+    const { engine } = await (await fetch("site.json")).json();
+    const module = new URL("apps/studio/page/python.js", location);
+    const script = `import { startPython } from "${module}";
+      const started = startPython("${engine}");
+      onmessage = ({ data }) =>
+        started.then((python) => python.runPython(data)).catch(String).then(postMessage);`;
+    const file = new Blob([script], { type: "text/javascript" });
+    globalThis.python = new Worker(URL.createObjectURL(file), { type: "module" });
+  }
+  python.postMessage(code);
+  return new Promise((done) => { python.onmessage = ({ data }) => done(data); });
+}"""
 
 MANIFEST = "# Kept by hand.\nname: woods\nlanguage: 2\n"
 RULES = """\
@@ -189,6 +203,11 @@ def hash_of(files, name="woods"):
 
 def text_of(page):
     return page.evaluate(f"async () => ({_VIEW}).state.doc.toString()")
+
+
+def in_pyodide(page, code):
+    """The value of Python code, in a worker of the site's that lasts as long as the page."""
+    return page.evaluate(_IN_A_WORKER, code)
 
 
 def download(page, start):

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from rulesdsl.diagnostics.record import Diagnostic, Note, Span
 from rulesdsl.diagnostics.suggest import closest, offer
-from rulesdsl.language.model.english import plurals
+from rulesdsl.language.model.english import plurals, singulars
 from rulesdsl.language.model.rules import Rules
 from rulesdsl.language.model.switches import SWITCHES, Switch
 from rulesdsl.language.model.symbols import (
@@ -27,6 +27,14 @@ MOST_ERRORS = 100
 MOST_KINDS = 1_000
 MOST_ROUTINES = 5_000
 MOST_FIELDS = 5_000
+
+
+class BrokenWords(set[str]):
+    """Words of declarations that failed. Their uses, in the plural too, are not reported again."""
+
+    def __contains__(self, word: object) -> bool:
+        forms = [word, *singulars(word)] if self and isinstance(word, str) else []
+        return not self.isdisjoint(forms)
 
 
 class GivingUp(Exception):
@@ -120,8 +128,7 @@ class World:
         self.routines: dict[str, list[Routine]] = defaultdict(list)
         """By `key_word`."""
         self.heading_words: set[str] = set()
-        self.broken: set[str] = set()
-        """Words of declarations that failed. Their uses are not reported again."""
+        self.broken = BrokenWords()
         self.references: dict[Span, Symbol] = {}
         self.result_of: Callable[[Routine], Type]
         self.differences: list[Diagnostic] = []

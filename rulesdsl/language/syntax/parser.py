@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.language.syntax import limits
@@ -48,9 +49,14 @@ class _Parser:
         # Each open block, with the indentation at which its siblings stand.
         stack: list[tuple[str, _Block]] = []
         tolerated: set[tuple[int, str]] = set()
-        for logical in logical_lines(text):
+        lines = list(logical_lines(text))
+        for logical, after in zip_longest(lines, lines[1:]):
             indent, closed = logical.indent, None
-            while stack and len(stack[-1][0].expandtabs(4)) >= len(indent.expandtabs(4)):
+            while stack and _width(stack[-1][0]) >= _width(indent):
+                closed = stack.pop()
+            # A stray heading belongs just outside the lines that it owns.
+            owned = _width(after.indent) if after and logical.text.endswith(":") else 0
+            if stack and closed and _width(indent) < owned <= _width(closed[0]):
                 closed = stack.pop()
             parent = stack[-1][1] if stack else top
             expected = "" if not stack else closed[0] if closed else indent
@@ -60,8 +66,7 @@ class _Parser:
             block = _Block(logical)
             parent.under.append(block)
             # One stray line must not make its rightly indented successors look like its block.
-            stray = closed is not None and not logical.text.endswith(":")
-            if stray and len(expected.expandtabs(4)) > len(indent.expandtabs(4)):
+            if closed and _width(expected) > _width(indent):
                 tolerated.add((parent.logical.number, expected))
                 indent = expected
             stack.append((indent, block))
@@ -160,6 +165,10 @@ class _Parser:
         words = [text or name for text, name in _NAME_OR_TEXT.findall(source)]
         colon = mask_text(source).endswith(":")
         return n.Line(span, n.Broken(span, words), source, colon=colon, doc=logical.doc)
+
+
+def _width(indent: str) -> int:
+    return len(indent.expandtabs(4))
 
 
 def _says_who_sees(block: _Block) -> bool:

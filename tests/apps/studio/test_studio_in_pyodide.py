@@ -4,6 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
+import machine_trial
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
@@ -15,6 +16,7 @@ from studio_kit import (
     download,
     file_host,
     hash_of,
+    in_pyodide,
     make_a_move,
     press,
     retype,
@@ -94,6 +96,13 @@ def test_the_browser_plays_as_the_terminal_does_with_no_network(tmp_path, visit,
     status_is(page, "No problems")
     press(page, "Deal again")
     expect(page.locator(".table .waiting")).to_contain_text("game.rules:")
+
+    # Here, since a first start of Python takes long.
+    files = WOODS | {"pack.yaml": f"{WOODS['pack.yaml']}balance:\n  - wins: 80 to 90%\n"}
+    script = Path(machine_trial.__file__).read_text("utf-8")
+    found = json.loads(native := machine_trial.trial(files))
+    assert (found["many"], bool(found["study"]["causes"])) == ([[10, 0, 0, 1]], True)
+    assert in_pyodide(page, f"{script}\ntrial({files!r})") == native
 
 
 def test_an_exported_game_has_its_own_files_and_no_others(tmp_path):

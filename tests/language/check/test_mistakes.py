@@ -260,6 +260,23 @@ def test_one_mistake_gets_one_message(name, snapshot):
     assert code in ("syntax", found.diagnostics[0].code)
 
 
+@pytest.mark.parametrize(
+    "line",
+    ['obstacle goblin "Goblin', 'osbtacle goblin "G":\n    var a: flag', "obstacle a-goblin"],
+)
+def test_the_plural_of_a_thing_that_failed_is_no_further_mistake(line):
+    assert len(analysed(GAME.replace('obstacle goblin "Goblin"', line)).diagnostics) == 1
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [(START, START[1:]), (CARD, CARD[1:]), ("  when:", " when:"), (END, f" {END}")],
+)
+def test_a_stray_heading_is_one_mistake_and_its_fix_puts_it_back(right, wrong):
+    (found,) = analysed(GAME.replace(right, wrong)).diagnostics
+    assert found.fix + wrong.lstrip() == right
+
+
 def test_independent_mistakes_come_in_one_run():
     names = [
         "misspelt emblem",

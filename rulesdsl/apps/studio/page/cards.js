@@ -12,7 +12,7 @@ import { remark } from "./problems.js";
 
 const MARGIN = 8;
 /** Of the printed size. What would be smaller than this is scrolled. */
-const SMALLEST = 0.8;
+const SMALLEST = 0.65;
 
 /**
  * @param {Studio} studio @param {Checking} checking @param {Writing} writing
@@ -52,7 +52,8 @@ function fitted(title, html, room) {
     const face = frame.contentDocument?.querySelector("article")?.getBoundingClientRect();
     if (!face?.width) return;
     const [width, height] = [room.clientWidth - 2 * MARGIN, room.clientHeight - 2 * MARGIN];
-    const scale = Math.min(width / face.width, Math.max(height / face.height, SMALLEST));
+    const high = height / face.height;
+    const scale = Math.min(width / face.width, high < SMALLEST ? 1 : high);
     const x = (room.clientWidth - scale * face.width) / 2 - scale * face.x;
     const y = MARGIN - scale * face.y;
     box.style.height = `${Math.floor(scale * face.height) + 2 * MARGIN}px`;

@@ -36,8 +36,7 @@ export function study({ verdict, band, lines, goals, faults = [], html, isOver }
 function gauge({ ends, rate, low, high }) {
   const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
   /** @param {string} selector @param {number} from @param {number} to @param {string} [words] */
-  const stretch = (selector, from, to, words) =>
-    h(selector, { "--from": from, "--to": to }, words);
+  const stretch = (selector, from, to, words) => h(selector, { "--from": from, "--to": to }, words);
   return h(
     "figure.gauge",
     null,
@@ -71,7 +70,11 @@ function goal({ title, advice, edits, note }, studio) {
     advice.length > 0 && [
       h("h3", null, `Now ${title}`),
       edits.map((/** @type {Json} */ edit) => proposal(edit, studio)),
-      h("p.note", null, "What each change would do to that, in percentage points, with its likely range:"),
+      h(
+        "p.note",
+        null,
+        "What each change would do to that, in percentage points, with its likely range:",
+      ),
       advice.slice(0, MOST_ADVICE).map((/** @type {Json} */ row) => remark(studio, row)),
       h("p.note", null, note),
     ]

@@ -82,7 +82,7 @@ def _nearest(found: Sequence[_Found], atoms: list[syn.Atom], scope: Scope) -> _F
     world, span, written = scope.world, patterns.span_of(atoms), patterns.show(atoms)
     ranked = sorted(((scope.remoteness(s), not s.pack), at) for at, s in enumerate(found))
     if not ranked:
-        if world.broken.intersection(patterns.words_in(atoms)):
+        if any(word in world.broken for word in patterns.words_in(atoms)):
             raise Mistake
         known = [*world.names, *world.rules.kinds, *map(_short, world.rules.routines)]
         advice = "Write a name, `KIND.FIELD`, or a heading with its slots in brackets."
