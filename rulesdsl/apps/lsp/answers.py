@@ -40,6 +40,7 @@ _ICONS: dict[type, int] = {
     Field: _FIELD,
     type(None): _KEYWORD,
 }
+_SIGNS = {":": "colon", '"': "closing quote", ".": "full stop", ";": "semicolon"}
 
 
 class Answers:
@@ -75,7 +76,7 @@ class Answers:
             return None
         wrong = text_at(reading.line(problem.file, problem.line), problem.span).strip()
         return {
-            "title": f"Change `{wrong}` to `{problem.fix}`" if wrong else "Line it up",
+            "title": _title_of_fix(wrong, problem.fix),
             "kind": "quickfix",
             "diagnostics": [self.diagnostic(problem, reading)],
             "isPreferred": True,
@@ -195,3 +196,16 @@ def _item(offer: Offer, rank: int, typed: Json, snippets: bool) -> Json:
         "insertTextFormat": _SNIPPET if is_snippet else _PLAIN,
         "textEdit": {"range": typed, "newText": text},
     }
+
+
+def _title_of_fix(wrong: str, right: str) -> str:
+    """Where one sign is all that differs, it is named: by itself it would be hard to see."""
+    right = right.strip()
+    if not wrong:
+        return "Line it up"
+    for verb, short, long in (("Add", wrong, right), ("Leave out", right, wrong)):
+        for sign, name in _SIGNS.items():
+            before, found, after = long.rpartition(sign)
+            if found and before + after == short:
+                return f"{verb} the {name}"
+    return f"Change `{wrong}` to `{right}`" if right else f"Leave out `{wrong}`"

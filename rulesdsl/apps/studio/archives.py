@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
+import unicodedata
 import zipfile
 from collections.abc import Mapping
 from pathlib import PurePosixPath
@@ -11,6 +13,9 @@ from rulesdsl.apps.studio.contents import MOST_BYTES, plain
 from rulesdsl.language.packs.layout import MANIFEST, is_stray
 from rulesdsl.language.packs.limits import MAX_FILES
 from rulesdsl.tools.table.refusal import Refusal
+
+_LITTER = ("thumbs.db", "desktop.ini")
+_NAMES_IN_UTF_8 = 0x800
 
 
 def zip_of(name: str, files: Mapping[str, bytes]) -> bytes:
@@ -45,12 +50,22 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         return stream.read(member.file_size + 1)
 
 
+def _path_of(member: zipfile.ZipInfo) -> PurePosixPath:
+    """macOS writes names in UTF-8 without saying so, and with accents apart from their letters."""
+    name = member.filename
+    if not member.flag_bits & _NAMES_IN_UTF_8:
+        with contextlib.suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return PurePosixPath(unicodedata.normalize("NFC", name).replace("\\", "/"))
+
+
 def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    named = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
+    named = {_path_of(m): m for m in archive.infolist()}
     kept = {
         path: member
         for path, member in named.items()
         if not member.filename.endswith(("/", "\\"))
+        and path.name.lower() not in _LITTER
         and not any(is_stray(part) and part != ".." for part in path.parts)
     }
     homes = [path.parent for path in kept if path.name == MANIFEST]

@@ -74,12 +74,18 @@ def study(desk: Desk, body: Json) -> Work:
 
     def result() -> Json:
         report = made.report()
+        band = report["band"] and report["band"] | {"file": _short(report["band"]["file"])}
         return _findings(report, desk) | {
             "faults": _faults(made.runs, desk),
-            "html": page(report) if report["games"] else None,
+            "html": page(report | {"band": band}) if report["games"] else None,
         }
 
     return Work(made.steps(), lambda: news.pop(0) if news else None, result)
+
+
+def _short(file: str) -> str:
+    """From its pack on: a browser's own folders mean nothing to its user."""
+    return "/".join(file.split("/")[-2:])
 
 
 def _findings(report: Json, desk: Desk) -> Json:

@@ -11,6 +11,7 @@ from typing import TypeVar
 from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.diagnostics.suggest import closest
 from rulesdsl.language.check import patterns, schema, shared_words
+from rulesdsl.language.check.advice.misdeclared import declared_words, failed_definition
 from rulesdsl.language.check.declarations import kinds
 from rulesdsl.language.check.declarations.collect import Declarations
 from rulesdsl.language.check.declarations.routines import Bodies
@@ -98,6 +99,7 @@ def _check(world: World, agenda: Agenda, packs: list[Pack]) -> None:
     rules, bodies = world.rules, Bodies(agenda)
     world.result_of = bodies.result_of
     things = Things(world, agenda)
+    _take_out_failed_definitions(world, agenda)
     things.make()
     for task in agenda.later:
         with world.reporting():
@@ -139,6 +141,16 @@ def _check(world: World, agenda: Agenda, packs: list[Pack]) -> None:
         if not world.diagnostics:
             found = [*warnings(rules), *world.differences]
             world.diagnostics = [each for each in found if shared_words.applies(each, world)]
+
+
+def _take_out_failed_definitions(world: World, agenda: Agenda) -> None:
+    """Before any rule is read, so that the uses of their names are not reported too."""
+    for made, (effect, scope) in list(agenda.effects.items()):
+        for line in effect:
+            if error := failed_definition(line, scope):
+                world.report(error)
+                world.broken.update(declared_words(line))
+                agenda.effects.pop(made, None)
 
 
 def _scenario(written: Written, things: Things) -> Scenario:

@@ -231,7 +231,7 @@ def _presence(game: Game, thing: Definition) -> Presence | None:
 def _heading(game: Game, span: Span) -> str:
     lines = game.files[span.file].split("\n")[: span.line]
     top = next((line for line in reversed(lines) if code_of(line)[:1].strip()), "")
-    return top.partition(":")[0].strip()
+    return re.sub(r"\((\w+):[^)]*\)", r"(\1)", top).partition(":")[0].strip()
 
 
 def _outermost(thing: Definition) -> Definition:

@@ -39,7 +39,7 @@ def skeleton(kind: Kind, rules: Rules) -> str:
     if host:
         lines = [f"extend {host.kind.name} {_written(host)}:", *(f"  {line}" for line in lines)]
     top = [f"{capitalised(with_article(kind.name))} for {rules.title}.", *kind.doc.splitlines()]
-    top.append("Change anything, then run `rulesdsl test` on this folder.")
+    top.append("It works as it stands: change anything.")
     comments = [f"# {line}".replace("$", "$$") for line in top]
     return "\n".join([*comments, "", *lines, ""])
 

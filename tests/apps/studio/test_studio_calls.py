@@ -116,8 +116,37 @@ def zipped(files):
 @pytest.mark.parametrize("prefix", ["", "./", "woods/", "Downloads/woods (1)/", "woods\\"])
 def test_a_zip_as_people_make_one(ask, prefix):
     litter = {f"__MACOSX/{prefix}._pack.yaml": "x", f"{prefix}.DS_Store": "x", f"{prefix}e/": ""}
+    litter[f"{prefix}Thumbs.db"] = "x"
     files = {prefix + path: text.replace("\n", "\r\n") for path, text in WOODS.items()}
     assert ask("from_zip", zip=zipped(files | litter))["files"] == WOODS
+
+
+@pytest.mark.parametrize("stored", ["e\u0301".encode(), "é".encode(), "é".encode("cp437")])
+def test_a_zip_keeps_the_accents_of_its_names(ask, stored):
+    """As macOS, Linux and Windows store them, with no word of the encoding."""
+    data = base64.b64decode(zipped(WOODS | {"Q" * len(stored) + ".txt": "x"})["base64"])
+    data = data.replace(b"Q" * len(stored) + b".txt", stored + b".txt")
+    assert ask("from_zip", zip=as_base64(data))["files"] == WOODS | {"é.txt": "x"}
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "title"),
+    [
+        ('game "Woods":', 'game "Woods"', "Add the colon"),
+        ('game "Woods":', 'game "Woods:', "Add the closing quote"),
+        ("cards in deck", "cards in deck.", "Leave out the full stop"),
+        ("  bite: 2", "  biet: 2", "Change `biet` to `bite`"),
+    ],
+)
+def test_a_fix_says_what_it_does(ask, right, wrong, title):
+    (problem,) = ask("errors", file="game.rules", text=RULES.replace(right, wrong))["problems"]
+    assert problem["fix"]["title"] == title
+
+
+def test_our_own_fault_shows_the_author_no_traceback(ask, monkeypatch, capsys):
+    monkeypatch.setitem(calls.CALLS, "check", lambda *_: 1 / 0)
+    assert ask("check", 500) == {"error": calls.OUR_FAULT}
+    assert "ZeroDivisionError" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -262,7 +262,7 @@ def test_one_mistake_gets_one_message(name, snapshot):
 
 @pytest.mark.parametrize(
     "line",
-    ['obstacle goblin "Goblin', 'osbtacle goblin "G":\n    var a: flag', "obstacle a-goblin"],
+    ['obstacle goblin "Goblin', "osbtacle goblin", "obstacle cave goblin", "obstacle a-goblin"],
 )
 def test_the_plural_of_a_thing_that_failed_is_no_further_mistake(line):
     assert len(analysed(GAME.replace('obstacle goblin "Goblin"', line)).diagnostics) == 1

@@ -11,6 +11,7 @@ import { contentOf, filePicker, MOST_BYTES, openZip } from "./sharing.js";
 const MANIFEST = "pack.yaml";
 /** @type {Record<string, string>} */
 const PICTURES = { png: "png", jpg: "jpeg", jpeg: "jpeg" };
+const OTHER_PICTURES = /\.(avif|bmp|gif|heic|heif|psd|svg|tiff?|webp)$/i;
 const pictureType = (/** @type {string} */ path) =>
   PICTURES[path.replace(/.*\./, "").toLowerCase()];
 
@@ -107,6 +108,7 @@ async function takeIn(studio, writing, file) {
   if (/\.zip$/i.test(file.name)) return openZip(studio, file);
   const { pack } = studio;
   const name = file.name.normalize();
+  if (OTHER_PICTURES.test(name)) throw new Error(`Save ${name} as PNG or JPEG, and drop that.`);
   const known = [...pack.files.keys()].find((path) => `/${path}`.endsWith(`/${name}`));
   const path = known ?? (pictureType(name) ? `images/${name}` : name);
   if (!known) refuseName(studio, path);
@@ -121,7 +123,11 @@ async function takeIn(studio, writing, file) {
     const list = choice(
       meanings.map((/** @type {any} */ m, /** @type {number} */ n) => [n, m.label]),
     );
-    const note = h("p.note", null, "It needs a column called name. The others are fields.");
+    const note = h(
+      "p.note",
+      null,
+      "Its first row names the columns. One is called name, and the others are fields.",
+    );
     const box = form(`Add ${name}`, [field("Each row is", list), note], "Add", async () => {
       const asked = { file: path, manifest: manifest(), entry: meanings[Number(list.value)].entry };
       const listed = await studio.call("typing", "list_sheet", asked);

@@ -68,7 +68,8 @@ function citing(words, band, studio) {
 function goal({ title, advice, edits, note }, studio) {
   return (
     advice.length > 0 && [
-      h("h3", null, `Now ${title}`),
+      h("h3", null, edits.length > 1 ? "What to change: pick one" : "What to change"),
+      h("p", null, `Now ${title}.`),
       edits.map((/** @type {Json} */ edit) => proposal(edit, studio)),
       h(
         "p.note",
@@ -90,7 +91,7 @@ function proposal(edit, studio) {
     if (pack.files.get(edit.file) !== before) throw new Error("The text changed. Try again.");
     pack.change({ [edit.file]: text });
     studio.show(edit.file, lineRange(edit.line));
-    toast("The edit is made. Ctrl+Z takes it back.");
+    toast("The edit is made. Ctrl+Z takes it back. Check the balance again to see its effect.");
   }
   return h(
     ".proposal",

@@ -43,12 +43,14 @@ export function scenariosPane(studio, checking) {
   function show(doing) {
     /** @type {Json[]} */
     const scenarios = checking.facts?.scenarios ?? [];
-    const others = [...outcomes.values()].filter(
-      (o) => !scenarios.some(({ name }) => name === o.name),
+    const all = [...outcomes.values()];
+    const sound = all.filter(({ games, problems }) => games && !problems.length);
+    const others = all.filter(
+      (o) => !sound.includes(o) && !scenarios.some((s) => s.name === o.name),
     );
-    put(list, [...scenarios, ...others].map(row));
-    const failed = [...outcomes.values()].filter(({ problems }) => problems.length).length;
-    const tally = `${outcomes.size - failed} passed, ${failed} failed.`;
+    put(list, [...scenarios, ...others].map(row), sound.length > 0 && randomGames(sound));
+    const failed = all.filter(({ problems }) => problems.length).length;
+    const tally = failed ? `${failed} failed.` : "All passed.";
     summary.className = doing || !outcomes.size ? "" : failed ? "bad" : "good";
     summary.textContent =
       doing ?? (outcomes.size ? tally : `${counted(scenarios.length, "scenario")}.`);
@@ -69,6 +71,13 @@ export function scenariosPane(studio, checking) {
       file && action("Run", () => run(name), { "aria-label": `Run ${name}` }),
       outcome?.problems.map(failure),
     );
+  }
+
+  /** One row for all the setups that had no fault. @param {Json[]} setups */
+  function randomGames(setups) {
+    const games = setups.reduce((sum, each) => sum + each.games, 0);
+    const words = `${counted(games, "random game")} in ${counted(setups.length, "setup")}`;
+    return h("li.is-passed", null, h("b", null, "passed"), `${words} ended, and broke no rule`);
   }
 
   /** @param {Json} problem */

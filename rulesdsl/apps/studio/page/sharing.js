@@ -47,6 +47,7 @@ export async function contentOf(file) {
 export async function openZip(studio, file) {
   const { name, files } = await studio.call("typing", "from_zip", { zip: await contentOf(file) });
   await studio.add(name, files);
+  toast(`${file.name} is open, as the pack ${studio.pack.id}.`);
 }
 
 /** @param {Studio} studio */

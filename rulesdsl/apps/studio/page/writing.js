@@ -17,6 +17,9 @@ export const shortName = (/** @type {string} */ path) =>
 
 /** Sends `move` when the cursor has moved, or another file is shown. */
 export class Writing extends EventTarget {
+  /** The last of the pack's own files that was shown. */
+  #lastOwn = "";
+
   /** @param {Studio} studio @param {Checking} checking */
   constructor(studio, checking) {
     super();
@@ -132,21 +135,26 @@ export class Writing extends EventTarget {
     if (typeof content === "string") this.editor.show(path, content);
     else if (content) put(byId("other"), otherFile(path, content.base64));
     this.#listFiles();
+    byId("borrowed").hidden = !isOthers(path);
+    if (!isOthers(path)) this.#lastOwn = path;
+    else {
+      const back = button(`Back to ${this.#lastOwn}`, () => this.studio.show(this.#lastOwn));
+      put(byId("borrowed"), `${shortName(path)} is the game's own: you can only read it.`, back);
+    }
   }
 
   #listFiles() {
     const { path: shown, pack, firstFile } = this.studio;
-    const paths = [...new Set([firstFile, ...[...pack.files.keys()].sort(), shown])];
+    const paths = [...new Set([firstFile, ...[...pack.files.keys()].sort()])];
     const list = byId("files");
     const key = JSON.stringify([paths, shown]);
     if (list.dataset.key === key) return;
     list.dataset.key = key;
-    const tabs = paths.map((path) => {
-      const label = isOthers(path) ? `${shortName(path)} (read only)` : path;
-      return button(label, () => this.studio.show(path), { "aria-current": `${path === shown}` });
-    });
+    const tabs = paths.map((path) =>
+      button(path, () => this.studio.show(path), { "aria-current": `${path === shown}` }),
+    );
     put(list, tabs);
-    tabs[paths.indexOf(shown)].scrollIntoView({ block: "nearest", inline: "nearest" });
+    tabs[paths.indexOf(shown)]?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   #mark() {
@@ -163,9 +171,8 @@ function otherFile(path, base64) {
       h("img", { src, alt: path }),
       h("p", null, "To use it: ", h("code", null, `image: "${path}"`)),
     ];
-  return h(
-    "p",
-    null,
-    `${path} is not Unicode text, so it cannot be edited here. To change it, drop a new copy on this page.`,
-  );
+  const words = /\.(xls.?|ods)$/i.test(path)
+    ? "is a spreadsheet. The Cards tab shows what it holds. Change it in your spreadsheet program"
+    : "cannot be edited here, as it is not Unicode text. Change it elsewhere";
+  return h("p", null, `${path} ${words}, and drop the new copy on this page.`);
 }

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rulesdsl.diagnostics.record import Diagnostic
+from rulesdsl.diagnostics.record import Diagnostic, Span
 from rulesdsl.diagnostics.suggest import closest
 from rulesdsl.language.check import patterns
 from rulesdsl.language.check.advice.idioms import ADVICE
 from rulesdsl.language.check.environment import Mistake, listing, misspelt, mistake, unknown
+from rulesdsl.language.check.expressions.builtins import WORDS as BUILT_IN
+from rulesdsl.language.check.expressions.phrases import forms
 from rulesdsl.language.check.scope import Scope
 from rulesdsl.language.check.statements import reactions
 from rulesdsl.language.model.symbols import Definition
@@ -81,6 +83,24 @@ def misspelt_heading(line: syn.Line, scope: Scope) -> Mistake | None:
         return None
     is_near = closest(first, known) or others == [None]
     return not_a_declaration(line, scope) if is_near else None
+
+
+def failed_definition(line: syn.Line, scope: Scope) -> Mistake | None:
+    """A line of a thing's effect that has no word of any verb, and starts as a thing inside it."""
+    world, words = scope.world, [word for word in opening_of(line) if word]
+    if not isinstance(owner := scope.owner, Definition) or line.colon or len(words) < 2:
+        return None
+    if any(forms(word) & known for word in words for known in (world.heading_words, BUILT_IN)):
+        return None
+    inner = [n for n, kind in world.rules.kinds.items() if any(map(owner.kind.is_a, kind.inside))]
+    if words[0] in inner:
+        return not_one_word(words[0], line.span)
+    return not_a_declaration(line, scope) if closest(words[0], inner) else None
+
+
+def not_one_word(kind: str, span: Span) -> Mistake:
+    message = f'A name is one word. Write `{kind} Name`, or `{kind} "Any words"`.'
+    return mistake("bad-declaration", span, message)
 
 
 def not_a_declaration(line: syn.Line, scope: Scope) -> Mistake:

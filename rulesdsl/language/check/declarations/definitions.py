@@ -8,7 +8,7 @@ from functools import partial
 
 from rulesdsl.diagnostics.record import Note, Span
 from rulesdsl.language.check import patterns
-from rulesdsl.language.check.advice.misdeclared import opening_of
+from rulesdsl.language.check.advice.misdeclared import not_one_word, opening_of
 from rulesdsl.language.check.declarations import tables
 from rulesdsl.language.check.declarations.kinds import POOL, given_plural
 from rulesdsl.language.check.declarations.registry import (
@@ -98,8 +98,7 @@ def define(kind: Kind, line: syn.Line, scope: Scope, agenda: Agenda, declare: De
     for item in items:
         named = names_in(patterns.atoms_of(item))
         if named is None:
-            message = f'A name is one word. Write `{kind.name} Name`, or `{kind.name} "Any words"`.'
-            raise mistake("bad-declaration", item.span, message)
+            raise not_one_word(kind.name, item.span)
         _define_one(kind, named, line, scope, agenda, declare)
 
 
