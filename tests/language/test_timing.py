@@ -34,6 +34,18 @@ DIFFERENCES = {
         0,
         201,
     ),
+    "let, then require, in a whenever": (
+        "whenever n > 0:\n  let m = n\n  require m == 2\n  n += 100\n",
+        THREE_HITS,
+        None,
+        103,
+    ),
+    "let, then once per, in a whenever": (
+        "whenever n > 0:\n  let m = n\n  once per round\n  n += 100 * m\n",
+        THREE_HITS,
+        None,
+        103,
+    ),
     "a failed require spends no once": (
         "instead of hit (a):\n  once per round\n  require n == 1\n  n += 100\n",
         THREE_HITS,
@@ -106,6 +118,11 @@ SAME = {
         "instead of hit (a):\n  n += 10\n  require n < 0\n  n += 1\n",
         THREE_HITS,
         30,
+    ),
+    "a let after a whenever's require": (
+        "whenever n > 0:\n  require n == 2\n  let m = n\n  n += 50 * m\n",
+        THREE_HITS,
+        103,
     ),
     "another value": ("instead of hit 1: hit 5\n", THREE_HITS, 15),
     "cancel": ("instead of hit (a): cancel\non hit (a): n += 100\n", THREE_HITS, 0),

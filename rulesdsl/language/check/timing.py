@@ -24,7 +24,7 @@ def time_reactions(world: World) -> None:
     rules, footprints = world.rules, Footprints(world.rules)
     known: dict[Owner, _Presence] = {}
     for watcher in rules.watchers:
-        watcher.guards = _guards(watcher, lets=world.is_version_2(world.pack_at(watcher.rule.span)))
+        _watcher(watcher, world)
     # Setting up puts things in play, and they must be set up too.
     exempt = rules.standard["setup"], rules.standard["play"]
     for routine in rules.routines:
@@ -43,6 +43,14 @@ def _guards(reaction: Reaction, *, lets: bool) -> list[tree.Stmt]:
     while leading and isinstance(leading[-1], tree.Let):
         leading.pop()
     return leading
+
+
+def _watcher(watcher: Reaction, world: World) -> None:
+    old, new = _guards(watcher, lets=False), _guards(watcher, lets=True)
+    message = "After a `let`, this line is no part of the condition, so the `whenever` may not end."
+    pack = world.pack_at(watcher.rule.span)
+    is_new = len(new) > len(old) and world.switched("guards", pack, new[-1].span, message)
+    watcher.guards = new if is_new else old
 
 
 def _replacement(

@@ -7,7 +7,7 @@ from typing import Literal
 Switch = Literal["guards", "reentry", "settled", "names", "plurals", "sorts"]
 
 SWITCHES: dict[Switch, str] = {
-    "guards": "it would not apply, and the verb would go ahead",
+    "guards": "the reaction would then not apply at all",
     "reentry": "it would not apply to what it does itself",
     "settled": "only what is active as the event starts would react",
     "names": "the other pack's words would keep their meaning",
