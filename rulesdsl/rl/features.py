@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import re
 import zlib
 from array import array
@@ -12,7 +13,9 @@ from typing import Any
 
 from rulesdsl.compiler.kernel import features as kernel
 from rulesdsl.compiler.kernel.layout import THING
-from rulesdsl.language.model.symbols import Cell, Definition, Field, Thing
+from rulesdsl.language.model.rules import Zone
+from rulesdsl.language.model.sizes import HINT_BITS
+from rulesdsl.language.model.symbols import Cell, Definition, Field, Thing, Value, Variable
 from rulesdsl.language.model.types import Type
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.names import numbered, word_of
@@ -20,6 +23,9 @@ from rulesdsl.runtime.view import around
 
 WORD_SLOTS = 64
 """Text is told by its words, each hashed to one of so many slots."""
+
+HINT_INDEXES = 10
+"""An ordered zone tells the hints on so many of its things apart. The rest count as the last."""
 
 Feature = tuple[Hashable, ...]
 
@@ -31,6 +37,10 @@ def hashed_words(text: str) -> tuple[int, ...]:
     return tuple(zlib.crc32(word.encode()) for word in re.findall(r"\w+", text.casefold()))
 
 
+def _hint_indexes(zone: Zone) -> Sequence[int | None]:
+    return range(HINT_INDEXES) if zone.cell.zone and zone.cell.zone.ordered else [None]
+
+
 class Features:
     """`names` depends only on the game. `numbers` has one for each thing's id, from 1."""
 
@@ -38,6 +48,7 @@ class Features:
         self.game, self.rules, self.ids = game, game.program.rules, game.names.thing_ids
         things = {self.ids[thing]: thing for thing in self.rules.things}
         self.numbers = {name: number for number, name in enumerate(things, 1)}
+        self.hinted = [thing for thing in self.rules.things if thing.index in self.rules.hinted]
         self.names: list[Feature] = list(dict.fromkeys(self._names(things)))
         self._places = {feature: place for place, feature in enumerate(self.names)}
 
@@ -54,6 +65,15 @@ class Features:
         if kind is None:
             return []
         return self.rules.things_of(kind.family if type.shape == "bag" else kind)
+
+    def trait(self, field: Field, value: Value) -> Feature:
+        return field.name, self.ids[value] if isinstance(value, Thing) else value
+
+    def traits(self, things: Iterable[Thing]) -> list[Feature]:
+        """The values that hints can tell of these things."""
+        hinted = [thing for thing in things if thing.index in self.rules.hinted]
+        pairs = itertools.product(self.rules.hinted_fields, hinted)
+        return list(dict.fromkeys(self.trait(f, t.values[f]) for f, t in pairs if f in t.values))
 
     def _names(self, things: Mapping[str, Thing]) -> Iterator[Feature]:
         game, rules = self.game, self.rules
@@ -73,6 +93,9 @@ class Features:
             zone_id, held = game.names.zone_ids[zone.number], self.things_of(zone.cell.type)
             yield from (("zone", zone_id, self.ids[thing]) for thing in held)
             yield "hidden", zone_id
+            if zone.cell.zone and zone.cell.zone.seen_by:
+                places = itertools.product(_hint_indexes(zone), self.traits(held))
+                yield from (("could_be", zone_id, index, *trait) for index, trait in places)
         for name, thing in things.items():
             fields = [f for f in thing.kind.all_fields().values() if f.changeable and not f.zone]
             if thing.index <= rules.movable:
@@ -101,10 +124,16 @@ class Plan:
         rules, place = features.rules, features.place
         entries = [word for thing in rules.things for word in self._entry(thing)]
         loose = [thing for thing in rules.things if self._fields(thing) and not thing.pool]
+        traits = features.traits(features.hinted)
         zones = []
         for zone in rules.zones:
             name = features.game.names.zone_ids[zone.number]
-            zones += [self._map(("zone", name), zone.cell.type), place("hidden", name)]
+            tables = (
+                self._add([place("could_be", name, index, *trait) for trait in traits])
+                for index in _hint_indexes(zone)
+            )
+            known = self._map(("zone", name), zone.cell.type)
+            zones += [known, place("hidden", name), self._list(tables)]
         head = {
             kernel.WIDTH: len(features.names),
             kernel.BLANK: self._add(self._blank(players, settings)),
@@ -113,6 +142,7 @@ class Plan:
             kernel.THINGS: self._add(entries),
             kernel.LOOSE: self._list(map(word_of, loose)),
             kernel.ASKED: self._list(map(word_of, self._asked | dict.fromkeys(loose))),
+            kernel.TRAITS: self._list(self._traits(traits)),
             kernel.ACTIVE: self._start + len(self.words),
         }
         self.words.extend([0] * (len(rules.things) + 1))
@@ -134,7 +164,8 @@ class Plan:
         place = self._features.place
         row = [0] * (len(self._features.names) + 1)
         row[place("players")] = players
-        for name, value in settings.items():
+        for name in (each.name for each in self._features.rules.settings if not each.changeable):
+            value = settings[name]
             if isinstance(value, int):
                 row[place("setting", name, None)] = value
                 continue
@@ -142,10 +173,32 @@ class Plan:
                 row[place("setting", name, choice)] += position
         return row
 
+    def _traits(self, numbered_traits: list[Feature]) -> Iterator[int]:
+        features, alike = self._features, defaultdict(list)
+        for thing in features.hinted:
+            alike[thing.kind.family, thing.back].append(thing)
+        for things, field in itertools.product(alike.values(), features.rules.hinted_fields):
+            having = defaultdict(list)
+            for thing in (thing for thing in things if field in thing.values):
+                having[features.trait(field, thing.values[field])].append(thing)
+            words = [*self._mask(things), len(having)]
+            for trait, those in having.items():
+                words += [numbered_traits.index(trait), *self._mask(those)]
+            yield self._add(words)
+
+    def _mask(self, things: Iterable[Thing]) -> list[int]:
+        links = self._program.links
+        words = [0] * links.hint_words
+        for thing in things if words else ():
+            word, bit = divmod(thing.index - links.first_hinted, HINT_BITS)
+            words[word] |= 1 << bit
+        return words
+
     def _map(self, key: Feature, type: Type) -> int:
         features = self._features
         things = features.things_of(type)
-        places = [features.place(*key, features.ids[thing]) for thing in things]
+        name = features.game.spelled if key[0] == "setting" else features.ids.__getitem__
+        places = [features.place(*key, name(thing)) for thing in things]
         return self._add([word_of(things[0]) if things else THING, len(things), *places])
 
     def _condition(self, definitions: Iterable[Definition]) -> int:
@@ -178,7 +231,13 @@ class Plan:
             keys = [("variable", key) for key in numbered([name] * len(namesakes))]
             for count, variable in enumerate(namesakes, 1):
                 words += self._value(variable, 0, keys[:count])
+        for setting in self._features.rules.settings:
+            words += self._setting(setting) if setting.changeable else []
         return self._list(words, kernel.VALUE_WORDS)
+
+    def _setting(self, setting: Variable) -> list[int]:
+        has_things = setting.type.shape in _SHAPES
+        return self._value(setting, 0, [("setting", setting.name, *[None] * (not has_things))])
 
     def _fields(self, thing: Thing) -> list[Field]:
         fields = thing.kind.all_fields().values()

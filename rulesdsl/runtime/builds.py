@@ -54,9 +54,10 @@ class Builds:
 
     def _for_learning(self, module: Module) -> Module:
         from rulesdsl.compiler.ir.subset import compile_module
-        from rulesdsl.compiler.kernel import batch, features
+        from rulesdsl.compiler.kernel import batch, features, hints
 
-        functions = dict(module.functions)
+        # The hints' small functions have been inlined, and so are no longer in the module.
+        functions = compile_module(hints, asdict(self._links)) | module.functions
         for part in (features, batch):
             functions |= compile_module(part, asdict(self._links))
         return replace(module, functions=functions, exports=["write_features", "step_games"])

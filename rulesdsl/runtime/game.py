@@ -11,6 +11,7 @@ from typing import Any
 from rulesdsl.compiler.lower.program import Program
 from rulesdsl.compiler.wasm import TooLarge
 from rulesdsl.diagnostics.record import Diagnostic, RulesError
+from rulesdsl.language.model.symbols import Value
 from rulesdsl.runtime.builds import Builds
 from rulesdsl.runtime.hosting import NO_HOST, Host
 from rulesdsl.runtime.machines.choice import Executor, best_executor
@@ -86,7 +87,11 @@ class Game:
     def settle(self, settings: Mapping[str, Any] | None) -> dict[str, Any]:
         """The given settings, checked, and spelled as the rules spell them."""
         chosen = self._settings.read(settings or {})
-        return {variable.name: self._settings.plain(value) for variable, value in chosen.items()}
+        return {variable.name: self.spelled(value) for variable, value in chosen.items()}
+
+    def spelled(self, value: Value) -> Any:
+        """A setting's value, in the form that `new` takes."""
+        return self._settings.plain(value)
 
     def blank_image(self, players: int, settings: Mapping[str, Any]) -> array[int]:
         """The state before `setup`, not yet seeded."""

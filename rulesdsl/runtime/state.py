@@ -88,7 +88,12 @@ class State:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """Every setting's value, in the form that `Game.new` takes."""
+        """Every setting's value now, in the form that `Game.new` takes."""
+        return self._settings_for(None)
+
+    @property
+    def opening_settings(self) -> dict[str, Any]:
+        """As they were at the start. Only a series can change them."""
         return copy.deepcopy(self.game.defaults | self._opening.settings)
 
     @property
@@ -205,12 +210,13 @@ class State:
         seat = None if seat is None else self._seat(seat)
         question, result = self.position.question, self.result
         asked = question if question and seat in (None, question.seat) else None
+        settings = self._settings_for(seat)
         with self._runner.at(self.position):
             viewer = Viewer(self._runner, seat)
             return {
                 "seat": seat,
                 "players": self.players,
-                "settings": self.settings,
+                "settings": settings,
                 "to_move": self.to_move,
                 "prompt": asked.prompt_text if asked else None,
                 "moves": viewer.moves(asked) if asked else [],
@@ -297,6 +303,14 @@ class State:
                 self.identify(zone, depth, title)
             case _:
                 raise ScriptError("This is not a step of a game.")
+
+    def _settings_for(self, seat: int | None) -> dict[str, Any]:
+        settings = self.opening_settings
+        if carried := [each for each in self.game.program.rules.settings if each.changeable]:
+            with self._runner.at(self.position):
+                viewer = Viewer(self._runner, seat)
+                settings |= {each.name: self.game.spelled(viewer.setting(each)) for each in carried}
+        return settings
 
     def _start(self, log: list[Entry]) -> Position:
         return self._runner.start(self._blank, self._opening.seed, WHOLE_GAME, log)

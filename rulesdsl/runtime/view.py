@@ -8,7 +8,17 @@ from typing import Any
 
 from rulesdsl.compiler.kernel import layout
 from rulesdsl.language.model.rules import Zone
-from rulesdsl.language.model.symbols import Bag, Cell, Definition, Field, Kind, Symbol, Thing
+from rulesdsl.language.model.symbols import (
+    Bag,
+    Cell,
+    Definition,
+    Field,
+    Kind,
+    Symbol,
+    Thing,
+    Value,
+    Variable,
+)
 from rulesdsl.runtime.hints import narrowed
 from rulesdsl.runtime.inspector import Decoded, Name
 from rulesdsl.runtime.messages import UNKNOWN, back_of
@@ -43,6 +53,20 @@ class Viewer:
         ]
         values = map(self._stored, shown)
         return dict(zip(numbered(v.name for v in shown), values, strict=True))
+
+    def setting(self, setting: Variable) -> Value:
+        """Each thing in it that the seat does not know is None."""
+        return self._known_part(self.runner.reader.stored(setting))
+
+    def _known_part(self, value: Decoded) -> Value:
+        match value:
+            case Name():
+                return value.thing
+            case Thing():
+                return self.names.model_of[value] if self.knows(value) else None
+            case tuple():
+                return tuple(map(self._known_part, value))
+        return value if isinstance(value, int) else None
 
     def things(self) -> list[Json]:
         """The known things in no zone that have variables."""

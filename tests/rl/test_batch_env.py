@@ -1,6 +1,8 @@
 """Many games in one call are the games of `State`, seen as its views show them."""
 
 import pytest
+from small_games import TOUR
+from small_packs import write_pack
 from tower import RACE, TOWER, write
 
 import rulesdsl
@@ -16,7 +18,13 @@ from rulesdsl.rl import BatchEnv, GameEnv
 
 @pytest.mark.parametrize(
     ("pack", "size", "steps"),
-    [("connect-four", 300, 16), ("hearts", 2, 70), ("amazons", 2, 40), ("liars-dice", 2, 12)],
+    [
+        ("connect-four", 300, 16),
+        ("hearts", 2, 70),
+        ("amazons", 2, 40),
+        ("liars-dice", 2, 12),
+        ("hanabi", 2, 30),
+    ],
 )
 @pytest.mark.long_for("amazons")
 def test_each_row_is_a_state_as_its_view_shows_it(pack, size, steps):
@@ -56,6 +64,33 @@ def test_pettingzoo_observes_for_every_seat_what_its_view_shows():
             expected = reference.position(table.game_state.view(seat))
             assert (table.observe(agent)["observation"] == expected).all()
         table.step(0)
+
+
+def test_a_hint_is_observed_at_the_place_of_each_card():
+    table = GameEnv(rulesdsl.load("hanabi"))
+    table.reset(seed=1)
+    hand = next(z for z in table.game_state.view(0)["zones"] if z["id"] == "Player 2.hand")
+    colors = [card["title"].split()[0] for card in hand["things"]]
+    while table.agent_selection == "player_0":
+        moves = table.game_state.legal_moves()
+        table.step(next((m for m in moves if colors[0] in m.id), moves[-1]).index)
+    seen = dict(zip(table.features, table.observe("player_1")["observation"], strict=True))
+    for index, color in enumerate(colors):
+        left = {key[4] for key in seen if key[:3] == ("could_be", hand["id"], index) and seen[key]}
+        others = {"red", "yellow", "green", "white", "blue"} - {colors[0]}
+        assert left == ({color} if color == colors[0] else others)
+
+
+def test_the_settings_that_a_series_changes_are_observed(tmp_path):
+    table = GameEnv(rulesdsl.load(write_pack(tmp_path / "tour", TOUR)))
+    reference = FromView(table.game, table.features)
+    table.reset(seed=1)
+    while not table.game_state.over:
+        observed = table.observe("player_0")["observation"]
+        assert (observed == reference.position(table.game_state.view(0))).all()
+        table.step(0)
+    seen = {key[1:]: n for key, n in zip(table.features, observed, strict=True) if "setting" in key}
+    assert (seen["foe", "Ogre"], seen["foe", "Troll"], seen["stake", None]) == (0, 1, 2)
 
 
 def test_wrong_actions_change_nothing(tmp_path):

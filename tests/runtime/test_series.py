@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from small_games import TOUR
 from small_packs import write_pack
 
 import rulesdsl
@@ -116,6 +117,18 @@ def test_the_manuals_campaign_goes_on_to_the_next_villain(tmp_path):
     log = "\n".join(line.text for line in state.log(0))
     met = re.findall(r"(Ares|Circe|Cheetah) has \d+ Health\.", log)
     assert met == ["Ares", "Ares", "Circe", "Cheetah"] and state.result.winners == [0, 1]
+
+
+def test_settings_follow_the_series_and_keep_its_secrets(tmp_path):
+    game = rulesdsl.load(write_pack(tmp_path / "tour", TOUR))
+    state = game.new(seed=1, settings={"stake": 4})
+    state.apply("1")
+    state.apply("Next game")
+    now = {"foe": "Troll", "stake": 5, "beaten": ["Ogre"], "omen": None, "rounds": 3}
+    assert state.view(0)["settings"] == now
+    assert state.settings["omen"] in ("Sun", "Moon") and state.settings | {"omen": None} == now
+    assert state.opening_settings == now | {"foe": "Ogre", "stake": 4, "beaten": [], "omen": "Sun"}
+    assert rulesdsl.restore(state.save()).settings == state.settings
 
 
 def test_a_match_of_hearts_adds_up():

@@ -136,3 +136,37 @@ def zone(state, name, seat=None):
 
 def line_of(rules, text):
     return rules[: rules.index(text)].count("\n") + 1
+
+
+TOUR = """\
+game "Tour":
+  players: 1
+series "Two foes":
+  carries: foe, stake, beaten, omen, games
+  ends when: games == 2
+kind boss
+boss Ogre, Troll
+kind card
+card Sun, Moon
+zone deck of card:
+  seen by: nobody
+  ordered: yes
+setting foe: boss = Ogre
+setting stake: number = 1
+setting beaten: list of boss
+setting omen: card
+setting rounds: number = 3
+var games: number
+on setup:
+  put cards in deck
+  shuffle deck
+  omen = top of deck
+on play:
+  player 1 chooses step from 1 to rounds
+  everyone wins because "done"
+on end of game won by (winners):
+  games += 1
+  beaten += foe
+  foe = Troll
+  stake += 1
+"""

@@ -42,6 +42,9 @@ class FromView:
             for depth, thing in enumerate(reversed(zone["things"]), 1):
                 if "id" not in thing:
                     yield ("hidden", zone["id"]), 1
+                    index = min(len(zone["things"]) - depth, 9) if zone["ordered"] else None
+                    for field, left in thing.get("could_be", {}).items():
+                        yield from ((("could_be", zone["id"], index, field, v), 1) for v in left)
                     continue
                 yield ("zone", zone["id"], thing["id"]), 1
                 yield ("depth", thing["id"]), depth * zone["ordered"]

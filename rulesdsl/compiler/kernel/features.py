@@ -11,6 +11,7 @@ run has an active thing.
 from __future__ import annotations
 
 from rulesdsl.compiler.ir.intrinsics import M, below, copy
+from rulesdsl.compiler.kernel.hints import has_bit, hints_on, is_hinted
 from rulesdsl.compiler.kernel.journal import value_knowers
 from rulesdsl.compiler.kernel.layout import (
     ASK_SEAT,
@@ -30,11 +31,11 @@ from rulesdsl.compiler.kernel.rules import is_active
 WIDTH = 0
 """How many numbers a row has, which is also the spare place."""
 BLANK = 1
-"""The address of a row with only the settings in it."""
+"""The address of a row with only the settings in it, but for those that can change."""
 VARIABLES = 2
 """The address of a list of values."""
 ZONES = 3
-"""The address of a pair for each zone: its map, and the place of its count of hidden things."""
+"""The address of an entry for each zone."""
 THINGS = 4
 """The address of an entry for each thing."""
 ASKED = 5
@@ -44,7 +45,19 @@ LOOSE = 6
 ACTIVE = 7
 """The address of a word for each thing, to work in."""
 OBSERVER = 8
-PLAN_WORDS = 9
+TRAITS = 9
+"""The address of a count, then the address of each trait."""
+PLAN_WORDS = 10
+
+# A zone's entry.
+KNOWN_MAP = 0
+HIDDEN_PLACE = 1
+HINT_PLACES = 2
+"""The address of a list by index in the zone, of tables with a place for each hinted value."""
+ZONE_WORDS = 3
+
+# A trait is a hinted field, for the things with one back. It starts with a mask of those things,
+# as in `hints`. Then come a count, and for each value its number and a mask of those that have it.
 
 # A thing's entry.
 NUMBER = 0
@@ -131,18 +144,45 @@ def holds(condition: int) -> int:
 
 
 def add_zone(zone: int, seen: int, row: int) -> None:
-    pair = M[L.arena + ZONES] + 2 * (zone - 1)
+    entry = M[L.arena + ZONES] + ZONE_WORDS * (zone - 1)
     depth = 0
     thing = M[L.top + zone]
     while thing:
         depth += M[L.ordered + zone]
         if M[seen + thing]:
-            M[row + place_in(M[pair], thing)] += 1
+            M[row + place_in(M[entry + KNOWN_MAP], thing)] += 1
             M[row + M[entry_of(thing) + DEPTH_PLACE]] += depth
             add_values(M[entry_of(thing) + FIELDS], seen, row)
         else:
-            M[row + M[pair + 1]] += 1
+            M[row + M[entry + HIDDEN_PLACE]] += 1
+            if L.hinted and is_hinted(thing):
+                tables = M[entry + HINT_PLACES]
+                index = M[L.count + zone] - depth
+                index = index if index < M[tables] else M[tables] - 1
+                add_hints(thing, M[tables + 1 + index], row)
         thing = M[L.below + thing]
+
+
+def add_hints(thing: int, places: int, row: int) -> None:
+    """Counts the values that are left, of each field of which a hint has ruled one out."""
+    told = hints_on(M[L.arena + OBSERVER], thing)
+    traits = M[L.arena + TRAITS]
+    for item in range(traits + 1, traits + 1 + M[traits]):
+        if has_bit(M[item], thing):
+            first = M[item] + L.hint_words + 1
+            end = first + M[first - 1] * (L.hint_words + 1)
+            is_narrowed = 0
+            for value in range(first, end, L.hint_words + 1):
+                is_narrowed |= rules_out(told, value + 1)
+            for value in range(first, end, L.hint_words + 1):
+                M[row + M[places + M[value]]] += is_narrowed and not rules_out(told, value + 1)
+
+
+def rules_out(told: int, mask: int) -> int:
+    left = 0
+    for word in range(L.hint_words):
+        left |= M[mask + word] & ~M[told + word]
+    return left == 0
 
 
 def add_values(values: int, seen: int, row: int) -> int:

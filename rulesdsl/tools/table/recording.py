@@ -34,7 +34,7 @@ def _lines(state: State, name: str) -> Iterator[str]:
     yield "  given:"
     yield f"    players: {state.players}"
     yield f"    seed: {state.seed}"
-    for setting, value in state.settings.items():
+    for setting, value in state.opening_settings.items():
         if value != state.game.settings[setting].default:
             yield f"    {setting}: {_written(value)}"
     yield from choices[:in_setup]
@@ -57,7 +57,7 @@ def _lines(state: State, name: str) -> Iterator[str]:
 
 def _moves_in_setup(state: State) -> int:
     runner, moves = state.game.runner, iter(state.history)
-    blank = Position(state.game.blank_image(state.players, state.settings), Script())
+    blank = Position(state.game.blank_image(state.players, state.opening_settings), Script())
     try:
         position = runner.start(blank, state.seed, SETUP_ONLY, [])
     except SettingsError as error:

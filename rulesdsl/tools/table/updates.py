@@ -68,7 +68,7 @@ def update(table: Table, key: str, wanted: int | None, known: str, lines: int) -
         told["game"] = {
             "title": stage.game.title,
             "pack": table.record.pack,
-            "settings": state.settings,
+            "settings": state.opening_settings,
             "summary": _summary(state),
             "felt": stage.looks.felt,
             "icons": stage.looks.icons,
@@ -92,7 +92,7 @@ def past(course: Course, seat: int | None, moves: int, said: int) -> Json:
 def _summary(state: State) -> str:
     """The settings that tell this game from others of its pack."""
     names, words = state.game.names, []
-    for name, value in state.settings.items():
+    for name, value in state.opening_settings.items():
         if isinstance(value, str | list):
             for item in map(str, [value] if isinstance(value, str) else value):
                 words.append(next(map(title_of, names.things_called(item)), item))
