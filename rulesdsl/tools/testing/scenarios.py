@@ -17,7 +17,7 @@ from rulesdsl.runtime.errors import IllegalMove, RuleFault, ScriptError, Setting
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.log import Entry
 from rulesdsl.runtime.messages import render
-from rulesdsl.runtime.names import did_you_mean, folded
+from rulesdsl.runtime.names import folded
 from rulesdsl.runtime.questions import Move
 from rulesdsl.runtime.runner import Position, Runner
 from rulesdsl.runtime.script import Outcome, Script
@@ -178,8 +178,12 @@ class _Run:
         if move := self.offered(name):
             return move
         lack = "it is not" if self.moves() else "no question is open"
-        hint = did_you_mean(name, (move.id for move in self.moves())).strip()
-        raise _Failed(f'Expected "{name}" to be offered, but {lack}.', hint or None)
+        ids = [move.id for move in self.moves()]
+        shorter = (offer for offer in ids if folded(name).startswith(f"{folded(offer)} "))
+        meant = max(shorter, key=len, default=None) or closest(name, ids)
+        raise _Failed(
+            f'Expected "{name}" to be offered, but {lack}.', meant and f'Did you mean "{meant}"?'
+        )
 
     def situation(self) -> list[str]:
         """The open question, or the ending."""

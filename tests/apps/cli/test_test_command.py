@@ -35,6 +35,11 @@ def test_a_sound_pack_passes(run):
     assert "random games passed" in result.stdout
 
 
+def test_a_move_named_with_words_too_many_is_suggested(run):
+    result = run(DICE + rolling('legal "Roll with both dice"'), "--games", "0")
+    assert result.exit_code == 1 and 'Did you mean "Roll"?' in result.stdout
+
+
 def test_a_failure_shows_the_values_the_question_and_the_trace(run):
     rules = DICE + rolling("ann.points == 7")
     result = run(rules, "--games", "0")
