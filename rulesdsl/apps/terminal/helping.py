@@ -17,7 +17,7 @@ def teach(teacher: Teacher, state: State, word: str) -> list[Line]:
     """For the seat to move. With a `word`, only the terms and phases that have it in their name."""
     question = state.position.question
     assert question is not None
-    with seen_by(state.game.runner, state.position, question.seat) as values:
+    with seen_by(state.game.runner, state.position, question.seat, teacher.wording) as values:
         guide = teacher.guide(values)
         now = teacher.phase(guide, values, question.site.span)
     if word:

@@ -12,7 +12,9 @@ from rulesdsl.compiler.kernel.layout import THING
 from rulesdsl.compiler.lower import twins, values
 from rulesdsl.compiler.lower.builder import Code, entry, plus
 from rulesdsl.language.model import tree
-from rulesdsl.language.model.symbols import Cell, Field, Formula, Thing
+from rulesdsl.language.model.symbols import Cell, Field, Formula, Thing, Value
+from rulesdsl.language.model.wording import PRINTED
+from rulesdsl.language.wording.wording import Wording
 
 Read = tree.ReadVariable | tree.ReadField
 
@@ -102,18 +104,22 @@ def _source(code: Code, field: Field, thing: Thing) -> Hashable:
     return thing.formulas.get(field), _parent(code, field, thing)
 
 
+def _constant(code: Code, field: Field, thing: Thing) -> Value:
+    if field.name == PRINTED:
+        return code.unit.remembered("wording", partial(Wording, code.rules)).face(thing).line
+    return thing.values.get(field)
+
+
 def _of_run(code: Code, field: Field, thing: ir.Expr, run: list[Thing]) -> ir.Expr:
     def own() -> ir.Expr:
         if formula := run[0].formulas.get(field):
             return work_out(code, formula, thing, f"`{field.name}`")
-        memory = code.memory
+        memory, value = code.memory, partial(_constant, code, field)
         key = "alike", field, run[0], len(run)
-        if code.unit.remembered(key, lambda: len({t.values.get(field) for t in run}) == 1):
-            return const(memory.encode(run[0].values.get(field), field.type))
+        if code.unit.remembered(key, lambda: len(set(map(value, run))) == 1):
+            return const(memory.encode(value(run[0]), field.type))
         owners = code.rules.things_of(field.owner)
-        table = memory.table(
-            field, lambda: [memory.encode(t.values.get(field), field.type) for t in owners]
-        )
+        table = memory.table(field, lambda: [memory.encode(value(t), field.type) for t in owners])
         return entry(table - field.owner.first, thing)
 
     if parent := _parent(code, field, run[0]):

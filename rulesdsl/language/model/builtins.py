@@ -676,6 +676,11 @@ _add(
 # Text
 
 _add("description", "description of (thing)", doc=("description of x", "Its `##` comment."))
+_add(
+    "printed text",
+    "text of (thing)",
+    doc=("text of x", "Its rules, [as they are printed](wording.md), on one line."),
+)
 
 # Scenarios
 

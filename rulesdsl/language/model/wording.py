@@ -9,6 +9,8 @@ from rulesdsl.diagnostics.record import Span
 from rulesdsl.language.model.symbols import Definition, Kind, Local, Routine, Rule, Symbol
 from rulesdsl.language.model.tree import Hole, Template
 
+PRINTED = "text of"
+"""The field that `text of x` reads. It has no value until all rules have been checked."""
 ENGLISH = "en"
 LABELS = (
     *("Goal", "Components", "Set-up", "Course of play", "Glossary", "Players", "Player"),

@@ -57,6 +57,11 @@ class Face:
         return tuple(passage.line for passage in self.passages)
 
     @property
+    def line(self) -> str:
+        """Its note and its rules, in one paragraph."""
+        return " ".join(filter(None, [self.note, *self.rules]))
+
+    @property
     def text(self) -> list[str]:
         """All but the title and the facts, as plain lines."""
         rows = (row for label, grid in self.grids for row in (f"{label}:", *_aligned(grid)))

@@ -74,7 +74,7 @@ class Stage:
         asked_at = question.site.span if question else None
         with runner.at(position):
             moves = Viewer(runner, seat).moves(question) if question and is_asked else []
-        with seen_by(runner, position, seat) as values:
+        with seen_by(runner, position, seat, self.teacher.wording) as values:
             scene = Scene(faces := Faces(self.looks, values, self.teacher))
             drawn = NO_DRAWING | {
                 "scene": scene.parts(self.looks.table),
@@ -89,7 +89,7 @@ class Stage:
             return drawn | {"meanings": faces.meanings}
 
     def guide(self, position: Position, seat: int | None) -> Json:
-        with seen_by(self.game.runner, position, seat) as values:
+        with seen_by(self.game.runner, position, seat, self.teacher.wording) as values:
             guide = self.teacher.guide(values)
         parts = {"goals": guide.goals, "phases": guide.phases, "terms": guide.terms}
         return {"about": guide.about} | {

@@ -22,6 +22,7 @@ from rulesdsl.language.model.symbols import (
     Variable,
 )
 from rulesdsl.language.model.values import things_in
+from rulesdsl.language.wording.wording import Wording
 from rulesdsl.runtime.certainty import deals
 from rulesdsl.runtime.inspector import Decoded, Name
 from rulesdsl.runtime.machines.machine import Trap
@@ -32,13 +33,15 @@ from rulesdsl.runtime.view import Viewer
 
 
 @contextmanager
-def seen_by(runner: Runner, position: Position, seat: int | None) -> Iterator[Values]:
+def seen_by(
+    runner: Runner, position: Position, seat: int | None, wording: Wording
+) -> Iterator[Values]:
     """All that the seat cannot know is dealt again first, so that no query can give it away.
 
     With no seat, it is for an onlooker, who sits behind the first and knows what all know.
     """
     with runner.as_known_to_all(position) if seat is None else runner.as_known_to(position, seat):
-        yield Values(runner, seat or 0)
+        yield Values(runner, seat or 0, wording)
 
 
 def is_empty(value: Any) -> bool:
@@ -55,8 +58,9 @@ class Values:
     One that depends on what the seat does not know is `?` if it is a number or a text, else None.
     """
 
-    def __init__(self, runner: Runner, seat: int) -> None:
+    def __init__(self, runner: Runner, seat: int, wording: Wording) -> None:
         self.runner = runner
+        self._wording = wording
         self.program = runner.program
         self.rules = runner.program.rules
         self.machine = runner.machine
@@ -110,6 +114,8 @@ class Values:
                 return title_of(subject)
             case "description":
                 return subject.definition.description
+            case "text":
+                return self._wording.face(subject).line
             case Routine() if subject.kind.is_a(link.parameters[0].type.of):
                 return self._evaluated(link, subject)
             case Field() if subject.kind.is_a(link.owner):

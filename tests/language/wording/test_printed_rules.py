@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from small_packs import said
 
 from rulesdsl.language.check.load import analyse_sources
 from rulesdsl.language.wording.wording import Wording
@@ -332,3 +333,15 @@ def test_the_manuals_example_reads_as_it_says():
     rules, text = re.search(r"```rules\n(.*?)```.*?```text\n(.*?)```", page, re.S).groups()
     game = 'game "Keep":\n  players: 1\non play: everyone wins because "done"\n'
     assert list(face(worded(game + rules), "Muster").rules) == text.splitlines()
+
+
+@pytest.mark.parametrize("gain", [2, 5])
+def test_a_rule_can_show_a_things_text_to_those_who_know_the_thing(gain):
+    rules = (
+        "kind card\nvar coins: number\nzone deck of card:\n  seen by: nobody\n"
+        "verb gain (amount: number) coins: coins += amount\nquery mine: text of Mine\n"
+        f"## Gain 2 coins.\ncard Mine: gain {gain} coins\n## It does nothing.\ncard Dud\n"
+    )
+    shown = 'say "{mine} {text of Dud}"', "do Mine", "put cards in deck", "shuffle deck"
+    lines = said(rules, *shown, 'say "{text of (top of deck)}"')
+    assert lines == [f"Gain {gain} coins. It does nothing.", "?"]

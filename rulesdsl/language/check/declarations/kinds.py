@@ -17,6 +17,7 @@ from rulesdsl.language.check.wording.blocks import PICTURES, declare_reaction
 from rulesdsl.language.model.english import with_s
 from rulesdsl.language.model.symbols import Field, Kind
 from rulesdsl.language.model.types import FLAG, NUMBER, TEXT, Type, list_of, thing_of
+from rulesdsl.language.model.wording import PRINTED
 from rulesdsl.language.syntax import nodes as syn
 from rulesdsl.language.syntax.keywords import keywords
 
@@ -39,6 +40,7 @@ def built_in_kinds(world: World) -> None:
     automatic(world, root, "title", TEXT, "Its name for people.")
     automatic(world, root, "back", TEXT, "What shows of it when it is hidden.")
     automatic(world, root, DESCRIPTION, TEXT, "Its documentation.")
+    automatic(world, root, PRINTED, TEXT, "Its rules, in words.")
     automatic(world, player, "seat", NUMBER, "Its place in the seating order, from 1.")
 
 

@@ -36,6 +36,7 @@ from rulesdsl.language.model.symbols import (
 )
 from rulesdsl.language.model.types import FLAG, NUMBER, Type, list_of, thing_of
 from rulesdsl.language.model.values import empty
+from rulesdsl.language.model.wording import PRINTED
 from rulesdsl.language.model.words import in_words
 from rulesdsl.language.syntax import nodes as syn
 
@@ -114,7 +115,7 @@ class Things:
         self._only_while_made()
 
     def field(self, thing: Thing, field: Field) -> Value:
-        if field.changeable or field.zone:
+        if field.changeable or field.zone or field.name == PRINTED:
             raise NotConstant
         return self._start(thing, field)
 

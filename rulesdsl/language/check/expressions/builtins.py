@@ -28,6 +28,7 @@ from rulesdsl.language.model.types import (
     list_of,
     thing_of,
 )
+from rulesdsl.language.model.wording import PRINTED
 
 Build = Callable[..., Expr | None]
 """Takes the scope, the span and the slots' values. None if the types do not fit."""
@@ -256,6 +257,11 @@ def holder(scope: Scope, span: Span, thing: Expr) -> Expr:
 @builds("description")
 def description(scope: Scope, span: Span, thing: Expr) -> Expr:
     return tree.ReadField(span, TEXT, thing, scope.world.rules.root.fields["description of"])
+
+
+@builds("printed text")
+def printed_text(scope: Scope, span: Span, thing: Expr) -> Expr:
+    return tree.ReadField(span, TEXT, thing, scope.world.rules.root.fields[PRINTED])
 
 
 @builds("owner")

@@ -84,7 +84,7 @@ class Vocabulary:
     def members(self, kind: Kind) -> Meanings:
         """What can be asked of a thing of this kind, or of a more special one."""
         if kind not in self._members:
-            found: Meanings = {}
+            found: Meanings = {} if "text" in self.everywhere else {"text": ("text", TEXT)}
             for name, query in self.queries:
                 wanted = query.parameters[0].type.of if query.parameters else None
                 if wanted and (kind.is_a(wanted) or wanted.is_a(kind)):
