@@ -1,4 +1,4 @@
-# How the browser's table shows the game. It names no villain: any villain's mat, cubes and
+# How the browser's table shows the game. The layout names no villain: any villain's mat, cubes and
 # counters come from its rules.
 
 felt: "#3a2a24"
@@ -8,6 +8,8 @@ icons:
   anchor: M12 1a3 3 0 00-1.2 5.7V8H7v2.4h3.8v9C8 19 6 17.5 5.2 15.5L7.5 15 2 11.5V17l1-.6C4.5 20.5 8 22 12 23c4-1 7.5-2.5 9-6.6l1 .6v-5.5L16.5 15l2.3.5c-.8 2-2.8 3.5-5.6 3.9v-9H17V8h-3.8V6.7A3 3 0 0012 1z
   amphora: M8 1h8v2l-1.5 1v2c3 1 5 3 5 6 0 4-3.5 7-5.5 9l1.5 2h-7l1.5-2c-2-2-5.5-5-5.5-9 0-3 2-5 5-6V4L8 3z
   obelisk: M12 0l3 4 1.5 15h-9L9 4zM5 20.5h14V23H5z
+  paw: M12 11c3 0 4 3 6 5 3 3 1 7-2 6.5C14 22 13 21.5 12 21.5s-2 .5-4 1C5 23 3 19 6 16c2-2 3-5 6-5zM8.5 1.5a2.5 3.5 0 100 7 2.5 3.5 0 000-7zM15.5 1.5a2.5 3.5 0 100 7 2.5 3.5 0 000-7zM2.8 7.5a2.3 3 0 100 6 2.3 3 0 000-6zM21.2 7.5a2.3 3 0 100 6 2.3 3 0 000-6z
+  snout: M12 4C5 4 1 7.5 1 12s4 8 11 8 11-3.5 11-8-4-8-11-8zM8 8.5a2 3.5 0 110 7 2 3.5 0 010-7zM16 8.5a2 3.5 0 110 7 2 3.5 0 010-7z
   cave: M0 22C2 10 6 3 12 3s10 7 12 19h-7c0-6-2-10-5-10s-5 4-5 10z
 
 things:
@@ -16,6 +18,15 @@ things:
   book: {icon: book, color: blue}
   star: {icon: star, color: yellow}
   warrior: {icon: shield}
+  servant: {icon: flame}
+  corrupted: {icon: eye}
+  blessing: {icon: leaf}
+  lycanthrope: {icon: moon}
+  wounded: {icon: cross}
+  hunter: {icon: arrow}
+  wolf: {icon: paw}
+  pig: {icon: snout}
+  beacon: {icon: bolt}
   blockade: {icon: fence, color: "#7c2320"}
   Palace: {icon: crown}
   Market: {icon: coin}
@@ -51,14 +62,10 @@ cards:
 
 table:
   - row:
-      - grow: 6
+      - grow: 4
         column:
+          - values: ["{villain.title}: <heart> {health}", "Round {round}", "Slot {slot?}"]
           - {track: defense, title: <shield> Defense, to: 20, color: blue}
-          - values:
-              - "Defense {defense}"
-              - "{villain.title}: <heart> {health}"
-              - "Round {round}"
-              - "Slot {slot?}"
           - map: locations
             label: "{starred?} <star>"
             roads: barrier
@@ -100,7 +107,20 @@ table:
                       - {show: hand, title: Hand, as: tile}
                       - {show: gear, title: Relics, as: chip, size: small}
                       - {own: this, size: small}
-                  - {text: "{description}", size: small}
+                  - {text: "{text}", size: small}
+      - grow: 3
+        column:
+          - for each: villains in the game
+            title: "{title}"
+            color: "#7a2f6f"
+            mat:
+              - {track: health of, title: <heart> Health, to: full health of, color: red}
+              - {text: "{stage_in_play.title}: {stage_in_play.text}"}
+              - {values: ["Attack: {attack costs of}", "+{attack surcharge of?}"], if: other_villain}
+              - {show: actions on the mat of, as: line}
+              - own: this
+          - {show: every piece, where: active, title: On the map, as: chip}
+          - {show: every barrier, where: active, title: On roads, as: chip}
           - size: small
             row:
               - {show: villain_deck, title: Villain deck, as: pile}
@@ -110,17 +130,3 @@ table:
               - {show: other_villain.discards of, title: Used, as: pile, if: other_villain}
               - {show: hero_deck, title: Hero deck, as: pile}
               - {show: hero_discards, title: Used, as: pile}
-      - grow: 4
-        column:
-          - for each: villains in the game
-            title: "{title}"
-            color: "#7a2f6f"
-            mat:
-              - {track: health of, title: <heart> Health, to: full health of, color: red}
-              - {text: "{stage_in_play.title}: {stage_in_play.description}"}
-              - {text: "{description}", size: small}
-              - {values: ["Attack: {attack costs of}", "+{attack surcharge of?}"], if: other_villain}
-              - {show: actions on the mat of, as: line}
-              - own: this
-          - {show: every piece, where: active, title: On the map, as: chip}
-          - {show: every barrier, where: active, title: On roads, as: chip}

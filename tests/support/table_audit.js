@@ -26,7 +26,7 @@
     }
   }
 
-  // A road's piece has a larger target than its box. A board of many cells cannot: it asks twice.
+  // A road's piece has a larger target than its box. Hexes are measured across their corners.
   for (const node of all("button, a, select, summary, .readable:not(.crossing, .hexes *)")) {
     if (Math.min(box(node).width, box(node).height) < 43.5)
       faults.push(`small target: ${name(node)}`);
@@ -40,6 +40,11 @@
     )
       faults.push(`out of reach: ${name(node)}`);
   }
+
+  for (const node of all(".board .name > span, .board .entry"))
+    if (node.scrollWidth > node.clientWidth + 1) faults.push(`cut short: ${node.textContent}`);
+  for (const cell of all(".hexes .cell"))
+    if (Math.max(box(cell).width, box(cell).height) < 43.5) faults.push("small hexes");
 
   for (const label of all(".place .label")) {
     for (const piece of all(".land .face")) {

@@ -92,6 +92,37 @@ def test_a_phone_has_every_move_in_reach_and_reading_makes_none(visit, bundled, 
     assert page.evaluate(AUDIT) == [] and seat.call("look")["made"] == now["made"]
 
 
+def test_a_move_shows_only_the_price_that_it_pays(visit, tmp_path):
+    rules = """\
+game "Prices":
+  players: 1
+kind good
+good wood, clay
+kind deed:
+  cost: list of bag of good
+deed Build: cost: 3 wood or 2 clay or (1 wood, 1 clay)
+on play:
+  player 1 chooses:
+    option "{deed} with {types in cost}" for each deed for each cost in deed.cost
+    option "Study {deed}" for each deed
+  everyone wins because "built"
+"""
+    looks = """\
+things: {wood: {icon: tree}, clay: {icon: drop}}
+cards: {deed: {corner: "{cost}"}}
+table: [{show: every deed, as: line}]
+"""
+    with serving(tmp_path, write_pack(tmp_path, rules, looks)) as client:
+        page = visit(address(client.start("here")))
+        expect(page.locator(".dock .move")).to_have_count(4)
+        prices = page.locator(".dock .move").evaluate_all(
+            "all => all.map((move) => [...move.querySelectorAll('.run')].map((run) => run.title))"
+        )
+        page.close()
+    ways = [["3 × wood"], ["2 × clay"], ["wood", "clay"]]
+    assert prices == [*ways, sum(ways, [])]
+
+
 @pytest.mark.parametrize(("pack", "size"), [("amazons", DESK), ("hearts", PHONE)])
 def test_axe_finds_nothing_serious(visit, bundled, pack, size):
     seat = play_on(seated(bundled, pack), 14)

@@ -3,7 +3,7 @@
 import { all } from "./dom.js";
 import { subjects } from "./things.js";
 
-/** @import {Choice, Move} from "./types" */
+/** @import {Choice, Move, Rich} from "./types" */
 
 export class Choices {
   /** @type {Move[]} */
@@ -96,6 +96,23 @@ function isAbout(node) {
   const id = node.closest("[data-move]")?.getAttribute("data-move") ?? null;
   return (/** @type {Choice & {id?: string}} */ choice) =>
     choice.id === id || choice.keys.some((key) => keys.has(key));
+}
+
+/**
+ * Of a price with several ways to pay, the way that a label names; or all, if it names none.
+ * @param {Rich} price @param {string} label
+ */
+export function wayNamed(price, label) {
+  /** @type {Rich[]} */
+  const ways = [[]];
+  for (const run of price) {
+    if (run === " / ") ways.push([]);
+    else ways[ways.length - 1].push(run);
+  }
+  /** @param {Rich[number]} run */
+  const isNamed = (run) => typeof run !== "string" && run.title && label.includes(run.title);
+  const named = ways.filter((way) => way.every(isNamed));
+  return named.toSorted((one, other) => other.length - one.length)[0] ?? price;
 }
 
 /** A label, and its last part in brackets, which mostly is a price. @param {string} label */

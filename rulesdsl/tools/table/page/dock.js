@@ -1,6 +1,6 @@
 // The question and its moves. They are drawn as fully as fits without scrolling.
 
-import { split } from "./choices.js";
+import { split, wayNamed } from "./choices.js";
 import { all, button, dialog, h, paragraphs, put } from "./dom.js";
 import { slot, subjects, thing } from "./things.js";
 
@@ -180,7 +180,10 @@ export class Dock {
       const face = this.choices.faceOf(move);
       const action = this.choices.actionOf(move);
       const icons = action
-        ? slot("middle", action.corner)
+        ? slot(
+            "middle",
+            action.corner?.map((price) => wayNamed(price, move.label)),
+          )
         : face?.title === move.label && slot("middle", face.middle);
       const node = button(
         [isHinted && h("span.tip", null, "Hint"), worded(move, note, icons)],

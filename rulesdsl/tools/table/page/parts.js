@@ -20,6 +20,7 @@ import {
 
 const CROWDED_TRACK = 12; // In a narrow place, a longer one numbers only every fifth step.
 const LONGEST_TRACK = 42;
+const CELLS_ON_A_PHONE = 8; // So many fit side by side at the size of a finger.
 
 /** @param {Part} part @param {import("./dom.js").Child} [more] */
 const caption = (part, more) =>
@@ -61,6 +62,25 @@ function pile(part) {
     holds,
     note,
   });
+}
+
+/**
+ * Hexes turned by 30 degrees, so that their columns stand upright; if a phone then has larger cells.
+ * @param {{column: number, row: number}[]} cells @param {number} width In cells, as they lie.
+ */
+function turnedUpright(cells, width) {
+  const left = Math.min(...cells.map(({ column }) => column));
+  const columns = Math.max(...cells.map(({ column }) => column)) - left + 1;
+  const top = Math.max(...cells.map(({ column, row }) => 2 * row + column));
+  if (width <= Math.max(columns, CELLS_ON_A_PHONE)) return null;
+  return {
+    shape: { "--upright-columns": columns },
+    /** @param {{column: number, row: number}} cell */
+    placeOf: ({ column, row }) => ({
+      "--upright-column": column - left + 1,
+      "--upright-row": top - 2 * row - column + 1,
+    }),
+  };
 }
 
 /** @type {{[Sort in keyof Parts]: (part: PartOf<Sort>, seats: Seats) => HTMLElement}} */
@@ -192,6 +212,7 @@ const drawers = {
     const across = shown.map(({ column, row }) => (isHexes ? 2 * column + row : column));
     const left = Math.min(...across);
     const columns = Math.max(...across) - left + span;
+    const upright = isHexes ? turnedUpright(shown, columns / 2) : null;
     const cells = shown.map((cell, index) => {
       const isCard = cell.holds.some((face) => face.as !== "token");
       const about = [...(cell.about ?? []), ...part.about];
@@ -203,6 +224,7 @@ const drawers = {
           "--column": across[index] - left + 1,
           "--row": top - cell.row + 1,
           "--tint": cell.tint?.color,
+          ...upright?.placeOf(cell),
         },
         cell.label.length > 0 && h("span.label", null, rich(cell.label)),
         cell.holds.map((face) =>
@@ -215,9 +237,9 @@ const drawers = {
       node.ariaLabel = [title, ...cell.holds.map(counted)].join(", ");
       return readable(node, { title, about, holds: cell.holds, note: cell.text });
     });
-    const shape = { "--columns": columns, "--rows": top, "--span": span };
+    const shape = { "--columns": columns, "--rows": top, "--span": span, ...upright?.shape };
     return h(
-      `.grid.of-${part.style}`,
+      `.grid.of-${part.style}.${upright ? "turnable" : ""}`,
       shape,
       caption(part),
       h(`.cells.${part.style}`, null, cells),
