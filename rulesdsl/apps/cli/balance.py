@@ -13,9 +13,9 @@ from click.core import ParameterSource
 
 from rulesdsl.apps.cli.edit import edit_command
 from rulesdsl.apps.cli.loading import load_game
-from rulesdsl.apps.cli.options import pack_argument, players_option, set_option, with_option
+from rulesdsl.apps.cli.options import pack_argument
 from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
-from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
+from rulesdsl.apps.cli.playing import Asked, Session, as_usage, playing_options
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.host.files import write_atomically
 from rulesdsl.host.loading import load
@@ -23,7 +23,6 @@ from rulesdsl.host.packs.find import find_pack
 from rulesdsl.host.packs.folder import manifest_in
 from rulesdsl.host.replays import keep_replay, replay_command
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.machines.choice import Executor
 from rulesdsl.tools.balance import bands, summary
 from rulesdsl.tools.balance.page import page
 from rulesdsl.tools.balance.study import Request, Study
@@ -34,18 +33,6 @@ _NOT_WITH_CHECK = ("settings", "players", "bots", "against", "html", "no_advice"
 
 @click.command("balance")
 @pack_argument
-@with_option
-@set_option
-@players_option
-@click.option(
-    "--games",
-    type=click.IntRange(1, 2**32),
-    default=400,
-    show_default=True,
-    metavar="N",
-    help="How many the survey has; the experiments are in proportion. "
-    "With --check, the most for each case.",
-)
 @click.option("--against", metavar="PACK", help="Play an earlier version too, on the same seeds.")
 @click.option(
     "--html",
@@ -56,53 +43,59 @@ _NOT_WITH_CHECK = ("settings", "players", "bots", "against", "html", "no_advice"
 @click.option("--check", is_flag=True, help="Test the bands under `balance:` in pack.yaml instead.")
 @click.option("--strict", is_flag=True, help="With --check, an undecided band fails too.")
 @click.option("--no-advice", is_flag=True, help="Leave out the experiments: they take most time.")
-@playing_options("search")
+@playing_options(
+    "search",
+    400,
+    "How many the survey has; the experiments are in proportion. "
+    "With --check, the most for each case.",
+)
 def command(
     pack: str,
-    add_ons: tuple[str, ...],
-    settings: dict[str, str],
-    players: int | None,
-    games: int,
     against: str | None,
     html: Path | None,
     check: bool,
     strict: bool,
     no_advice: bool,
-    seed: int,
-    bots: tuple[str, ...],
-    jobs: int | None,
-    cluster: str | None,
-    executor: Executor | None,
-    as_json: bool,
+    **options: Any,
 ) -> None:
     """Say whether a pack is too easy or too hard, why, and what to change.
 
     The survey's games are spread over every player count and setting that you do not fix.
     Exits with 1 if a game had a rule fault or stalled, or if a band does not hold.
     """
+    asked = Asked(**options)
     _refuse_mixed_options(check, strict)
     if html:
         _refuse_a_bad_place(html)
-    packs = (pack, *add_ons)
+    packs = (pack, *asked.add_ons)
     game = load_game(*packs)
     if check:
-        cases = bands.cases_of(game, [_name(given) for given in packs], seed)
+        cases = bands.cases_of(game, [_name(given) for given in packs], asked.seed)
         if not cases:
             raise click.UsageError("The pack has no band. Write one under `balance:` in pack.yaml.")
-        sys.exit(_check(Session(executor, jobs, cluster), cases, games, strict, as_json))
+        sys.exit(_check(Session(asked), cases, asked.games, strict, asked.as_json))
     rival = None if against is None else _earlier(game, packs, against)
     names = tuple(map(_name, packs))
     with as_usage():
-        request = Request(players, settings, games, seed, bots, not no_advice, names, rival)
+        request = Request(
+            asked.players,
+            asked.settings,
+            asked.games,
+            asked.seed,
+            asked.bots,
+            not no_advice,
+            names,
+            rival,
+        )
         study = Study(game, request)
-    session = Session(executor, jobs, cluster)
+    session = Session(asked)
 
     def announce(report: dict[str, Any]) -> None:
         session.bar.clear()
         if news := summary.news(report):
             tell(f"So far: {news}")
 
-    if not as_json or sys.stderr.isatty():
+    if not asked.as_json or sys.stderr.isatty():
         study.announce = announce
     with session.playing() as crew:
         crew.follow(study.steps())
@@ -118,7 +111,7 @@ def command(
         "failures": session.report_failures(study.runs),
     }
     try:
-        _show(result, as_json, summary.report_lines(result))
+        _show(result, asked.as_json, summary.report_lines(result))
     finally:
         if html:
             write_atomically(html, page(result, study.saves).encode())

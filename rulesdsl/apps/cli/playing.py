@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import click
 
+from rulesdsl.apps.cli.options import players_option, set_option, with_option
 from rulesdsl.apps.cli.output import needs_extra, show_diagnostics, tell
 from rulesdsl.apps.cli.progress import Bar
 from rulesdsl.diagnostics.text import printable
@@ -22,9 +24,38 @@ from rulesdsl.tools.balance.scheduler import Run
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def playing_options(bot: str) -> Callable[[Command], Command]:
-    """Gives a command `seed`, `bots`, `jobs`, `cluster`, `executor` and `as_json`."""
+@dataclass(frozen=True)
+class Asked:
+    """The options that `playing_options` gives a command, which takes them as `**options`."""
+
+    add_ons: tuple[str, ...]
+    settings: dict[str, str]
+    players: int | None
+    games: int
+    seed: int
+    bots: tuple[str, ...]
+    jobs: int | None
+    cluster: str | None
+    executor: Executor | None
+    as_json: bool
+
+
+def playing_options(
+    bot: str, games: int, games_help: str, game_counts: tuple[int, int] = (1, 2**32)
+) -> Callable[[Command], Command]:
+    """`bot` and `games` are the defaults."""
     options = [
+        with_option,
+        set_option,
+        players_option,
+        click.option(
+            "--games",
+            type=click.IntRange(*game_counts),
+            default=games,
+            show_default=True,
+            metavar="N",
+            help=games_help,
+        ),
         click.option(
             "--seed", type=int, default=0, metavar="S", help="The same seed, the same games."
         ),
@@ -60,12 +91,13 @@ def playing_options(bot: str) -> Callable[[Command], Command]:
 class Session:
     """A crew with a progress bar. `interrupted` is whether Ctrl-C has cut `playing` short."""
 
-    def __init__(self, executor: Executor | None, jobs: int | None, cluster: str | None) -> None:
+    def __init__(self, asked: Asked) -> None:
+        jobs, cluster = asked.jobs, asked.cluster
         if cluster is not None and jobs is not None:
             raise click.UsageError("Give --jobs or --cluster: a cluster's own workers play.")
         self.bar = Bar()
         self.interrupted = False
-        executor = _usable(executor)
+        executor = _usable(asked.executor)
         with _explained():
             self.crew = Crew(executor, jobs or cores(), _cluster(cluster, executor))
         self.crew.progress = lambda progress: self.bar(*progress)

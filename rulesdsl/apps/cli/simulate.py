@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
+from typing import Any
 
 import click
 
 from rulesdsl.apps.cli.loading import load_game
-from rulesdsl.apps.cli.options import pack_argument, players_option, set_option, with_option
+from rulesdsl.apps.cli.options import pack_argument
 from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say
-from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
+from rulesdsl.apps.cli.playing import Asked, Session, as_usage, playing_options
 from rulesdsl.language.model.english import counted
 from rulesdsl.runtime.bot_driver import BotName, bots_by_seat
 from rulesdsl.runtime.machines.choice import Executor
@@ -21,38 +22,23 @@ from rulesdsl.tools.balance.scheduler import Run
 
 @click.command("simulate")
 @pack_argument
-@with_option
-@set_option
-@players_option
-@click.option(
-    "--games",
-    type=click.IntRange(1, 2**32),
-    default=1000,
-    show_default=True,
-    metavar="N",
-    help="How many.",
-)
-@playing_options("random")
+@playing_options("random", 1000, "How many.")
 def command(
     pack: str,
-    add_ons: tuple[str, ...],
-    settings: dict[str, str],
-    players: int | None,
-    games: int,
-    seed: int,
-    bots: tuple[str, ...],
-    jobs: int | None,
-    cluster: str | None,
-    executor: Executor | None,
-    as_json: bool,
+    **options: Any,
 ) -> None:
     """Play many games with bots. Exits with 1 if a game had a rule fault or stalled."""
-    game = load_game(pack, *add_ons)
+    asked = Asked(**options)
+    game = load_game(pack, *asked.add_ons)
     with as_usage():
-        players = count_players(game.program.rules, players)
-        seated = bots_by_seat(bots, players)
-        run = Run(game, Plan(players, seed, game.settle(settings), bots=bots), games)
-    session = Session(executor, jobs, cluster)
+        players = count_players(game.program.rules, asked.players)
+        seated = bots_by_seat(asked.bots, players)
+        run = Run(
+            game,
+            Plan(players, asked.seed, game.settle(asked.settings), bots=asked.bots),
+            asked.games,
+        )
+    session = Session(asked)
     with session.playing() as crew:
         crew.play([run])
         run.raise_refusal()
@@ -60,7 +46,7 @@ def command(
     result = tally.counts() | {
         "players": players,
         "settings": run.plan.settings,
-        "seed": seed,
+        "seed": asked.seed,
         "bots": [str(bot) for bot in seated],
         "executor": crew.executor,
         "seconds": round(crew.seconds, 6),
@@ -68,7 +54,7 @@ def command(
         "interrupted": session.interrupted,
         "failures": session.report_failures([run]),
     }
-    if as_json:
+    if asked.as_json:
         print_json(result)
     else:
         _show(tally, seated, crew.executor, crew.seconds)

@@ -11,15 +11,14 @@ import click
 
 from rulesdsl.apps.cli.edit import write_edits
 from rulesdsl.apps.cli.loading import load_game
-from rulesdsl.apps.cli.options import pack_argument, players_option, set_option, with_option
+from rulesdsl.apps.cli.options import pack_argument
 from rulesdsl.apps.cli.output import CONTENT_ERROR, INTERRUPTED, print_json, say, tell
-from rulesdsl.apps.cli.playing import Session, as_usage, playing_options
+from rulesdsl.apps.cli.playing import Asked, Session, as_usage, playing_options
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.diagnostics.text import printable
 from rulesdsl.language.packs.bands import read_percents
 from rulesdsl.runtime.bot_driver import bots_by_seat
 from rulesdsl.runtime.game import Game
-from rulesdsl.runtime.machines.choice import Executor
 from rulesdsl.runtime.names import folded
 from rulesdsl.runtime.settings import count_players
 from rulesdsl.runtime.simulation.batches import Plan
@@ -71,39 +70,21 @@ def _targets(ctx: click.Context, param: click.Parameter, texts: Sequence[str]) -
     metavar="[HEADING=]PERCENT",
     help="The wanted win rate, as 55, or a band, as 40..60. For one row of a table: hard=20..30.",
 )
-@with_option
-@set_option
-@players_option
 @click.option(
     "--seat", type=click.IntRange(min=1), default=1, metavar="N", help="Whose wins count, from 1."
 )
-@click.option(
-    "--games",
-    type=click.IntRange(2, FRESH),
-    default=400,
-    show_default=True,
-    metavar="N",
-    help="How many confirm each value. Its search gets at most as many.",
-)
 @click.option("--write", is_flag=True, help="Make the edit in the file, if the value is confirmed.")
-@playing_options("search")
+@playing_options(
+    "search", 400, "How many confirm each value. Its search gets at most as many.", (2, FRESH)
+)
 def command(
     pack: str,
     address: str,
     ends: tuple[int, int] | None,
     targets: Targets,
-    add_ons: tuple[str, ...],
-    settings: dict[str, str],
-    players: int | None,
     seat: int,
-    games: int,
     write: bool,
-    seed: int,
-    bots: tuple[str, ...],
-    jobs: int | None,
-    cluster: str | None,
-    executor: Executor | None,
-    as_json: bool,
+    **options: Any,
 ) -> None:
     """Search for the value of a number that gives a wanted win rate, and print the edit.
 
@@ -113,10 +94,11 @@ def command(
 
     Exits with 1 if fresh games do not confirm the value, or if a game had a fault or stalled.
     """
-    game = load_game(pack, *add_ons)
-    searches = []
+    asked = Asked(**options)
+    game = load_game(pack, *asked.add_ons)
+    players, searches = asked.players, []
     with as_usage(NoSuchNumber):
-        rules, given = game.program.rules, game.settle(settings)
+        rules, given = game.program.rules, game.settle(asked.settings)
         known = game.defaults | given | {"players": count_players(rules, players)}
         numbers = find_numbers(game, address, known)
         is_table = len(numbers) > 1
@@ -125,17 +107,17 @@ def command(
             count = (fitting_players or players) if is_table else (players or fitting_players)
             count = count_players(rules, count)
             picked = {name: fitting[name] for name in number.picks if is_table and name in fitting}
-            plan = Plan(count, seed, fitting | given | picked, bots=bots)
-            bots_by_seat(bots, count)
+            plan = Plan(count, asked.seed, fitting | given | picked, bots=asked.bots)
+            bots_by_seat(asked.bots, count)
             if seat > count:
                 raise click.UsageError(f"There is no seat {seat} with {count} playing.")
             searches.append(Search(number, plan, seat - 1, target, ends or number.nearby))
-    session = Session(executor, jobs, cluster)
+    session = Session(asked)
     try:
         for end in set(ends or ()):
             analysed(sources_with(game, edits_of({s.number: end for s in searches}))).checked()
         with session.playing() as crew:
-            crew.follow(tune(game, searches, games))
+            crew.follow(tune(game, searches, asked.games))
     except GamesFailed as failed:
         session.report_failures([failed.run])
         tell(f"With the value {failed.value}, most games did not end. Mend that, or the --range.")
@@ -148,7 +130,7 @@ def command(
     is_confirmed = all(search.is_confirmed for search in searches)
     whole = {"confirmed": is_confirmed, "interrupted": session.interrupted, "failures": failures}
     values: dict[Lever, int] = {s.number: s.value for s in searches if s.value is not None}
-    if as_json:
+    if asked.as_json:
         print_json(({"cells": rows} if is_table else rows[0]) | whole)
     else:
         for line in _table_lines(rows) if is_table else _lines(rows[0] | whole):

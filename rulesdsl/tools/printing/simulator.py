@@ -1,6 +1,7 @@
 """A saved object for Tabletop Simulator, and the pictures that it needs.
 
-The keys are those of the classes in the program's "Save File Format" page.
+The keys are those of the classes in the program's "Save File Format" page. The objects' names are
+from its API reference, under "Built-in Objects" and "Custom Game Objects".
 """
 
 from __future__ import annotations
