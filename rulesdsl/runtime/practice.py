@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from operator import add
 from typing import Any
 
-from rulesdsl.compiler.kernel import layout, memory, race
+from rulesdsl.compiler.kernel import layout, memory
 from rulesdsl.runtime.bot_driver import BotName, call_until, seat_bots
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.machines.machine import Trap
@@ -35,7 +35,7 @@ def course_for(
     """All that the lessons depend on beside the rules. Line-ups share those of the default."""
     effort = max((bot.effort for bot in bots if bot.kind == "search"), default=0)
     games = min(effort // EFFORT_A_GAME, MOST_GAMES)
-    if players < race.SMALLEST_TEAM or not game.program.rules.standard["outlook of"].reactions:
+    if players < memory.SMALLEST_TEAM or not game.program.rules.standard["outlook of"].reactions:
         games = 0
     chosen = game.defaults | game.settle(settings)
     single = {name: value for name, value in chosen.items() if not isinstance(value, list)}
@@ -71,5 +71,4 @@ def _practise(game: Game, games: int, players: int, settings: dict[str, Any]) ->
             return array("i", total)  # The tree does better with what it learns in each game.
         habits = machine.read(links.arena_end - memory.LESSONS, memory.HABIT_WORDS)
         total = list(map(add, total, habits))
-    # A mean is less decided than its parts.
-    return array("i", [weight * 3 // (2 * games) for weight in total])
+    return array("i", [weight // games for weight in total])

@@ -49,8 +49,10 @@ MOST_OPTIONS = 4096
 """Of a longer list of moves, a bot considers the first so many."""
 MOST_NODES = 1 << 19
 HABIT_WORDS = 1 << 14
-LONGEST_TRAIL = 64
+LONGEST_TRAIL = 200
 """The most decisions of a playout that the tree and the habits make."""
+SMALLEST_TEAM = 4
+"""Of those that race their moves."""
 MOST_DECKS = 64
 ANY_WORD = 0x7FFFFFFF
 

@@ -114,7 +114,7 @@ def move_at(point: int) -> int:
 def reinforce(taken: int, passed: int, advantage: int) -> None:
     """Shifts weight between two moves, each given as the address of its three traits."""
     # The playouts of a lap share their luck, and so repeat one another's lessons.
-    rate = advantage // 4 if M[RACING] else advantage
+    rate = advantage // 8 if M[RACING] else advantage
     shift_weight(M[taken + SORT], M[passed + SORT], 8 * rate)
     shift_weight(M[taken + DETAIL], M[passed + DETAIL], 7 * rate)
     shift_weight(M[taken + PLACE], M[passed + PLACE], 14 * rate if M[RACING] else rate)

@@ -42,25 +42,21 @@ STARTED = 51
 TRIFLE = 52
 """A difference in reward that is not worth more playouts."""
 
-SMALLEST_TEAM = 4
 MOST_LAPS = 1024
 """Keeps the sums within a word."""
-LAPS_TO_MERGE = 4
-PRIOR_SQUARES = 2500
+LAPS_TO_MERGE = 6
+PRIOR_SQUARES = 6000
 """Stands for one lap more in the estimate of a difference's variance, in sixteens."""
-SURE = 3
+SURE = 4
 """The square of how many standard errors put a move out."""
 
 
 def start_race(playouts: int) -> None:
-    """The larger the team, the less hangs on one move, and the smaller its share of the effort."""
-    share = min(playouts, M[OPTIONS] * max(playouts // (4 * min(M[PLAYERS] - 2, 3)), 2))
-    M[BUDGET] += share - playouts
     M[RACING] = M[HAS_RACED] = 1
     M[LAPS] = M[STARTED] = 0
     M[RUNNING] = M[OPTIONS]
-    M[TRIFLE] = min(20, 4000 // playouts)
-    use_worlds(playouts // 8)
+    M[TRIFLE] = min(80, 8000 // playouts)
+    use_worlds(playouts // 6)
     for index in range(M[OPTIONS]):
         M[L.arena_end - RUNNERS + index] = index
 

@@ -25,11 +25,11 @@ from rulesdsl.compiler.kernel.memory import (
     ANY_WORD,
     BUDGET,
     HAS_OUTLOOK,
-    LONGEST_TRAIL,
     MEANS,
     MOST_OPTIONS,
     OPTIONS,
     RACING,
+    SMALLEST_TEAM,
     WORLDS,
 )
 from rulesdsl.compiler.kernel.playout import play_out
@@ -39,7 +39,7 @@ from rulesdsl.compiler.kernel.policy import (
     habitual_move,
     weigh_moves,
 )
-from rulesdsl.compiler.kernel.race import SMALLEST_TEAM, race_playout, start_race
+from rulesdsl.compiler.kernel.race import race_playout, start_race
 from rulesdsl.compiler.kernel.scratch import clear
 from rulesdsl.compiler.kernel.trail import (
     PREVIOUS,
@@ -48,6 +48,7 @@ from rulesdsl.compiler.kernel.trail import (
     learn,
     note_step,
     start_trail,
+    trail_limit,
 )
 from rulesdsl.compiler.kernel.tree import (
     DEVIATION,
@@ -119,7 +120,7 @@ def find_horizon() -> None:
     find_decks()
     tick()
     clock = biggest = 0
-    for step in range(1, LONGEST_TRAIL):
+    for step in range(1, trail_limit()):
         answer(habitual_move(weigh_moves(min(M[ASK_COUNT], MOST_OPTIONS), 0)))
         if M[ASK_SEAT] < 0:
             break

@@ -7,11 +7,13 @@ from rulesdsl.compiler.kernel.chance import GOLDEN, scramble
 from rulesdsl.compiler.kernel.cutoff import HORIZON, UNIT, tick
 from rulesdsl.compiler.kernel.layout import ASK_COUNT, ASK_SEAT, PLAYERS, L
 from rulesdsl.compiler.kernel.memory import (
+    HAS_OUTLOOK,
     LONGEST_TRAIL,
     MEANS,
     MOST_OPTIONS,
     REWARDS,
     SEAT,
+    SMALLEST_TEAM,
     TRAIL,
     TURNS,
 )
@@ -37,6 +39,7 @@ LUCK = 48
 """With the question, this decides what `steer` answers."""
 
 AT_HORIZON = -1
+USUAL_TRAIL = 64
 
 # A step of a playout's trail.
 MOVER = 0
@@ -52,11 +55,16 @@ def start_trail() -> None:
     tick()
 
 
+def trail_limit() -> int:
+    """A large table needs room for a round: else dawdling would put off what ends it."""
+    return LONGEST_TRAIL if M[HAS_OUTLOOK] and M[PLAYERS] >= SMALLEST_TEAM else USUAL_TRAIL
+
+
 def is_at_horizon() -> int:
     """Call it once after each decision."""
     M[CLOCK] += tick()
     M[QUESTIONS] += 1
-    return M[CLOCK] >= M[HORIZON] or M[QUESTIONS] >= LONGEST_TRAIL
+    return M[CLOCK] >= M[HORIZON] or M[QUESTIONS] >= trail_limit()
 
 
 def note_step(index: int, odds: int, node: int) -> None:
