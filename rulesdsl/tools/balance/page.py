@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Sequence
 
-from rulesdsl.language.model.english import counted
+from rulesdsl.language.model.english import capitalised, counted
 from rulesdsl.tools.balance import plots, summary
 from rulesdsl.tools.balance.summary import Row
 from rulesdsl.tools.printing.pages import render
@@ -17,5 +17,5 @@ def page(report: Row, saves: Sequence[str] = ()) -> str:
         (row, base64.b64encode(save.encode()).decode())
         for row, save in zip(report["replays"], saves, strict=False)
     ]
-    helpers = {"words": summary, "plots": plots, "counted": counted}
+    helpers = {"words": summary, "plots": plots, "counted": counted, "capitalised": capitalised}
     return render("balance/files/report.html", report=report, replays=replays, **helpers)

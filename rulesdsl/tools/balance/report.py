@@ -32,8 +32,6 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
     clock = clock_of(game)
     varied = {factor.name for factor in factors}
     fixed = game.defaults | plan.settings | {"players": plan.players}
-    win_together = not whole.contested and any(run.tally.wins[0] for run in played)
-    always_lose = bool(whole.lengths) and all(run.tally.losses == run.ended for run in played)
     digests = " ".join(run.tally.digest for run in runs)
     return {
         "title": game.title,
@@ -41,7 +39,7 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
         "bots": [str(BotName.read(bot)) for bot in plan.bots],
         "seed": plan.seed,
         "fixed": {name: value for name, value in fixed.items() if name not in varied},
-        "cooperative": win_together or always_lose,
+        "cooperative": _is_cooperative(played, whole),
         "games": sum(run.tally.games for run in played),
         "draws": sum(run.tally.draws for run in played),
         "stalls": sum(run.tally.stalls for run in played),
@@ -68,6 +66,18 @@ def report(factors: Sequence[Factor], runs: Sequence[Run]) -> Json:
         "refused": dict(Counter(run.refusal for run in runs if run.refusal is not None)),
         "digest": hashlib.sha256(digests.encode()).hexdigest()[:32],
     }
+
+
+def side_of(runs: Sequence[Run], seat: int) -> str:
+    """Whose wins a seat's are, in words. The runs must have notes."""
+    is_team = any(run.plan.players > 1 for run in runs) and _is_cooperative(runs, all_notes(runs))
+    return "the team" if is_team else f"player {seat + 1}"
+
+
+def _is_cooperative(runs: Sequence[Run], whole: Notes) -> bool:
+    win_together = not whole.contested and any(run.tally.wins[0] for run in runs)
+    always_lose = bool(whole.lengths) and all(run.tally.losses == run.ended for run in runs)
+    return win_together or always_lose
 
 
 def typical_games(runs: Sequence[Run]) -> list[tuple[Json, str]]:

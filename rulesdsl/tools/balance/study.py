@@ -15,7 +15,7 @@ from rulesdsl.tools.balance.credit import causes_in
 from rulesdsl.tools.balance.levers import suspects_in
 from rulesdsl.tools.balance.numbers import Number
 from rulesdsl.tools.balance.observations import Measure, Notes, subject_of
-from rulesdsl.tools.balance.report import Json, all_notes, report, typical_games
+from rulesdsl.tools.balance.report import Json, all_notes, report, side_of, typical_games
 from rulesdsl.tools.balance.scheduler import Run, Step, Steps
 from rulesdsl.tools.balance.setups import plan_runs
 from rulesdsl.tools.balance.statistics import rate
@@ -123,7 +123,7 @@ class Study:
 
     def _goal(self, baseline: Run, band: tuple[float, float] | None) -> Goal:
         assert baseline.measure
-        name = f"player {baseline.measure.seat + 1} wins"
+        name = f"{side_of([baseline], baseline.measure.seat)} wins"
         return Goal(name, baseline, baseline.measure, band, self.request.games)
 
     def _advise(self, goal: Goal, thing: int = 0, missed: bool | None = None) -> Steps[None]:

@@ -146,9 +146,10 @@ def verdict_lines(report: Row) -> Iterator[str]:
     if len(band["setups"]) > 1 and not band["is_of_one"]:
         where = f", as a mean over {len(band['setups'])} setups"
     yield (
-        f"{report['verdict'].capitalize()}: player {band['seat'] + 1} wins "
-        f"{tight(percent(band))} of {counted(band['games'], 'game')}{where}. "
-        f"The band is {ends(band['ends'])} ({band['file']}:{band['line']})."
+        f"{report['verdict'].capitalize()}: {band['side']} wins {band['rate']:.0%} "
+        f"of {counted(band['games'], 'game')} by bots{where}. "
+        f"Allowing for luck, that is {band['low'] * 100:.0f} to {band['high']:.0%}. "
+        f"The pack aims for {ends(band['ends'])}: its band, set in {band['file']}:{band['line']}."
     )
     if report["verdict"] == "undecided":
         yield "That is too near an end of the band to tell. More games may."

@@ -13,6 +13,7 @@ from rulesdsl.runtime.bot_driver import BOTS, BotName
 from rulesdsl.tools.balance import bands
 from rulesdsl.tools.balance.bands import FIRST_LOOK, Case
 from rulesdsl.tools.balance.observations import Notes
+from rulesdsl.tools.balance.report import side_of
 from rulesdsl.tools.balance.scheduler import Run, Step, Steps
 from rulesdsl.tools.balance.statistics import rate
 
@@ -92,6 +93,7 @@ class Judge:
             "line": band.span.line,
             "ends": [band.low, band.high],
             "seat": self.seat,
+            "side": side_of([case.run for case in self.cases], self.seat),
             **self._row([case.run for case in self._deciding]),
             "is_of_one": len(self._deciding) < len(self.cases),
             "setups": [setup_of(case.run) | self._row([case.run]) for case in self.cases],

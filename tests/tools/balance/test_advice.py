@@ -82,6 +82,15 @@ def test_an_add_on_is_judged_alone_against_its_games_band(ogre):
     assert ogre["overall"]["rate"] == pytest.approx(0.05, abs=0.03)
 
 
+def test_the_verdict_says_whose_wins_it_counts(tmp_path):
+    team = write(tmp_path / "team", TOWN.replace("players: 1", "players: 2"), BAND)
+    rivals = write(
+        tmp_path / "rivals", RACE, "balance:\n  - {wins: 45 to 55%, bot: random, seat: 2}"
+    )
+    for pack, words in ((team, ": the team wins "), (rivals, ": player 2 wins ")):
+        assert words in run("balance", pack, "--no-advice", *QUICK).stdout.splitlines()[1]
+
+
 def test_each_change_is_credited_to_its_line_and_round(ogre):
     (walls,) = ogre["causes"]
     lines = [(row["subject"], row["line"], row["course"]) for row in walls["lines"]]
