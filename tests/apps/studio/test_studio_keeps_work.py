@@ -22,6 +22,20 @@ from studio_kit import (
 from rulesdsl.apps.cli.folders import write_folder
 from rulesdsl.apps.studio.site.pages import studio_pages
 
+WORKER = b"""
+let isWanted = false;
+onmessage = ({ data }) => {
+  isWanted ||= data.engine === "stand-in";
+  while (data.name === "loop");
+  if (isWanted) postMessage(data.name ? { status: 200, body: data.name } : { isUp: true });
+};"""
+LOOP = """async (isAnotherPack) => {
+  const { WorkerLane } = await import("./apps/studio/page/lanes.js");
+  const lane = new WorkerLane("stand-in", undefined, isAnotherPack ? 600 : 1);
+  const [a, b] = ["a", "b"].map((id) => ({ id, files: new Map() }));
+  const calls = [lane.call("loop", {}, a), lane.call("check", {}, isAnotherPack ? b : a)];
+  return Promise.all(calls.map((call) => call.catch((error) => error.message)));
+}"""
 PASTE = """(text) => {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
@@ -32,7 +46,7 @@ PASTE = """(text) => {
 @pytest.fixture(scope="module")
 def address(tmp_path_factory, small_starter):
     folder = tmp_path_factory.mktemp("host")
-    write_folder(folder / "studio", studio_pages() | {"apps/studio/page/worker.js": b""})
+    write_folder(folder / "studio", studio_pages() | {"apps/studio/page/worker.js": WORKER})
     with file_host(folder) as (address, _):
         yield f"{address}studio/"
 
@@ -135,9 +149,17 @@ def test_a_bad_link_is_refused_and_adds_nothing(page, address):
     expect(packs(saved(page))).to_have_text(["woods"])
 
 
+def test_a_worker_that_loops_is_ended_and_what_waited_behind_it_is_answered(page):
+    for is_another_pack in (False, True):
+        stopped, answered = page.evaluate(LOOP, is_another_pack)
+        assert (stopped.endswith("were stopped."), answered) == (True, "check")
+
+
 def test_a_link_of_version_1_still_opens(page, address):
     frozen = Path(__file__).parents[2] / "version2" / "studio-link.json"
     link = json.loads(frozen.read_text("utf-8"))
+    press(page, "Files…")
     page.goto(address + link["fragment"])
     shows(page, "frozen")
+    expect(page.get_by_role("dialog"), "it was about the other pack").to_have_count(0)
     assert text_of(page) == link["text"]

@@ -13,8 +13,10 @@ import { isSame } from "./files.js";
  * @property {() => void} close Frees what it holds. The next call starts it again.
  */
 
-/** Seconds for which a worker may be silent. No sound pack comes near. */
-export const PATIENCE = { usual: 45, withStopButton: 600 };
+/** @typedef {{name: string, body: Json, pack?: Shown} & PromiseWithResolvers<Json>} Call */
+
+/** Seconds for which a worker may be silent. No sound pack comes near the usual. */
+export const PATIENCE = { usual: 45, withStopButton: 600, withAnotherPackOpen: 2 };
 
 /** Its status is HTTP's, and 0 if Python was stopped or cannot be reached. */
 export class Refusal extends Error {
@@ -60,7 +62,7 @@ export class ServerLane {
 export class WorkerLane {
   /** @type {Worker | null} */
   #worker = null;
-  /** Oldest first, as they are answered. @type {PromiseWithResolvers<Json>[]} */
+  /** Oldest first, as they are answered. @type {Call[]} */
   #waiting = [];
   /** What the worker has of each pack. @type {Map<string, Map<string, Content>>} */
   #mirrored = new Map();
@@ -78,12 +80,10 @@ export class WorkerLane {
   /** @type {Lane["call"]} */
   async call(name, body = {}, pack = undefined) {
     await this.ready;
-    this.#worker ??= this.#start();
-    const answer = /** @type {PromiseWithResolvers<Json>} */ (Promise.withResolvers());
-    if (this.#waiting.push(answer) === 1) this.#watch();
-    const changes = pack ? this.#changesIn(pack) : [];
-    this.#worker.postMessage({ name, body: { ...body, ...named(pack) }, changes });
-    return answer.promise;
+    /** @type {Call} */
+    const call = { name, body, pack, ...Promise.withResolvers() };
+    this.#send(call);
+    return call.promise;
   }
 
   close(reason = "It was stopped.") {
@@ -93,6 +93,17 @@ export class WorkerLane {
     this.#mirrored.clear();
     clearTimeout(this.#watchdog);
     for (const { reject } of this.#waiting.splice(0)) reject(new Refusal(reason, 0));
+  }
+
+  /** @param {Call} call */
+  #send(call) {
+    const { name, body, pack } = call;
+    this.#worker ??= this.#start();
+    const before = this.#waiting.at(-1);
+    this.#waiting.push(call);
+    if (!before || before.pack !== pack) this.#watch();
+    const changes = pack ? this.#changesIn(pack) : [];
+    this.#worker.postMessage({ name, body: { ...body, ...named(pack) }, changes });
   }
 
   #start() {
@@ -115,8 +126,18 @@ export class WorkerLane {
   #watch() {
     clearTimeout(this.#watchdog);
     if (!this.#isUp || !this.#waiting.length) return;
-    const reason = `The rules ran for ${this.patience} seconds without an answer, and were stopped.`;
-    this.#watchdog = setTimeout(() => this.close(reason), this.patience * 1000);
+    const [{ pack }, open] = [this.#waiting[0], this.#waiting.at(-1)?.pack];
+    const seconds = pack && open && pack !== open ? PATIENCE.withAnotherPackOpen : this.patience;
+    this.#watchdog = setTimeout(() => this.#giveUp(seconds, open), seconds * 1000);
+  }
+
+  /** The calls that were only waiting their turn go to a new worker, if their pack is still open.
+   * @param {number} seconds @param {Shown} [open] */
+  #giveUp(seconds, open) {
+    const others = this.#waiting.slice(1).filter(({ pack }) => pack && pack === open);
+    this.#waiting = this.#waiting.filter((call) => !others.includes(call));
+    this.close(`The rules ran for ${seconds} seconds without an answer, and were stopped.`);
+    for (const call of others) this.#send(call);
   }
 
   /** @param {Shown} pack @returns {[string, Content | null][]} */

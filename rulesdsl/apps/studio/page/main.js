@@ -21,6 +21,8 @@ async function start() {
   const studio = new Studio(await readSite());
   const checking = new Checking(studio);
   const writing = new Writing(studio, checking);
+  // First, so that the card does not wait for the table's compiler and bots.
+  showPreviews(studio, checking, writing);
   const table = tablePane(studio, checking);
   const panes = showPanes(studio, [
     table,
@@ -34,7 +36,6 @@ async function start() {
   showSharing(studio, checking);
   showStorage(studio);
   showProblems(studio, checking);
-  showPreviews(studio, checking, writing);
   acceptDrops(studio, writing);
 
   const follow = async () => (await openLink(studio)) && panes.select(table.name);

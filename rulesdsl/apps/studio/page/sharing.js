@@ -65,6 +65,8 @@ export async function downloadPack(studio) {
 export async function openLink(studio) {
   const { hash } = location;
   if (!holdsPack(hash)) return false;
+  // Each is about the pack that was open.
+  for (const box of document.querySelectorAll("dialog")) box.close();
   const { name, files } = await packIn(hash).catch((error) => {
     dialog("This link cannot be opened", h("p", null, error.message));
     return { name: "", files: null };

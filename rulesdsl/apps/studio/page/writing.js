@@ -139,7 +139,7 @@ export class Writing extends EventTarget {
     if (!isOthers(path)) this.#lastOwn = path;
     else {
       const back = button(`Back to ${this.#lastOwn}`, () => this.studio.show(this.#lastOwn));
-      put(byId("borrowed"), `${shortName(path)} is the game's own: you can only read it.`, back);
+      put(byId("borrowed"), `${shortName(path)} can only be read.`, back);
     }
   }
 
