@@ -72,6 +72,6 @@ def test_a_cache_that_cannot_be_written_is_no_error(pack, tmp_path):
 def test_webassembly_is_kept_too(pack, monkeypatch):
     first = rulesdsl.load(pack).builds
     assert first.fast and first.telling
-    monkeypatch.setattr("rulesdsl.runtime.builds.assemble", None)
+    monkeypatch.setattr("rulesdsl.runtime.builds.binary_of", None)
     second = rulesdsl.load(pack).builds
     assert second.fast and second.telling

@@ -52,6 +52,8 @@ class _Parser:
         lines = list(logical_lines(text))
         for logical, after in zip_longest(lines, lines[1:]):
             indent, closed = logical.indent, None
+            if not indent:  # Each declaration stands alone, so an editor may parse it alone.
+                tolerated.clear()
             while stack and _width(stack[-1][0]) >= _width(indent):
                 closed = stack.pop()
             # A stray heading belongs just outside the lines that it owns.
