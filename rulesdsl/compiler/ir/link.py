@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from rulesdsl.compiler.ir.facts import Ranges
@@ -14,7 +15,7 @@ from rulesdsl.recursion import deep_recursion
 
 
 def link(
-    functions: dict[str, Function],
+    functions: Mapping[str, Function],
     exports: list[str],
     memory: list[int],
     size: int,

@@ -56,11 +56,33 @@ class SubsetError(Exception):
 
 def compile_module(module: ModuleType, constants: Mapping[str, int]) -> dict[str, ir.Function]:
     """The module's top-level functions, but for those marked `@generated`."""
-    return {
-        definition.name: _Compiler(module, constants, definition).function()
-        for definition in _definitions(module)
-        if not _is_marked(definition, "generated")
-    }
+    return dict(OnDemand([module], constants))
+
+
+class OnDemand(Mapping[str, ir.Function]):
+    """The same for several modules. Each function is compiled when it is first looked up."""
+
+    def __init__(self, modules: Sequence[ModuleType], constants: Mapping[str, int]) -> None:
+        self._constants = constants
+        self._done: dict[str, ir.Function] = {}
+        self._sources = {
+            definition.name: (module, definition)
+            for module in modules
+            for definition in _definitions(module)
+            if not _is_marked(definition, "generated")
+        }
+
+    def __getitem__(self, name: str) -> ir.Function:
+        if name not in self._done:
+            module, definition = self._sources[name]
+            self._done[name] = _Compiler(module, self._constants, definition).function()
+        return self._done[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)
 
 
 @functools.cache

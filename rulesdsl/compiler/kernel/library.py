@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
+from collections.abc import Mapping
 from dataclasses import asdict
+from typing import cast
 
 from rulesdsl.compiler.ir.nodes import Function
-from rulesdsl.compiler.ir.subset import compile_module
+from rulesdsl.compiler.ir.subset import OnDemand
 from rulesdsl.compiler.kernel import (
     bots,
     chance,
@@ -61,9 +64,7 @@ EXPORTS = [
 """The kernel's functions that the engine calls."""
 
 
-def kernel_functions(links: Links) -> dict[str, Function]:
-    constants = asdict(links)
-    functions: dict[str, Function] = {}
-    for module in MODULES + [series] * links.has_series + [companion] * links.is_companion:
-        functions |= compile_module(module, constants)
-    return functions
+def with_kernel(own: dict[str, Function], links: Links) -> Mapping[str, Function]:
+    """A game's functions, and the kernel's. Many of those it never calls."""
+    modules = MODULES + [series] * links.has_series + [companion] * links.is_companion
+    return ChainMap(own, cast(dict[str, Function], OnDemand(modules, asdict(links))))

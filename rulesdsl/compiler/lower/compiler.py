@@ -33,7 +33,7 @@ def compile_rules(
         unit.drain()
     links = memory.close()
     module = link(
-        library.kernel_functions(links) | unit.functions,
+        library.with_kernel(unit.functions, links),
         [*library.EXPORTS, *entries.EXPORTS, *["answer_at_table"] * companion],
         memory.words,
         links.arena_end,

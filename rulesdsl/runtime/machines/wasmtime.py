@@ -52,17 +52,24 @@ def _engine() -> wasmtime.Engine:
     return engine
 
 
+@functools.lru_cache(maxsize=16)
+def _native(code: bytes) -> wasmtime.Module:
+    """Each `load` and `restore` makes a game of its own, and this would be most of their time."""
+    import wasmtime
+
+    module = wasmtime.Module(_engine(), code)
+    _handles.add(module)
+    return module
+
+
 class WasmProgram:
     """A module compiled to machine code. Any number of machines can share one."""
 
     def __init__(self, module: Module | Binary) -> None:
-        import wasmtime
-
         binary = module if isinstance(module, Binary) else assemble(for_speed(module))
         self.size, self.too_deep_site = binary.size, binary.too_deep_site
         self.arities = binary.arities
-        self.native = wasmtime.Module(_engine(), binary.code)
-        _handles.add(self.native)
+        self.native = _native(binary.code)
 
     def machine(self, hear: Callable[[], None] | None = None) -> WasmMachine:
         return WasmMachine(self, hear)
