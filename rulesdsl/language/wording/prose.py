@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple, assert_never
 
 from rulesdsl.language.model import tree
@@ -358,8 +359,10 @@ def _choice(choice: tree.Choose, voice: Voice) -> list[Step]:
         voice = voice.naming(choice.local, f"the chosen {name}")
     else:
         opening = f"{_chooser(choice, voice)} {noun.a}"
+    limits = list(takewhile(lambda statement: isinstance(statement, tree.Once), choice.body))
+    opening = ", ".join([*(step.text for step in steps_of(limits, voice)), opening])
     first = Step(opening, False, opening.startswith("choose"))
-    body, otherwise = steps_of(choice.body, voice), steps_of(choice.otherwise, voice)
+    body, otherwise = steps_of(choice.body[len(limits) :], voice), steps_of(choice.otherwise, voice)
     if otherwise:
         return _under(f"{run([first, *body], closed=True)}; if none is chosen, ", otherwise)
     if choice.optional and not choice.count and body:
