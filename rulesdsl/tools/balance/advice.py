@@ -22,11 +22,11 @@ from rulesdsl.tools.balance.verdict import setup_of
 
 HEATS = (16, 10), (6, 26), (3, 56)
 """How many trials go on, and the games that each then has, for 400 `--games`."""
-MOST_COMPILED = 1
-"""Trials that no dial can make."""
 MOST_EDITS = 3
 SEEKING = 12, 12, 16
 CONFIRMING = 80
+LONG = 130
+"""Fewer games are played, down to half, if they have more decisions than this."""
 PATIENCE = 5
 """A trial's game has stalled once it is so many times as long as an unchanged one."""
 _RATES = [(step + 0.5) / 50 for step in range(50)]
@@ -48,7 +48,7 @@ class Goal:
     trials: list[Trial] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
 
-    def scaled(self, games: int) -> int:
+    def scaled(self, games: float) -> int:
         return max(math.ceil(games * self.games / 400), 2)
 
     @property
@@ -172,17 +172,19 @@ class Adviser:
         self._plan = replace(plan, limit=min(plan.limit, limit))
 
     def steps(self) -> Steps[None]:
-        goal, compiled = self.goal, 0
+        goal = self.goal
+        # A trial that no dial can make is compiled: one such, or enough to fill the second heat.
+        spare = max(HEATS[1][0] - sum(s.lever in self._dials for s, _ in self._probes), 1)
         for suspect, value in self._probes:
-            compiled += suspect.lever not in self._dials
-            if suspect.lever in self._dials or compiled <= MOST_COMPILED:
+            spare -= suspect.lever not in self._dials
+            if suspect.lever in self._dials or spare >= 0:
                 self._try(suspect, value)
         field = list(goal.trials)
         for heat, (size, games) in enumerate(HEATS, 1):
-            field = field[:size]
+            field, games = field[:size], goal.scaled(games * self._thrift())
             for trial in field:
-                trial.run.games = goal.scaled(games)
-            goal.baseline.games = max(goal.baseline.games, goal.scaled(games))
+                trial.run.games = max(trial.run.games, games)
+            goal.baseline.games = max(goal.baseline.games, games)
             yield Step(
                 f"Experiments, {heat} of {len(HEATS)}", [goal.baseline, *(t.run for t in field)]
             )
@@ -192,6 +194,11 @@ class Adviser:
             field = goal.ranked()
         if goal.missed and goal.wanted:
             yield from self._propose()
+
+    def _thrift(self) -> float:
+        """The share of the usual games to play. Those of the best trial are the most like a cure."""
+        tally = next((t.run for t in self.goal.ranked()), self.goal.baseline).tally
+        return min(max(LONG * tally.games / max(tally.decisions, 1), 0.5), 1)
 
     def _run(self, suspect: Suspect, value: int, first: int) -> Run | None:
         try:
@@ -214,23 +221,27 @@ class Adviser:
             if moved < -0.15 and isinstance(lever, Number) and lever in self._dials:
                 turned += self._try(trial.suspect, trial.suspect.probe(trial.value < lever.value))
         for trial in turned:
-            trial.run.games = goal.scaled(HEATS[0][1])
+            trial.run.games = field[0].run.games
         return turned
 
     def _propose(self) -> Steps[None]:
         """A second batch makes up for a first of which none was confirmed."""
         goal = self.goal
         helpful = [t for t in goal.ranked() if goal.change(t).value * goal.wanted > 0.05]
-        for batch in (helpful[:MOST_EDITS], helpful[MOST_EDITS : 2 * MOST_EDITS]):
+        thrift = self._thrift()
+        most = math.ceil(MOST_EDITS * thrift)
+        for batch in (helpful[:most], helpful[most : 2 * most]):
             runs = {trial: {trial.value: trial.run} for trial in batch}
             for games in SEEKING:
                 for trial, tried in runs.items():
                     if self._can_seek(trial):
-                        self._seek(trial, tried, goal.scaled(games))
+                        self._seek(trial, tried, goal.scaled(games * thrift))
                 yield Step(
                     "Sizing the edits", [r for tried in runs.values() for r in tried.values()]
                 )
             proposals = [p for t, tried in runs.items() if (p := self._proposal(t, tried))]
+            for proposal in proposals:
+                proposal.run.games = goal.scaled(CONFIRMING * max(thrift, 0.75))
             goal.proposals += proposals
             yield Step("Confirming the edits", [proposal.run for proposal in proposals])
             if goal.edits():
@@ -239,7 +250,7 @@ class Adviser:
     def _can_seek(self, trial: Trial) -> bool:
         """Unless its own value has landed well within the band."""
         lever = trial.suspect.lever
-        has_landed = self.goal.holds(trial.run, -0.05) and trial.run.games >= self.goal.scaled(50)
+        has_landed = self.goal.holds(trial.run, -0.05) and trial.run.games >= self.goal.scaled(40)
         return isinstance(lever, Number) and lever in self._dials and not has_landed
 
     def _best(self, trial: Trial, tried: dict[int, Run]) -> int:
@@ -274,10 +285,7 @@ class Adviser:
         if not analysed(sources_with(goal.baseline.game, [edit])).ok:
             return None
         run = self._run(trial.suspect, value, FRESH)
-        if run is None:
-            return None
-        run.games = goal.scaled(CONFIRMING)
-        return Proposal(trial.suspect, value, edit, run)
+        return Proposal(trial.suspect, value, edit, run) if run else None
 
 
 def _first_probes(goal: Goal, suspects: Sequence[Suspect]) -> list[tuple[Suspect, int]]:

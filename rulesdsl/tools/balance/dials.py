@@ -20,6 +20,8 @@ from rulesdsl.tools.balance.edits import Edit, analysed, game_with, sources_with
 from rulesdsl.tools.balance.numbers import Lever, Line, Number, edits_of
 
 ATTEMPTS = 4
+_HOLE = re.compile(r"\{[^{}\n]*\}")
+_QUOTED_NUMBER = re.compile(r"\bnumber +[0-9]+")
 
 
 class Dials:
@@ -74,8 +76,20 @@ def _with_dials(game: Game, names: Mapping[Lever, str], file: str) -> list[PackS
             for lever, name in names.items()
             if lever.span.file in own
         )
-        sources.append(replace(pack, files=pack.files | {file: declared}) if declared else pack)
+        if declared:
+            files = {path: _quoting_no_numbers(text) for path, text in pack.files.items()}
+            pack = replace(pack, files=files | {file: declared})
+        sources.append(pack)
     return sources
+
+
+def _quoting_no_numbers(text: str) -> str:
+    """A printed text's `{number 2}` finds no number where a dial stands, and no bot reads it."""
+
+    def plain(hole: re.Match[str]) -> str:
+        return _QUOTED_NUMBER.sub(lambda found: "1".ljust(len(found[0])), hole[0])
+
+    return _HOLE.sub(plain, text)
 
 
 def _without(

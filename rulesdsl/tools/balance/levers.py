@@ -146,6 +146,8 @@ def _sort_of(game: Game, number: Number, known: Mapping[str, Any]) -> str | None
         is_bound = re.search(r"\b(number|track) from [^=]*$", before)
         if is_bound or words[-1] == "player":
             return None
+        if "result" in words:  # Its peers change the same query.
+            return " ".join(_modified(game, span))
         is_listed = words[-1] == "or" or before.rstrip(" (").endswith(",")
         return f"{words[0]} {words[is_listed - 1]}" + "," * ("," in code_of(number.line))
     lines = game.files[span.file].split("\n")
@@ -158,6 +160,13 @@ def _sort_of(game: Game, number: Number, known: Mapping[str, Any]) -> str | None
             cells = table_cells(game, Span(span.file, top, 1, 1), cell, known)
             return heading if any(number in numbers_in(game, at) for at, _ in cells) else None
     return None
+
+
+def _modified(game: Game, span: Span) -> list[str]:
+    """The first words of the `modify` or `query` that a line is in."""
+    lines = reversed(game.files[span.file].split("\n")[: span.line])
+    heading = next((line for line in lines if re.match(r"\s*(modify|query)\b", line)), "")
+    return re.findall(r"\w+", re.sub(r"\([^)]*\)", "", heading))[:2]
 
 
 def _oddness(value: int, others: list[int]) -> float:

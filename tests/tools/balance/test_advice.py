@@ -10,7 +10,11 @@ import pytest
 from tower import QUICK, RACE, reported, run, write
 
 import rulesdsl
+from rulesdsl.runtime.simulation.batches import Plan
+from rulesdsl.tools.balance.dials import Dials
 from rulesdsl.tools.balance.jobs import Player
+from rulesdsl.tools.balance.levers import suspects_in
+from rulesdsl.tools.balance.observations import Notes
 from rulesdsl.tools.balance.page import page
 from rulesdsl.tools.balance.scheduler import Schedule
 from rulesdsl.tools.balance.study import Request, Study
@@ -200,3 +204,20 @@ def test_any_workers_can_drive_a_study_and_stop_it(packs):
     for most in (1, 2, 6):
         stopped = studied(1, most)
         assert stopped["interrupted"] and "Balance of The Ogre" in page(stopped)
+
+
+def test_a_text_that_quotes_its_rules_numbers_does_not_stop_the_experiments(packs, tmp_path):
+    text = '  on setup:\n    text: "Lose {number 1} walls."\n    lose 1 walls\n'
+    pack = write(tmp_path, OGRE + text, **{"pack.yaml": "name: ogre\nrequires: small\n"})
+    found = reported("balance", packs[2], "--with", pack, *QUICK)
+    assert found["advice"][0]["line"] == 6
+    assert {3, 5, 6, 8} <= {row["line"] for row in found["advice"]}
+
+
+@pytest.mark.parametrize("pack, villain", [("amazons", "Circe"), ("amazons-fan", "Talos")])
+def test_a_bundled_villains_numbers_are_all_tried_in_one_compilation(pack, villain):
+    game = rulesdsl.load(pack)
+    plan = Plan(2, settings=game.settle({"villain": villain}))
+    found = [s.lever for s in suspects_in(game, [pack], plan, Notes()) if s.weight > 0.2]
+    dials = Dials(game, found)
+    assert len(found) > 16 and [lever.line for lever in found if lever not in dials] == []
