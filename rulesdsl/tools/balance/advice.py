@@ -196,7 +196,7 @@ class Adviser:
             yield from self._propose()
 
     def _thrift(self) -> float:
-        """The share of the usual games to play. Those of the best trial are the most like a cure."""
+        """The share of the usual games to play, by the length of the best trial's."""
         tally = next((t.run for t in self.goal.ranked()), self.goal.baseline).tally
         return min(max(LONG * tally.games / max(tally.decisions, 1), 0.5), 1)
 
