@@ -90,7 +90,7 @@ class Trial:
         kit.tab(page, "Balance")
         with self.timed("A verdict"):
             kit.press(page, "Check the balance")
-            print(page.locator(".verdict + p").inner_text())
+            print(page.locator(".gauge + p").inner_text())
         with self.timed("Then its advice"):
             page.locator(".choices").wait_for()
         self.picture(page, "balance")

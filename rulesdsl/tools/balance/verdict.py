@@ -58,15 +58,14 @@ class Judge:
         return min(played, key=rank).run if played else None
 
     def steps(self, announce: Callable[[], None]) -> Steps[None]:
-        """Calls `announce` after the first look, and when the verdict changes."""
+        """Calls `announce` after each look."""
         looks = bands.looks(self._games)
         for games in looks:
             for case in self.cases:
                 case.run.games = math.ceil(games / len(self.cases))
             yield Step("Judging", [case.run for case in self.cases])
-            before, self.word = self.word, self._judged(len(looks))
-            if games == looks[0] or self.word != before:
-                announce()
+            self.word = self._judged(len(looks))
+            announce()
             if self.word.startswith("too") or (self.word == "in band" and len(self.cases) == 1):
                 return
             if all(case.run.has_failed for case in self.cases):
