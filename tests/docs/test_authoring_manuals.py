@@ -53,4 +53,6 @@ def test_authoring(commands_of):
     assert analyse(["my-box"]).diagnostics == []
     assert "Palace" in Path("my-box/locations.csv").read_text("utf-8-sig")
     assert "Purify" in Path("print/cards.html").read_text("utf-8")
-    assert "move villain by card" in Path("print/reference.html").read_text("utf-8")
+    examples, _, reference = Path("print/reference.html").read_text("utf-8").partition('"Settings"')
+    assert "move villain by card" in reference
+    assert re.search(r"<dt>lose \d defense", examples) and re.search(r"<dt>deploy \d", examples)

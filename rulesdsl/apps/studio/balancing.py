@@ -20,6 +20,9 @@ from rulesdsl.tools.balance.study import Request, Study
 from rulesdsl.tools.table.refusal import Refusal, optional, part_of
 
 MOST_GAMES = 1_000_000
+GAMES_BETWEEN_NEWS = 20
+FEWEST_GAMES = 5
+"""An experiment that was stopped sooner is not shown."""
 
 
 class Work(NamedTuple):
@@ -71,6 +74,16 @@ def study(desk: Desk, body: Json) -> Work:
     made = Study(desk.game(), Request(players, games=_games(body), packs=packs))
     news: list[Json] = []
     made.announce = lambda report: news.append(_findings(report, desk))
+    shown = 0
+
+    def latest() -> Json | None:
+        """While the verdict is open, the rate follows the games."""
+        nonlocal shown
+        played = sum(run.tally.games for run in made.runs)
+        if not news and made.is_judging and played >= shown + GAMES_BETWEEN_NEWS:
+            shown = played
+            return _findings(made.report(), desk)
+        return news.pop(0) if news else None
 
     def result() -> Json:
         report = made.report()
@@ -80,7 +93,7 @@ def study(desk: Desk, body: Json) -> Work:
             "html": page(report | {"band": band}) if report["games"] else None,
         }
 
-    return Work(made.steps(), lambda: news.pop(0) if news else None, result)
+    return Work(made.steps(), latest, result)
 
 
 def _short(file: str) -> str:
@@ -102,18 +115,26 @@ def _goal(goal: Json, report: Json, desk: Desk) -> Json:
     def placed(row: summary.Row, message: str) -> Json:
         return {**row, "file": desk.name_of(path_of(row["file"])), "message": message}
 
-    advice = [
-        placed(
-            row, f"{row['subject']}, {row['tried']}: {summary.tight(summary.points(row, 'change'))}"
+    def effect(row: summary.Row) -> str:
+        change, low, high = (round(100 * row[key]) for key in ("change", "low", "high"))
+        line = summary.tight(row["before"])
+        return (
+            f"{row['subject']}: `{line}`, {row['tried']}: {change:+} points ({low:+} to {high:+})"
         )
-        for row in summary.of_goal(report, "advice", goal)
-    ]
-    edits = [
-        placed(row, f"{row['subject']}: then {goal['goal']} {summary.tight(summary.percent(row))}.")
-        for row in summary.of_goal(report, "edits", goal)
-    ]
-    note = summary.no_edit(goal) if goal["band"] and not edits else ""
-    return {"title": summary.goal_title(goal), "advice": advice, "edits": edits, "note": note}
+
+    def outcome(row: summary.Row) -> str:
+        margin = f"{100 * row['low']:.0f} to {row['high']:.0%}"
+        return f"{row['subject']}: then {goal['goal']} {row['rate']:.0%} ({margin})."
+
+    tried = [row for row in summary.of_goal(report, "advice", goal) if row["games"] >= FEWEST_GAMES]
+    return {
+        "title": f"{goal['goal']} {goal['rate']:.0%}",
+        "advice": [placed(row, effect(row)) for row in tried if summary.is_clear(row)],
+        "unclear": sum(not summary.is_clear(row) for row in tried),
+        "edits": [placed(row, outcome(row)) for row in summary.of_goal(report, "edits", goal)],
+        "note": summary.no_edit(goal) if goal["band"] else "",
+        "missed": goal["missed"],
+    }
 
 
 def _faults(runs: Iterable[Run], desk: Desk) -> list[Json]:

@@ -292,7 +292,8 @@ def test(bench: Bench, body: Json) -> Json:
 
 def _case(case: Case, desk: Desk) -> Json:
     problems = [
-        desk.remark(problem.diagnostic) | {"details": problem.details, "save": problem.save}
+        desk.remark(problem.diagnostic)
+        | {"details": list(map(desk.from_packs_on, problem.details)), "save": problem.save}
         for problem in case.problems
     ]
     return {"name": case.name, "games": case.games, "problems": problems}

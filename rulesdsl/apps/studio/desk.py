@@ -96,6 +96,12 @@ class Desk:
         message = " ".join(filter(None, [problem.message, problem.help]))
         return self.place_of(problem.span) | {"message": message}
 
+    def from_packs_on(self, line: str) -> str:
+        """A line for a terminal, without the folders above each pack, or a command's option."""
+        for pack in self.sound().packs:
+            line = line.replace(f"{pack.root}/", f"{pack.name}/")
+        return line.replace(" (see --trace)", "")
+
     def place_of(self, span: Span) -> Json:
         return {"file": self.name_of(path_of(span.file)), "line": span.line}
 

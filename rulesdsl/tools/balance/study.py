@@ -68,6 +68,7 @@ class Study:
         for case in cases:
             case.run.measure = Measure(case.seat)
         self._goals: list[Goal] = []
+        self.is_judging = False
 
     @property
     def runs(self) -> list[Run]:
@@ -78,11 +79,13 @@ class Study:
         """Raises `SettingsError` if the rules refuse every setup."""
         judge, advise = self._judge, self.request.advise
         if judge:
+            self.is_judging = True
             yield from judge.steps(lambda: self.announce(self.report()))
+            self.is_judging = False
             if advise and (baseline := judge.focus):
                 goal = self._goal(baseline, (judge.band.low, judge.band.high))
                 yield from self._advise(goal, missed=judge.word.startswith("too"))
-                if goal.missed and goal.ranked():
+                if goal.ranked():
                     self.announce(self.report())
         yield Step("Playing", self.survey)
         if all(run.refusal is not None for run in self.survey):

@@ -130,6 +130,8 @@ def news(report: Row) -> str:
     """The latest of a report that is still under way."""
     if not report["advice"]:
         return next(verdict_lines(report), "")
+    if not report["goals"][0]["missed"]:
+        return ""
     first, edits = report["advice"][0], counted(len(report["edits"]), "edit")
     return (
         f"First among the causes is {first['subject']}: {_quoted(first, 'before')}. "
@@ -152,10 +154,17 @@ def verdict_lines(report: Row) -> Iterator[str]:
         f"The pack aims for {ends(band['ends'])}: its band, set in {band['file']}:{band['line']}."
     )
     if report["verdict"] == "undecided":
-        yield "That is too near an end of the band to tell. More games may."
+        yield _leaning(band)
     if len(band["bots"]) == 3:
         weaker, usual, stronger = (f"{tight(percent(r))} for {r['bot']}" for r in band["bots"])
         yield f"By the bot's effort: {weaker}, {usual}, {stronger}. {dependence(report)}"
+
+
+def _leaning(band: Row) -> str:
+    low, high = band["ends"]
+    side = "easy" if band["rate"] > (low + high) / 2 else "hard"
+    looks = f"about right, on the {side} side" if low <= band["rate"] <= high else f"too {side}"
+    return f"It looks {looks}, but is too near an end of the band to be sure. More games may tell."
 
 
 def dependence(report: Row) -> str:
@@ -180,6 +189,11 @@ def goal_title(goal: Row) -> str:
 
 def of_goal(report: Row, key: str, goal: Row) -> list[Row]:
     return [row for row in report[key] if row["goal"] == goal["goal"]]
+
+
+def is_clear(row: Row) -> bool:
+    """Whether a change is more than luck would explain."""
+    return bool(row["low"] > 0 or row["high"] < 0)
 
 
 def no_edit(goal: Row) -> str:

@@ -6,17 +6,22 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from rulesdsl.language.model import tree
 from rulesdsl.language.model.english import with_article
 from rulesdsl.language.model.rules import Rules
-from rulesdsl.language.model.symbols import Kind, Symbol
+from rulesdsl.language.model.symbols import Kind, Routine, Symbol
+from rulesdsl.language.model.walk import walk
+from rulesdsl.language.packs.layout import is_rules
 from rulesdsl.language.packs.pack import Pack
 from rulesdsl.language.wording.inflection import listed
 from rulesdsl.language.wording.signatures import signature
 from rulesdsl.tools.printing.pages import render
 
 _MOST_NAMES = 60
+_MOST_EXAMPLES = 16
 _INTRODUCTIONS = {
-    "Settings": "Chosen before a game, with `--set`.",
+    "Examples": "The verbs that the game's cards and other things use most, as they write them.",
+    "Settings": "Chosen before a game: when its table is set up, or with `--set`.",
     "Kinds": "What you can define, with the fields of each.",
     "Verbs": "Write one to do it. React to it with `before`, `instead of` or `on`.",
     "Events": "React to one with `on`.",
@@ -44,6 +49,7 @@ def reference_page(rules: Rules, packs: Sequence[Pack], sheets_file: str) -> str
     roots = {pack.name: pack.root for pack in packs}
     cells = [variable for variable in rules.variables if not variable.setting]
     sections = {
+        "Examples": _examples(rules, packs),
         "Settings": _by_file(rules.settings, roots),
         "Kinds": [_kind(kind) for kind in rules.kinds.values() if kind is not rules.root],
         "Verbs": _by_file((r for r in rules.routines if r.sort == "verb"), roots),
@@ -60,6 +66,27 @@ def reference_page(rules: Rules, packs: Sequence[Pack], sheets_file: str) -> str
         introductions=_INTRODUCTIONS,
         sheets_file=sheets_file,
     )
+
+
+def _examples(rules: Rules, packs: Sequence[Pack]) -> list[_Group]:
+    """For each verb, a use of middling length. A thing's own verbs would not work elsewhere."""
+    lines = {
+        f"{pack.root}/{path}": text.split("\n")
+        for pack in packs
+        for path, text in pack.files.items()
+        if is_rules(path)
+    }
+    uses: dict[Routine, list[str]] = {}
+    bodies = [made.effect.body for made in rules.definitions if made.effect]
+    bodies += [r.rule.body for each in rules.routines for r in each.reactions if r.owner]
+    for node in walk(bodies):
+        if isinstance(node, tree.Perform) and isinstance(node.action, tree.Call):
+            verb, (file, line, *_) = node.action.routine, node.span
+            if file in lines and verb.sort == "verb" and verb.pack and not verb.home:
+                uses.setdefault(verb, []).append(lines[file][line - 1].strip())
+    commonest = sorted(uses, key=lambda verb: -len(uses[verb]))[:_MOST_EXAMPLES]
+    rows = [_Row([sorted(uses[v], key=len)[len(uses[v]) // 3]], v.doc) for v in commonest]
+    return [_Group("", rows)] if rows else []
 
 
 def _file_of(symbol: Symbol, roots: dict[str, str]) -> str:

@@ -144,6 +144,9 @@ def test_a_verdict_and_its_edit_at_a_click(page, woods):
     page.get_by_role("button", name="Apply").first.click()
     until_saved(woods / "game.rules", "bite: 2\n")
     expect(page.locator(".cm-content")).to_contain_text("bite: 2")
+    expect(page.get_by_role("button", name="Check the balance")).to_be_visible()
+    expect(page.locator(".proposal").first).to_contain_text("Applied.")
+    expect(page.get_by_role("button", name="Apply")).to_have_count(0)
 
 
 def test_dropped_files_join_the_pack(page, woods):

@@ -9,6 +9,12 @@ import { action, counted, field, withCode } from "./parts.js";
 /** @import { Studio } from "./studio.js" */
 
 const LONGEST_STOP = 5000;
+/** @type {Record<string, string>} */
+const DOINGS = {
+  Judging: "Playing for the verdict",
+  "Sizing the edits": "Finding the right size for each edit",
+  Playing: "Filling in the whole report, which you need not wait for",
+};
 
 /** @param {Studio} studio @param {Checking} checking @returns {Pane} */
 export function balancePane(studio, checking) {
@@ -20,6 +26,7 @@ export function balancePane(studio, checking) {
   const findings = h(".findings");
   let isStopping = false;
   let hasPlayed = false;
+  let isApplied = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let ending;
 
@@ -34,7 +41,7 @@ export function balancePane(studio, checking) {
       players: Number(players.value) || null,
       games: Number(games.value),
     };
-    [isStopping, hasPlayed, stale.hidden] = [false, false, true];
+    [isStopping, hasPlayed, isApplied, stale.hidden] = [false, false, false, true];
     [choices.hidden, running.hidden] = [true, false];
     bar.removeAttribute("value");
     put(doing, "Getting the bots ready…");
@@ -45,11 +52,11 @@ export function balancePane(studio, checking) {
       do {
         step = await studio.lanes.balance.call("balance_step", { stop: isStopping });
         hasPlayed = step.games > 0;
-        if (step.result && hasPlayed && pack === studio.pack)
-          put(findings, show({ ...step.result, isOver: step.isOver }, studio));
+        if (step.result && hasPlayed && pack === studio.pack && !isApplied)
+          put(findings, show({ ...step.result, isOver: step.isOver }, studio, applied));
         if (!hasPlayed || isStopping) continue;
         Object.assign(bar, { max: step.wanted || 1, value: step.played });
-        put(doing, `${step.title}… ${counted(step.games, "game")} so far`);
+        put(doing, `${DOINGS[step.title] ?? step.title}… ${counted(step.games, "game")} so far`);
       } while (!step.isOver);
       stale.hidden = edition === studio.edition || !findings.hasChildNodes();
     } catch (error) {
@@ -68,6 +75,12 @@ export function balancePane(studio, checking) {
     isStopping = true;
     put(doing, "Stopping…");
     ending ??= setTimeout(() => studio.lanes.balance.close(), hasPlayed ? LONGEST_STOP : 0);
+  }
+
+  /** The games under way are of the text as it was. */
+  function applied() {
+    isApplied = true;
+    if (!running.hidden) stop();
   }
 
   const choices = h(

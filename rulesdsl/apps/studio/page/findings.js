@@ -1,6 +1,6 @@
 // What the bots' games have shown.
 
-import { dialog, h, toast } from "../../../tools/table/page/dom.js";
+import { dialog, h } from "../../../tools/table/page/dom.js";
 import { action, counted, inertFrame, lineRange } from "./parts.js";
 import { placeLink, remark } from "./problems.js";
 
@@ -13,10 +13,14 @@ const MOODS = { "in band": "good", undecided: "doubt", "too easy": "bad", "too h
 
 const NO_BAND = `No verdict: the pack does not say how often a player should win.
 To say so, put these two lines in pack.yaml:`;
+const APPLIED = "Applied. Ctrl+Z in the text takes it back. Check the balance again to see it.";
+const SEEKING = `The bots are trying your numbers and cards, one at a time. Edits that work will
+appear here in a few minutes.`;
 
-/** @param {Json} result @param {Studio} studio */
-export function study({ verdict, band, lines, goals, faults = [], html, isOver }, studio) {
-  const isOpen = verdict === "undecided" && !isOver;
+/** @param {Json} result @param {Studio} studio @param {() => void} onApply */
+export function study({ verdict, band, lines, goals, faults = [], html, isOver }, studio, onApply) {
+  const isOpen = verdict === "undecided" && !isOver && !goals.length;
+  const isSeeking = verdict?.startsWith("too") && !isOver && !goals.length;
   const report = () => dialog("The whole report", inertFrame("The whole report", html));
   return [
     verdict
@@ -27,14 +31,18 @@ export function study({ verdict, band, lines, goals, faults = [], html, isOver }
         ]
       : [h("p", null, NO_BAND), h("pre", null, "balance:\n  - wins: 40 to 60%")],
     faultsOf(faults, studio),
-    goals.map((/** @type {Json} */ each) => goal(each, studio)),
+    goals.map((/** @type {Json} */ each) => goal(each, studio, onApply)),
+    isSeeking && [h("h3", null, "What to change"), h("p.note", null, SEEKING)],
     html && h("p", null, action("The whole report, with plots", report)),
   ];
 }
 
+/** Rounds a half as Python does, in the sentence beside it. @param {number} number */
+const evenly = (number) => (number % 2 === 0.5 ? number - 0.5 : Math.round(number));
+
 /** The win rate and its margin, against the band. @param {Json} band */
 function gauge({ ends, rate, low, high }) {
-  const percent = (/** @type {number} */ share) => `${Math.round(100 * share)}%`;
+  const percent = (/** @type {number} */ share) => `${evenly(100 * share)}%`;
   /** @param {string} selector @param {number} from @param {number} to @param {string} [words] */
   const stretch = (selector, from, to, words) => h(selector, { "--from": from, "--to": to }, words);
   return h(
@@ -64,42 +72,45 @@ function citing(words, band, studio) {
   return h("p", null, before, after !== undefined && [placeLink(studio, band), after]);
 }
 
-/** @param {Json} goal @param {Studio} studio */
-function goal({ title, advice, edits, note }, studio) {
+/** @param {Json} goal @param {Studio} studio @param {() => void} onApply */
+function goal({ title, advice, unclear, edits, note, missed }, studio, onApply) {
+  const heading = edits.length > 1 ? "What to change: pick one" : "What to change";
+  const others = `${counted(unclear, "change")} made no clear difference in the games played.`;
   return (
-    advice.length > 0 && [
-      h("h3", null, edits.length > 1 ? "What to change: pick one" : "What to change"),
+    advice.length + unclear + edits.length > 0 && [
+      h("h3", null, missed ? heading : "What would move it"),
       h("p", null, `Now ${title}.`),
-      edits.map((/** @type {Json} */ edit) => proposal(edit, studio)),
-      h(
-        "p.note",
-        null,
-        "What each change would do to that, in percentage points, with its likely range:",
-      ),
+      edits.map((/** @type {Json} */ edit) => proposal(edit, studio, onApply)),
+      advice.length > 0 &&
+        h("p.note", null, "What each change would do to that, with its likely range:"),
       advice.slice(0, MOST_ADVICE).map((/** @type {Json} */ row) => remark(studio, row)),
-      h("p.note", null, note),
+      h("p.note", null, unclear > 0 && others, " ", !edits.length && note),
     ]
   );
 }
 
-/** @param {Json} edit @param {Studio} studio */
-function proposal(edit, studio) {
+/** Each edit is enough alone, so making one takes the others' buttons away.
+ * @param {Json} edit @param {Studio} studio @param {() => void} onApply */
+function proposal(edit, studio, onApply) {
   const { pack } = studio;
   async function apply() {
     const before = pack.files.get(edit.file);
     const { text } = await studio.call("typing", "make_edit", { ...edit, text: before ?? "" });
     if (pack.files.get(edit.file) !== before) throw new Error("The text changed. Try again.");
+    onApply();
     pack.change({ [edit.file]: text });
     studio.show(edit.file, lineRange(edit.line));
-    toast("The edit is made. Ctrl+Z takes it back. Check the balance again to see its effect.");
+    for (const each of document.querySelectorAll(".proposal .primary")) each.remove();
+    node.append(h("p.good", { role: "status" }, APPLIED));
   }
-  return h(
+  const node = h(
     ".proposal",
     null,
     remark(studio, edit),
     h("pre", null, h("del", null, edit.before), edit.after && h("ins", null, edit.after)),
     typeof pack.files.get(edit.file) === "string" && action("Apply", apply, { class: "primary" }),
   );
+  return node;
 }
 
 /** @param {Json[]} faults @param {Studio} studio */

@@ -136,7 +136,10 @@ export class WorkerLane {
   #giveUp(seconds, open) {
     const others = this.#waiting.slice(1).filter(({ pack }) => pack && pack === open);
     this.#waiting = this.#waiting.filter((call) => !others.includes(call));
-    this.close(`The rules ran for ${seconds} seconds without an answer, and were stopped.`);
+    this.close(
+      `The rules ran for ${seconds} seconds without an answer, and were stopped. ` +
+        "A rule may never end. If the computer was only busy, try again.",
+    );
     for (const call of others) this.#send(call);
   }
 

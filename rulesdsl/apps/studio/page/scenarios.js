@@ -87,7 +87,8 @@ export function scenariosPane(studio, checking) {
       ".failure",
       null,
       remark(studio, problem),
-      details.length > 0 && h("pre", null, details.join("\n")),
+      details.length > 0 &&
+        h("details", null, h("summary", null, "What happened"), h("pre", null, details.join("\n"))),
       save && button("Download that game", () => download("failed-game.json", save)),
     );
   }

@@ -54,12 +54,13 @@ export async function showGuide(session, part = "goal") {
     ),
   );
   if (part === "phase") shown.querySelector(".current")?.scrollIntoView({ block: "center" });
+  return shown;
 }
 
-/** Opens the guide, the first time that this browser sees a game. @param {Session} session */
+/** Opens the guide, until someone at this browser has closed a game's. @param {Session} session */
 export async function teachOnce(session) {
   const [taught, { title }] = [recall("taught", []), session.game];
   if (taught.includes(title) || session.now.result) return;
-  remember("taught", [...taught, title]);
-  await showGuide(session);
+  const shown = await showGuide(session);
+  shown.addEventListener("close", () => remember("taught", [...recall("taught", []), title]));
 }
