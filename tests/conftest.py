@@ -1,4 +1,8 @@
+import gc
+
 import pytest
+
+gc.set_threshold(400_000)  # As the command does: compiling makes many objects and few cycles.
 
 
 @pytest.hookimpl(tryfirst=True)
