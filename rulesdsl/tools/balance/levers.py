@@ -52,8 +52,8 @@ class Suspect:
         value = self.lever.value
         if not isinstance(self.lever, Number):
             return 0
-        if upward:
-            return max(value + 1, round(value * 1.5), round(self.usual or 0))
+        if upward:  # Past its peers: half a cure looks like none.
+            return max(value + 1, round(1.5 * max(value, self.usual or 0)))
         if self.usual and self.usual < value:
             return min(value // 2, round(2 * self.usual))
         return min(value - 1, round(value * 0.6))
