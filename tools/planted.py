@@ -5,8 +5,8 @@ python tools/planted.py --only 1..5     some of the same 20
 python tools/planted.py --unchanged     each villain as it is: no edit may be proposed
 
 A fault is a cruel line added to a card, an action that costs 1, or a penalty doubled. Every draw
-counts, even one that leaves the villain in its band. The advice is that of `rulesdsl balance`
-with the villain and the players given; its survey is not played.
+counts, even one that leaves the villain's rate in its band; a second count leaves those out. The
+advice is that of `rulesdsl balance` with the villain and the players given, without its survey.
 """
 
 from __future__ import annotations
@@ -116,6 +116,7 @@ def main(
             click.echo(f"{villain.name}: {judged}, {len(found['edits'])} edits")
         return
     faults, named = list(enumerate(draw(loaded, count, seed), 1))[first - 1 : last], 0
+    outside: list[bool] = []
     for number, fault in faults:
         started = time.perf_counter()
         game = game_with(loaded[fault.pack], [fault.edit])
@@ -123,6 +124,9 @@ def main(
         places = [(row["file"], row["line"]) for row in found["advice"]]
         rank = places.index(fault.place) + 1 if fault.place in places else None
         named += rank == 1
+        low, high = found["band"]["ends"]
+        if not low <= found["band"]["rate"] <= high:
+            outside.append(rank == 1)
         rival = "" if rank == 1 else f", after `{found['advice'][0]['before'].strip()}`"
         click.echo(
             f"{number:2} {fault.villain}, {fault.kind}, `{fault.edit.after[-1].strip()}`: "
@@ -130,6 +134,7 @@ def main(
             f"{time.perf_counter() - started:.0f} s"
         )
     click.echo(f"Named first: {named} of {len(faults)}")
+    click.echo(f"Of those whose rate left the band: {sum(outside)} of {len(outside)}")
 
 
 if __name__ == "__main__":
