@@ -162,6 +162,8 @@ def verdict_lines(report: Row) -> Iterator[str]:
 
 def _leaning(band: Row) -> str:
     low, high = band["ends"]
+    if low <= band["low"] and band["high"] <= high:
+        return "It looks about right. More games are needed to be sure."
     side = "easy" if band["rate"] > (low + high) / 2 else "hard"
     looks = f"about right, on the {side} side" if low <= band["rate"] <= high else f"too {side}"
     return f"It looks {looks}, but is too near an end of the band to be sure. More games may tell."

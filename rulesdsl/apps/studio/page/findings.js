@@ -21,11 +21,12 @@ appear here in a few minutes.`;
 export function study({ verdict, band, lines, goals, faults = [], html, isOver }, studio, onApply) {
   const isOpen = verdict === "undecided" && !isOver && !goals.length;
   const isSeeking = verdict?.startsWith("too") && !isOver && !goals.length;
+  const heading = verdict === "in band" ? "about right: in band" : verdict;
   const report = () => dialog("The whole report", inertFrame("The whole report", html));
   return [
     verdict
       ? [
-          h(`h2.verdict.${MOODS[verdict]}`, null, verdict, isOpen && " so far"),
+          h(`h2.verdict.${MOODS[verdict]}`, null, heading, isOpen && " so far"),
           gauge(band),
           lines.map((/** @type {string} */ line) => citing(line, band, studio)),
         ]

@@ -78,10 +78,12 @@ export class Choices {
     nodes.at(index < 0 ? Math.min(step, 0) : (index + step) % nodes.length)?.focus();
   }
 
-  /** Scrolls to what can be picked, if none of it is in sight. @param {HTMLElement} board */
+  /** Scrolls to what can be picked: its whole map, or else some of it. @param {HTMLElement} board */
   bringIntoView(board) {
     const { top, bottom } = board.getBoundingClientRect();
     const nodes = [...this.targets.keys()].filter((node) => board.contains(node));
+    const map = nodes.map((node) => node.closest(".map")).find(Boolean);
+    if (map && map.clientHeight < board.clientHeight) map.scrollIntoView({ block: "nearest" });
     const isSeen = nodes
       .map((node) => node.getBoundingClientRect())
       .some((box) => box.top >= top && box.bottom <= bottom + 8);
