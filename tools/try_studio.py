@@ -86,17 +86,18 @@ class Trial:
         with self.timed("A round"):
             self.play(page, "Round 2")
         self.picture(page, "studio")
-        kit.retype(page, "lose 2 defense", "lose 9 defense")
+        kit.retype(page, "lose 1 defense", "lose 6 defense")
         kit.tab(page, "Balance")
         with self.timed("A verdict"):
             kit.press(page, "Check the balance")
+            expect(page.locator(".verdict")).to_have_text("too hard")
             print(page.locator(".gauge + p").inner_text())
         with self.timed("Then its advice"):
-            page.locator(".choices").wait_for()
+            page.locator(".proposal").first.wait_for()
         self.picture(page, "balance")
-        if page.locator(".proposal").count():
-            print(page.locator(".proposal").first.inner_text())
-            page.get_by_role("button", name="Apply").first.click()
+        print(page.locator(".proposal").first.inner_text())
+        page.get_by_role("button", name="Apply").first.click()
+        expect(page.locator(".proposal").first).to_contain_text("Applied.")
         link, friend = kit.link_of(page), self.profile()
         with self.timed(f"Its link of {len(link)} characters, in a fresh profile"):
             friend.goto(link)
@@ -147,6 +148,8 @@ class Trial:
                 ratios.append(seconds / (self.cpu() - start))
             share = statistics.median(ratios)
             print(f"{pack}, {bot}: the same digest, at {share:.2f} of native speed", flush=True)
+        page.goto(self.address)
+        kit.status_is(page, "No problems")
 
     def export(self, folder: Path) -> None:
         arguments = ["export", "connect-four", "--to", "web", "--out", str(folder / "game")]
@@ -186,7 +189,7 @@ def main() -> None:
                 page.goto(trial.address)
                 kit.status_is(page, "No problems")
             print(f"First visit: {sum(file.stat().st_size for file in sent) / 1e6:.2f} MB")
-            for part in (trial.journey, trial.figures):
+            for part in (trial.figures, trial.journey):
                 if part.__name__ in given.parts:
                     part(page)
             page.context.close()
