@@ -53,7 +53,7 @@ class Visitor:
     def close(self):
         for context in self.contexts:
             context.close()
-        assert self.errors == []
+        assert not self.errors, self.errors
 
 
 def address(seat):

@@ -197,7 +197,10 @@ def test_two_browsers_and_an_onlooker_behind_a_proxy_get_no_secrets(visit, small
         guest.goto(host.locator(".invitation input").input_value())
         onlooker.goto(host.locator(".watching input").input_value())
         press(host, "Close")
-        press(guest, "Take my seat")
+        # The news of the guest redraws the host's question, and would close a proposed move.
+        with host.expect_request_finished(lambda request: "/api/" in request.url):
+            press(guest, "Take my seat")
+        expect_moves(guest, 0)
         for number, move in enumerate(["Draw", "Draw", "Work", "Work", "Draw"]):
             make(pages[number % 2], move, confirm=True)
             for page in pages:
