@@ -152,7 +152,8 @@ def test_a_bad_link_is_refused_and_adds_nothing(page, address):
 def test_a_worker_that_loops_is_ended_and_what_waited_behind_it_is_answered(page):
     for is_another_pack in (False, True):
         stopped, answered = page.evaluate(LOOP, is_another_pack)
-        assert ("were stopped." in stopped, answered) == (True, "check")
+        ending = "were stopped. A rule may never end. If the computer was only busy, try again."
+        assert (stopped.endswith(ending), answered) == (True, "check")
 
 
 def test_a_link_of_version_1_still_opens(page, address):
