@@ -79,23 +79,30 @@ def take_sample() -> None:
     M[SAMPLE_COUNT] += 1
 
 
-def set_scale() -> None:
-    """Finds each seat's usual outlook, and how much outlooks differ, in sixteenths."""
+def set_centres() -> None:
+    """Finds each seat's usual outlook."""
     samples = L.arena_end - SAMPLES
     count = M[SAMPLE_COUNT]
     end = samples + count * MOST_PLAYERS
-    spread = 0
     is_shared = 1
     for seat in range(M[PLAYERS]):
         centre = 0
         for sample in range(samples, end, MOST_PLAYERS):
             centre += M[sample + seat]
             is_shared &= M[sample + seat] == M[sample]
-        centre //= max(count, 1)
-        M[L.arena_end - CENTRES + seat] = centre
-        for sample in range(samples, end, MOST_PLAYERS):
-            spread += abs(M[sample + seat] - centre) // 2
+        M[L.arena_end - CENTRES + seat] = centre // max(count, 1)
     M[AS_ONE] = is_shared and M[L.arena_end - CENTRES] != 0
+
+
+def set_scale() -> None:
+    """Finds the centres, and how much outlooks differ from them, in sixteenths."""
+    set_centres()
+    samples = L.arena_end - SAMPLES
+    count = M[SAMPLE_COUNT]
+    spread = 0
+    for sample in range(samples, samples + count * MOST_PLAYERS, MOST_PLAYERS):
+        for seat in range(M[PLAYERS]):
+            spread += abs(M[sample + seat] - M[L.arena_end - CENTRES + seat]) // 2
     spread = spread // M[PLAYERS] * 32 // max(count - 1, 1)
     known = L.arena_end - SPREADS + M[SEAT]
     M[known] = max(16, M[known] + (spread - M[known]) // 8 if M[known] else spread)

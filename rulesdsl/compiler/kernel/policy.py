@@ -84,7 +84,7 @@ def weigh_moves(count: int, previous: int) -> int:
         place = habits + shr(
             (situation + whole if is_racing else index - site) * GOLDEN, HASH_SHIFT
         )
-        weight = max(0, min(M[sort] + M[detail] + M[place] + STRONGEST, 2 * STRONGEST))
+        weight = weight_from(sort, detail, place)
         odds = (DOUBLING + (weight & DOUBLING - 1)) << (weight >> 12) >> 10
         choice = choice_at(index)
         M[choice + SORT] = sort
@@ -94,6 +94,16 @@ def weigh_moves(count: int, previous: int) -> int:
         M[choice + ODDS] = odds
         total += odds
     return total
+
+
+def weight_from(sort: int, detail: int, place: int) -> int:
+    return max(0, min(M[sort] + M[detail] + M[place] + STRONGEST, 2 * STRONGEST))
+
+
+def weight_of(index: int) -> int:
+    """Of a move that `weigh_moves` has just listed."""
+    choice = choice_at(index)
+    return weight_from(M[choice + SORT], M[choice + DETAIL], M[choice + PLACE])
 
 
 def habitual_move(total: int) -> int:
@@ -113,7 +123,7 @@ def move_at(point: int) -> int:
 
 def reinforce(taken: int, passed: int, advantage: int) -> None:
     """Shifts weight between two moves, each given as the address of its three traits."""
-    # The playouts of a lap share their luck, and so repeat one another's lessons.
+    # A race learns slowly: at four times this rate, its team lost far more games.
     rate = advantage // 8 if M[RACING] else advantage
     shift_weight(M[taken + SORT], M[passed + SORT], 8 * rate)
     shift_weight(M[taken + DETAIL], M[passed + DETAIL], 7 * rate)

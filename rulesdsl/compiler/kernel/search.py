@@ -7,6 +7,7 @@ rest grow the tree and train the seat's habits. A large team has a race instead.
 from __future__ import annotations
 
 from rulesdsl.compiler.ir.intrinsics import M
+from rulesdsl.compiler.kernel.chance import bot_below
 from rulesdsl.compiler.kernel.cutoff import (
     AS_ONE,
     DECK_COUNT,
@@ -15,6 +16,7 @@ from rulesdsl.compiler.kernel.cutoff import (
     UNIT,
     find_decks,
     judge,
+    set_centres,
     set_scale,
     take_sample,
     tick,
@@ -28,8 +30,11 @@ from rulesdsl.compiler.kernel.memory import (
     MEANS,
     MOST_OPTIONS,
     OPTIONS,
+    PLAYOUTS,
     RACING,
+    SEAT,
     SMALLEST_TEAM,
+    SPREADS,
     WORLDS,
 )
 from rulesdsl.compiler.kernel.playout import play_out
@@ -66,6 +71,7 @@ from rulesdsl.compiler.kernel.worlds import enter_world, use_worlds
 MOST_PLAYOUTS = 1_000_000
 SCOUTS = 5
 """The playouts that come before the tree's."""
+RACES_A_SCALE = 4
 PLAYOUTS_A_WORLD = 8
 """Dealing a world costs about as much as a playout, so each is used several times."""
 NEAREST_HORIZON = 6
@@ -85,7 +91,7 @@ def start_search(playouts: int) -> None:
 
 
 def search_playout(number: int) -> None:
-    if number == SCOUTS:
+    if number == SCOUTS and not M[RACING]:
         set_scale()
         if is_for_a_race():
             start_race(M[BUDGET] - SCOUTS)
@@ -94,8 +100,8 @@ def search_playout(number: int) -> None:
         return
     enter_world(number % M[WORLDS])
     if number == 0:
-        if M[HAS_OUTLOOK]:
-            find_horizon()
+        if M[HAS_OUTLOOK] and find_horizon():
+            race_at_once()
     elif number < SCOUTS:
         descend(0)
         take_sample()
@@ -115,8 +121,23 @@ def is_for_a_race() -> int:
     return is_large_team and has_chance and 2 * M[OPTIONS] <= M[BUDGET] - SCOUTS
 
 
-def find_horizon() -> None:
-    """Sets it in the middle of the clock's first big jump that is not too near."""
+def race_at_once() -> None:
+    """Races are short, so most do without scouts, and keep the scale that the seat has."""
+    if M[PLAYERS] < SMALLEST_TEAM or not M[L.arena_end - SPREADS + M[SEAT]]:
+        return
+    take_sample()
+    set_centres()
+    M[SAMPLE_COUNT] = 0
+    if is_for_a_race() and bot_below(RACES_A_SCALE):
+        M[PLAYOUTS] = SCOUTS
+        start_race(M[BUDGET] - SCOUTS)
+
+
+def find_horizon() -> int:
+    """Sets it in the middle of the clock's first big jump that is not too near.
+
+    Returns whether the game now stands just past it.
+    """
     find_decks()
     tick()
     clock = biggest = 0
@@ -129,8 +150,9 @@ def find_horizon() -> None:
             biggest = jump
             M[HORIZON] = clock + (min(jump, BIG_JUMP) + 1) // 2
             if 2 * jump >= BIG_JUMP:
-                break
+                return 1
         clock += jump
+    return 0
 
 
 def descend(root: int) -> None:

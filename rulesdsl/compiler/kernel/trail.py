@@ -37,6 +37,8 @@ CLOCK = 46
 QUESTIONS = 47
 LUCK = 48
 """With the question, this decides what `steer` answers."""
+TEACHING = 54
+"""Not 0 if `steer` must leave a trail."""
 
 AT_HORIZON = -1
 USUAL_TRAIL = 64
@@ -96,7 +98,10 @@ def steer() -> int:
     turns = L.arena_end - TURNS + M[ASK_SEAT]
     M[turns] += GOLDEN
     index = move_at(mulhi(scramble(M[LUCK] + M[SITUATION] + M[turns]), odds))
-    note_step(index, odds, 0)
+    if M[TEACHING]:
+        note_step(index, odds, 0)
+    else:
+        M[PREVIOUS] = M[choice_at(index) + SORT] - habits_in_use()
     return index
 
 
