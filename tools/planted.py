@@ -29,7 +29,7 @@ from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.machines.choice import best_executor
 from rulesdsl.tools.balance.edits import Edit, game_with
 from rulesdsl.tools.balance.report import Json
-from rulesdsl.tools.balance.study import Request, Study
+from rulesdsl.tools.balance.study import SURVEY, Request, Study
 
 PACKS = ("amazons", "amazons-fan")
 KINDS = ("cruel card", "cheap action", "doubled penalty")
@@ -83,12 +83,18 @@ def draw(games: dict[str, Game], count: int, seed: int) -> list[Fault]:
     return [next(by_kind[number % len(KINDS)]) for number in range(count)]
 
 
-def advise(game: Game, request: Request, jobs: int, last: str) -> Json:
-    """Stops before the step with the title `last`, or the survey."""
-    study = Study(game, request)
+def advise(game: Game, request: Request, jobs: int, last: str) -> tuple[Json, float]:
+    """Stops before the step titled `last`, or the survey. Also gives the wait for the ranking."""
+    study, started, waits = Study(game, request), time.perf_counter(), []
+
+    def note(report: Json) -> None:
+        if report["advice"]:
+            waits.append(time.perf_counter() - started)
+
+    study.announce = note
     with contextlib.closing(Crew(best_executor(), jobs)) as crew:
-        crew.follow(takewhile(lambda step: step.title not in (last, "Playing"), study.steps()))
-    return study.report()
+        crew.follow(takewhile(lambda step: step.title not in (last, SURVEY), study.steps()))
+    return study.report(), min(waits)
 
 
 @click.command(help=__doc__)
@@ -111,16 +117,16 @@ def main(
     if unchanged:
         villains = [v for pack, game in loaded.items() for v in villains_of(game, pack)]
         for villain in villains[first - 1 : last]:
-            found = advise(loaded[villain.pack], request(villain.name), jobs, "")
+            found, wait = advise(loaded[villain.pack], request(villain.name), jobs, "")
             judged = f"{found['verdict']} at {found['band']['rate']:.0%}"
-            click.echo(f"{villain.name}: {judged}, {len(found['edits'])} edits")
+            edits = f"{len(found['edits'])} edits"
+            click.echo(f"{villain.name}: {judged}, {edits}; ranked in {wait:.0f} s")
         return
     faults, named = list(enumerate(draw(loaded, count, seed), 1))[first - 1 : last], 0
     outside: list[bool] = []
     for number, fault in faults:
-        started = time.perf_counter()
         game = game_with(loaded[fault.pack], [fault.edit])
-        found = advise(game, request(fault.villain), jobs, "Sizing the edits")
+        found, wait = advise(game, request(fault.villain), jobs, "Sizing the edits")
         places = [(row["file"], row["line"]) for row in found["advice"]]
         rank = places.index(fault.place) + 1 if fault.place in places else None
         named += rank == 1
@@ -131,7 +137,7 @@ def main(
         click.echo(
             f"{number:2} {fault.villain}, {fault.kind}, `{fault.edit.after[-1].strip()}`: "
             f"{found['verdict']} at {found['band']['rate']:.0%}; place {rank}{rival}; "
-            f"{time.perf_counter() - started:.0f} s"
+            f"ranked in {wait:.0f} s"
         )
     click.echo(f"Named first: {named} of {len(faults)}")
     click.echo(f"Of those whose rate left the band: {sum(outside)} of {len(outside)}")

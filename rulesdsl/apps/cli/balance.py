@@ -90,10 +90,14 @@ def command(
         study = Study(game, request)
     session = Session(asked)
 
+    told: set[str] = set()
+
     def announce(report: dict[str, Any]) -> None:
         session.bar.clear()
-        if news := summary.news(report):
-            tell(f"So far: {news}")
+        for news in summary.news(report):
+            if news not in told:
+                told.add(news)
+                tell(f"So far: {news}")
 
     if not asked.as_json or sys.stderr.isatty():
         study.announce = announce

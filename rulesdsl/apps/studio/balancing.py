@@ -132,6 +132,7 @@ def _goal(goal: Json, report: Json, desk: Desk) -> Json:
         "advice": [placed(row, effect(row)) for row in tried if summary.is_clear(row)],
         "unclear": sum(not summary.is_clear(row) for row in tried),
         "edits": [placed(row, outcome(row)) for row in summary.of_goal(report, "edits", goal)],
+        "finished": goal["finished"],
         "note": summary.no_edit(goal) if goal["band"] else "",
         "missed": goal["missed"],
     }

@@ -45,6 +45,7 @@ class Goal:
     band: tuple[float, float] | None
     games: int
     missed: bool = False
+    finished: bool = False
     trials: list[Trial] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
 
@@ -57,9 +58,16 @@ class Goal:
         return (hits + 0.5) / (games + 1)
 
     @property
-    def wanted(self) -> int:
-        """1 if the rate is under its band, -1 if over, else 0."""
+    def aim(self) -> tuple[float, float]:
+        """The band; or its middle half, once the rate is in it. No margin is kept from 0 or 1."""
         low, high = self.band or (0, 1)
+        margin = (high - low) / 4 * (low <= self.now <= high)
+        return low + margin * (low > 0), high - margin * (high < 1)
+
+    @property
+    def wanted(self) -> int:
+        """1 if the rate is under its `aim`, -1 if over, else 0."""
+        low, high = self.aim
         return (self.now < low) - (self.now > high)
 
     @property
@@ -82,7 +90,7 @@ class Goal:
     def suspicion(self, trial: Trial) -> float:
         """Its weight, times how much better its games fit a cure than what any edit might do.
 
-        With no miss to explain, a cure is any change.
+        With no miss to explain, a cure is any change; or none, for a number that stands out.
         """
         hits, games = trial.run.count()
 
@@ -95,9 +103,9 @@ class Goal:
 
         own = (hits + 0.5) / (games + 1)
         unchanged, anything = fit([self.now]), fit(_RATES)
-        cured = anything
-        if self.band and self.wanted:
-            low, high = self.band
+        cured = max(anything, unchanged) if trial.suspect.peers else anything
+        if self.wanted:
+            low, high = self.aim
             within = [p for p in _RATES if low - 0.02 < p < high + 0.02]
             beyond = [p for p in _RATES if (p > high if self.wanted > 0 else p < low)]
             cured = 0.8 * fit(within) + 0.2 * fit(beyond)
@@ -129,11 +137,15 @@ class Goal:
     def json(self) -> dict[str, Any]:
         hits, games = self.baseline.count()
         about = {"goal": self.name, "band": self.band and list(self.band), "missed": self.missed}
+        about["finished"] = self.finished
         return about | setup_of(self.baseline) | {"games": games} | rate(hits, games).json("rate")
 
     def _about(self, suspect: Suspect, value: int, run: Run) -> dict[str, Any]:
         lever = suspect.lever
         tried = f"{lever.value} to {value}" if isinstance(lever, Number) else "line left out"
+        if suspect.peers:
+            low, high = suspect.peers
+            tried += f" (similar lines have {low}{f' to {high}' * (high > low)})"
         return {
             "subject": suspect.subject,
             **edits_of({lever: value})[0].json(),
@@ -161,7 +173,7 @@ class Proposal:
 
 
 class Adviser:
-    """Fills in a goal's trials and proposals."""
+    """Fills in a goal's trials, and then its proposals."""
 
     def __init__(self, goal: Goal, suspects: Sequence[Suspect]) -> None:
         self.goal = goal
@@ -171,7 +183,7 @@ class Adviser:
         limit = PATIENCE * (tally.decisions // max(tally.games, 1) + 100)
         self._plan = replace(plan, limit=min(plan.limit, limit))
 
-    def steps(self) -> Steps[None]:
+    def rank(self) -> Steps[None]:
         goal = self.goal
         # A trial that no dial can make is compiled: one such, or enough to fill the second heat.
         spare = max(HEATS[1][0] - sum(s.lever in self._dials for s, _ in self._probes), 1)
@@ -192,8 +204,6 @@ class Adviser:
                 turned = self._turned_round(field)
                 yield Step("Experiments, the other way", [trial.run for trial in turned])
             field = goal.ranked()
-        if goal.missed and goal.wanted:
-            yield from self._propose()
 
     def _thrift(self) -> float:
         """The share of the usual games to play, by the length of the best trial's."""
@@ -224,7 +234,13 @@ class Adviser:
             trial.run.games = field[0].run.games
         return turned
 
-    def _propose(self) -> Steps[None]:
+    def propose(self) -> Steps[None]:
+        """Only a clear miss gets edits."""
+        if self.goal.missed and self.goal.wanted:
+            yield from self._find_edits()
+        self.goal.finished = True
+
+    def _find_edits(self) -> Steps[None]:
         """A second batch makes up for a first of which none was confirmed."""
         goal = self.goal
         helpful = [t for t in goal.ranked() if goal.change(t).value * goal.wanted > 0.05]

@@ -61,10 +61,11 @@ def _with_dials(game: Game, names: Mapping[Lever, str], file: str) -> list[PackS
     """Every line keeps its number. Each pack declares its own dials, in a new file."""
     edits: dict[tuple[str, int], Edit] = {}
     for lever in sorted(names, key=lambda lever: (isinstance(lever, Line), -lever.span.column)):
-        place, (_, _, column, end) = lever.span[:2], lever.span
+        place, column = lever.span[:2], lever.span.column
         line = edits[place].after[0] if place in edits else lever.line
         if isinstance(lever, Number):
-            line = line[: column - 1] + names[lever] + line[end - 1 :]
+            for span in reversed((lever.span, *lever.twins)):
+                line = line[: span.column - 1] + names[lever] + line[span.end - 1 :]
         else:
             line = f"{line[: column - 1]}if {names[lever]} > 0: {line[column - 1 :]}"
         edits[place] = Edit(*place, lever.line, (line,))

@@ -11,7 +11,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import Any
 
@@ -31,21 +31,28 @@ Place = tuple[str, int]
 BACKGROUND = 0.1
 """The weight of the game's other lines, where the setup has chosen a thing of the packs."""
 UNUSUAL = 3
+STANDING_OUT = 100
+"""The weight of a number beyond all its peers. No bundled villain has one, and most slips do."""
 ALIKE = 0.3
 """Numbers count as alike within about this much of a natural logarithm."""
 _COPIES = re.compile(r"\s*(copies|copy for each)\b")
+_ALTERNATIVE = re.compile(r"[^\d,|]* or +")
 _COMPARED = re.compile(r"[<>=!]=\s*$|[<>]\s*$")
 
 
 @dataclass(frozen=True)
 class Suspect:
-    """`weight` is the odds that it is to blame. `usual` is its peers' value, if it is far off."""
+    """`weight` is the odds that it is to blame. `usual` is its peers' value, if it is far off.
+
+    `peers` has the least and the most of their values, if it stands out from them all.
+    """
 
     lever: Lever
     subject: str
     thing: Definition | None
     weight: float
     usual: float | None = None
+    peers: tuple[int, int] | None = None
 
     def probe(self, upward: bool) -> int:
         """A value to try."""
@@ -70,20 +77,31 @@ def suspects_in(
     things, shares = _things_by_line(game), _shares(notes)
     known = game.defaults | plan.settings | {"players": plan.players}
     numbers, statements = _levers(game, known)
-    peers = defaultdict(list)
+    peers, kin = defaultdict(list), defaultdict[tuple[str, str], Counter[int]](Counter)
+
+    def kind_at(number: Number) -> str:
+        thing = things.get(number.span[:2])
+        return _outermost(thing).kind.name if thing else ""
+
     for number, sort in numbers.items():
         peers[sort].append(number.value)
+        kin[sort, kind_at(number)][number.value] += 1
     tops = {top: _standing(game, top, known, notes) for top in map(_outermost, things.values())}
     is_about_one = any(standing == 1 and top.span.file in files for top, standing in tops.items())
 
-    def suspect(lever: Lever, weight: float, usual: float | None = None) -> Iterator[Suspect]:
+    def suspect(
+        lever: Lever,
+        weight: float,
+        usual: float | None = None,
+        ends: tuple[int, int] | None = None,
+    ) -> Iterator[Suspect]:
         thing = things.get(lever.span[:2])
         standing = tops[_outermost(thing)] if thing else BACKGROUND
         if lever.span.file in files and standing:
             # With no thing chosen, a rule for every game counts for more than one card.
             weight *= standing if is_about_one else 1 if thing else 3
             subject = thing.label if thing else _heading(game, lever.span)
-            yield Suspect(lever, subject, thing, weight, usual)
+            yield Suspect(lever, subject, thing, weight, usual, ends)
 
     found: list[Suspect] = []
     blame, removal = (1, 0.1) if is_easy else (8, 0.25)
@@ -95,8 +113,10 @@ def suspects_in(
         excess = usual / number.value if is_easy else number.value / usual
         weight = oddness * min(max(excess, 1 if oddness > UNUSUAL else 0.4), 2)
         weight *= 1 + blame * shares[number.span[:2]]
+        if ends := _stands_out_from(number.value, kin[sort, kind_at(number)]):
+            weight += STANDING_OUT
         weight *= 0.4 if _COMPARED.search(number.line[: number.span.column - 1]) else 1
-        found += suspect(number, weight, usual if oddness > UNUSUAL else None)
+        found += suspect(number, weight, usual if ends or oddness > UNUSUAL else None, ends)
     for line in statements:
         thing, share = things.get(line.span[:2]), shares[line.span[:2]]
         if share or (thing and _is_movable(game, thing)):
@@ -133,7 +153,20 @@ def _levers(game: Game, known: Mapping[str, Any]) -> tuple[dict[Number, str], li
         for number in numbers_in(game, span):
             if number.value > 0 and (sort := _sort_of(game, number, known)):
                 numbers[number] = sort
-    return numbers, list(statements.values())
+    return _with_twins(numbers), list(statements.values())
+
+
+def _with_twins(numbers: Mapping[Number, str]) -> dict[Number, str]:
+    """The two of `2 gold or 2 wood` become one: players would just turn to the unchanged one."""
+    joined: list[Number] = []
+    for number in sorted(numbers, key=lambda number: number.span):
+        if joined and (last := joined[-1]).span[:2] == number.span[:2]:
+            between = number.line[(last.span, *last.twins)[-1].end - 1 : number.span.column - 1]
+            if number.value == last.value and _ALTERNATIVE.fullmatch(between):
+                joined[-1] = replace(last, twins=(*last.twins, number.span))
+                continue
+        joined.append(number)
+    return {number: numbers[number] for number in joined}
 
 
 def _sort_of(game: Game, number: Number, known: Mapping[str, Any]) -> str | None:
@@ -176,6 +209,18 @@ def _oddness(value: int, others: list[int]) -> float:
     near = sum(math.exp(-0.5 * (math.log(value / other) / ALIKE) ** 2) for other in others)
     spread = math.log(max(others) / min(others)) + 1
     return max(0.7 / spread / ((near + 0.2) / len(others) + 0.01), 0.6)
+
+
+def _stands_out_from(value: int, written: Counter[int]) -> tuple[int, int] | None:
+    """The range of the others, if it alone lies beyond them and they seldom have a new value.
+
+    By Good and Turing, the chance of a new value is the share of those that are written once.
+    """
+    if written[value] > 1 or min(written) < value < max(written):
+        return None
+    others = written - Counter([value])
+    once = sum(count == 1 for count in others.values())
+    return (min(others), max(others)) if 3 * (once + 1) <= others.total() else None
 
 
 def _shares(notes: Notes) -> defaultdict[Place, float]:

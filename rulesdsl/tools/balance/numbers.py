@@ -17,11 +17,15 @@ from rulesdsl.tools.balance.edits import Edit
 
 @dataclass(frozen=True)
 class Number:
-    """A whole number as it is written in `line`. `picks` has a table's keys, for its cell."""
+    """A whole number as it is written in `line`. `picks` has a table's keys, for its cell.
+
+    `twins` are the same number further on in the line, which change with it.
+    """
 
     span: Span
     line: str
     picks: Mapping[str, str] = field(default_factory=dict, compare=False)
+    twins: tuple[Span, ...] = field(default=(), compare=False)
 
     @property
     def value(self) -> int:
@@ -36,9 +40,12 @@ class Number:
 
     def line_with(self, value: int) -> str:
         """A table's next bar stays in its column, if there is room."""
-        before, after = self.line[: self.span.column - 1], self.line[self.span.end - 1 :]
+        line = self.line
+        for twin in reversed(self.twins):
+            line = f"{line[: twin.column - 1]}{value}{line[twin.end - 1 :]}"
+        before, after = line[: self.span.column - 1], line[self.span.end - 1 :]
         if before.lstrip().startswith("|") and after.lstrip().startswith("|"):
-            width = len(self.line) - len(before) - len(after.lstrip())
+            width = len(line) - len(before) - len(after.lstrip())
             return before + f"{value} ".ljust(width) + after.lstrip()
         return f"{before}{value}{after}"
 

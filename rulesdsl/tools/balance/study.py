@@ -21,11 +21,14 @@ from rulesdsl.tools.balance.setups import plan_runs
 from rulesdsl.tools.balance.statistics import rate
 from rulesdsl.tools.balance.verdict import Judge
 
+SURVEY = "Filling in the rest of the report"
 FAIR = 0.05
 """A seat's win rate is fair within so much of an even share."""
 TAKEN = 0.15, 1.0
 """A thing is worth taking if it is taken in this share of the games that offer it."""
 FEWEST_OFFERS = 10
+EARLY_ADVICE = 10_000
+"""The experiments wait for an open verdict until its games have had so many decisions."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Study:
     def __init__(self, game: Game, request: Request) -> None:
         self.game, self.request = game, request
         self.announce: Callable[[Json], None] = lambda report: None
-        """Is given the report so far when there is news of the verdict, and when it has advice."""
+        """Is given the report so far after each look at the verdict, the ranking and the edits."""
         self.saves: list[str] = []
         """One for each of the `replays` of the last report."""
         named = request.packs or (game.sources[-1].name,)
@@ -79,15 +82,8 @@ class Study:
         """Raises `SettingsError` if the rules refuse every setup."""
         judge, advise = self._judge, self.request.advise
         if judge:
-            self.is_judging = True
-            yield from judge.steps(lambda: self.announce(self.report()))
-            self.is_judging = False
-            if advise and (baseline := judge.focus):
-                goal = self._goal(baseline, (judge.band.low, judge.band.high))
-                yield from self._advise(goal, missed=judge.word.startswith("too"))
-                if goal.ranked():
-                    self.announce(self.report())
-        yield Step("Playing", self.survey)
+            yield from self._judge_and_advise(judge)
+        yield Step(SURVEY if judge else "Playing", self.survey)
         if all(run.refusal is not None for run in self.survey):
             self.survey[0].raise_refusal()
         if not advise or not any(run.ended for run in self.survey):
@@ -129,20 +125,49 @@ class Study:
         name = f"{side_of([baseline], baseline.measure.seat)} wins"
         return Goal(name, baseline, baseline.measure, band, self.request.games)
 
-    def _advise(self, goal: Goal, thing: int = 0, missed: bool | None = None) -> Steps[None]:
-        """With `thing`, only its own numbers are tried. `missed` is a verdict, if there is one."""
+    def _judge_and_advise(self, judge: Judge) -> Steps[None]:
+        """A close verdict takes long, so the causes of one setup are ranked before it is in."""
+        adviser: Adviser | None = None
+        while not judge.is_done:
+            self.is_judging = True
+            yield from judge.look()
+            self.is_judging = False
+            missed = judge.word.startswith("too")
+            if adviser:
+                adviser.goal.missed = missed
+            self.announce(self.report())
+            if adviser or not self.request.advise or not (baseline := judge.focus):
+                continue
+            if judge.is_done or (len(judge.cases) == 1 and baseline.tally.decisions > EARLY_ADVICE):
+                goal = self._goal(baseline, (judge.band.low, judge.band.high))
+                goal.missed = missed
+                if adviser := self._adviser(goal):
+                    yield from adviser.rank()
+                    self.announce(self.report())
+        if adviser:
+            yield from adviser.propose()
+            self.announce(self.report())
+
+    def _advise(self, goal: Goal, thing: int = 0) -> Steps[None]:
+        """For a goal that has had no verdict."""
+        if adviser := self._adviser(goal, thing):
+            found, (low, high) = rate(*goal.baseline.count()), goal.band or (0, 1)
+            goal.missed = found.high < low or found.low > high
+            yield from adviser.rank()
+            yield from adviser.propose()
+
+    def _adviser(self, goal: Goal, thing: int = 0) -> Adviser | None:
+        """Adds the goal to the report, if its games ended. With `thing`, only its numbers count."""
         baseline = goal.baseline
         if not baseline.count()[1] or baseline.has_failed:
-            return
-        found, (low, high) = rate(*baseline.count()), goal.band or (0, 1)
-        goal.missed = found.high < low or found.low > high if missed is None else missed
+            return None
         self._goals.append(goal)
         notes = baseline.notes or all_notes(self.survey)
         suspects = suspects_in(self.game, self._packs, baseline.plan, notes, goal.is_high)
         if thing:
             made = self.game.program.rules.things[thing - 1].definition
             suspects = [s for s in suspects if s.thing is made and isinstance(s.lever, Number)][:4]
-        yield from Adviser(goal, suspects).steps()
+        return Adviser(goal, suspects)
 
     def _usual_plan(self) -> Plan:
         """That of a run of the survey, as near to the defaults as there is."""

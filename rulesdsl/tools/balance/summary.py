@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from rulesdsl.language.model.english import counted
@@ -126,17 +127,18 @@ def told_apart(setups: Sequence[Row]) -> list[tuple[str, Row]]:
     ]
 
 
-def news(report: Row) -> str:
-    """The latest of a report that is still under way."""
-    if not report["advice"]:
-        return next(verdict_lines(report), "")
-    if not report["goals"][0]["missed"]:
-        return ""
-    first, edits = report["advice"][0], counted(len(report["edits"]), "edit")
-    return (
-        f"First among the causes is {first['subject']}: {_quoted(first, 'before')}. "
-        f"Fresh games confirm {edits}. Ctrl-C skips the survey and prints the advice."
-    )
+def news(report: Row) -> Iterator[str]:
+    """What is known of a report that is still under way."""
+    yield from islice(verdict_lines(report), 1)
+    if report["advice"]:
+        first, goal = report["advice"][0], report["goals"][0]
+        yield (
+            f"First {'among the causes' if goal['missed'] else 'in the advice'} is "
+            f"{first['subject']}: {_quoted(first, 'before')}. Ctrl-C prints the advice so far."
+        )
+        if goal["missed"] and goal["finished"]:
+            edits = counted(len(report["edits"]), "edit")
+            yield f"Fresh games confirm {edits}. Ctrl-C skips the survey."
 
 
 def verdict_lines(report: Row) -> Iterator[str]:
@@ -199,6 +201,8 @@ def is_clear(row: Row) -> bool:
 
 
 def no_edit(goal: Row) -> str:
+    if not goal["finished"]:
+        return "No edit is proposed so far: there are more games to play."
     if not goal["missed"]:
         return "No edit is proposed, since there is no clear miss."
     return "No single small edit was confirmed. Make the first change above, and ask again."
@@ -215,8 +219,9 @@ def _advice(report: Row, goal: Row) -> Iterator[str]:
     ]
     if not lines:
         return
-    title = f"Now {goal_title(goal)}. What changes that, in points"
-    yield from _section(title + ", the likeliest cause first" * goal["missed"], lines, SHOWN_ADVICE)
+    order = "the likeliest cause" if goal["missed"] else "unusual numbers and sure effects"
+    title = f"Now {goal_title(goal)}. What changes that, in points, {order} first"
+    yield from _section(title, lines, SHOWN_ADVICE)
     edits = of_goal(report, "edits", goal)
     for number, row in enumerate(edits, 1):
         yield ""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
@@ -38,7 +38,7 @@ class Judge:
         self.cases = [cases[i] for i in sorted(random.Random(seed).sample(range(len(cases)), most))]
         self.band, self.seat = cases[0].band, cases[0].seat
         self.word: Word = "undecided"
-        self._games = games
+        self._games, self._looks = games, bands.looks(games)
         self._deciding = self.cases
         self._others: list[Run] = []
         for index, case in enumerate(self.cases):
@@ -57,19 +57,18 @@ class Judge:
         played = [case for case in self._deciding if case.run.ended]
         return min(played, key=rank).run if played else None
 
-    def steps(self, announce: Callable[[], None]) -> Steps[None]:
-        """Calls `announce` after each look."""
-        looks = bands.looks(self._games)
-        for games in looks:
-            for case in self.cases:
-                case.run.games = math.ceil(games / len(self.cases))
-            yield Step("Judging", [case.run for case in self.cases])
-            self.word = self._judged(len(looks))
-            announce()
-            if self.word.startswith("too") or (self.word == "in band" and len(self.cases) == 1):
-                return
-            if all(case.run.has_failed for case in self.cases):
-                return
+    @property
+    def is_done(self) -> bool:
+        is_sure = self.word.startswith("too") or (self.word == "in band" and len(self.cases) == 1)
+        return is_sure or not self._looks or all(case.run.has_failed for case in self.cases)
+
+    def look(self) -> Steps[None]:
+        """Plays more games, and judges again."""
+        games = math.ceil(self._looks.pop(0) / len(self.cases))
+        for case in self.cases:
+            case.run.games = max(case.run.games, games)
+        yield Step("Playing for the verdict", [case.run for case in self.cases])
+        self.word = self._judged(len(bands.looks(self._games)))
 
     def other_bots(self) -> Steps[None]:
         """Plays the seeds of the `focus` with less and with more effort."""

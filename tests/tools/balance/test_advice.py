@@ -1,5 +1,6 @@
 """The advice is checked against games whose true rates can be worked out by hand."""
 
+import contextlib
 import pickle
 import shlex
 import shutil
@@ -10,7 +11,8 @@ import pytest
 from tower import QUICK, RACE, reported, run, write
 
 import rulesdsl
-from rulesdsl.runtime.simulation.batches import Plan
+from rulesdsl.host.crew import Crew
+from rulesdsl.runtime.simulation.batches import Plan, Simulator
 from rulesdsl.tools.balance.dials import Dials
 from rulesdsl.tools.balance.jobs import Player
 from rulesdsl.tools.balance.levers import suspects_in
@@ -136,6 +138,71 @@ def test_a_foe_that_is_too_easy_gets_a_higher_number(tmp_path):
     assert all(0.45 <= edit["rate"] <= 0.75 for edit in found["edits"])
 
 
+def with_ogre(packs, folder, rules, *options):
+    pack = write(folder, rules, **{"pack.yaml": "name: ogre\nrequires: small\n"})
+    return reported("balance", packs[2], "--with", pack, *QUICK, *options)
+
+
+def test_in_the_band_a_number_beyond_all_its_peers_comes_first_and_gets_no_edit(packs, tmp_path):
+    cards = "".join(f"  card Paw{n}:\n    lose 2 walls\n" for n in range(4))
+    rules = f"foe Ogre:\n{cards}  card Yawn:\n    lose 9 walls if round > 99\n"
+    found = with_ogre(packs, tmp_path, rules)
+    first, second = found["advice"][:2]
+    assert (found["verdict"], found["edits"]) == ("in band", [])
+    assert (first["subject"], first["change"]) == ("Yawn", 0)
+    assert first["tried"].endswith("(similar lines have 2 to 3)") and "(" not in second["tried"]
+
+
+def test_after_a_miss_such_a_number_gives_way_to_the_true_cause(packs, tmp_path):
+    cards = "".join(f"  card Paw{n}:\n    lose 2 walls\n" for n in range(4))
+    cards += "  card Roar:\n    lose 2 walls for each 5\n"
+    rules = f"foe Ogre:\n{cards}  card Yawn:\n    lose 9 walls if round > 99\n"
+    found = with_ogre(packs, tmp_path, rules)
+    assert (found["verdict"], found["advice"][0]["subject"]) == ("too hard", "Roar")
+
+
+def test_the_same_number_in_two_alternatives_changes_as_one(tmp_path):
+    toll = "kind coin\ncoin gold, wood\nkind gate:\n  toll: list of bag of coin\n"
+    toll += "gate East:\n  toll: 1 gold or 1 wood\n"
+    toll += "on setup: lose (lowest(count(way) for each way in East.toll)) walls\n"
+    rules = TOWN.replace("lose 3", "lose 1").replace("lose 2", "lose 1") + toll
+    game = rulesdsl.load(write(tmp_path, rules.replace("s = 20", "s = 23")))
+    (lever,) = (
+        s.lever for s in suspects_in(game, ["small"], Plan(1), Notes()) if "or 1" in s.lever.line
+    )
+    assert lever.line_with(12).endswith(": 12 gold or 12 wood")
+    turned, plan = Dials(game, [lever]).turned(Plan(1), {lever: 12})
+    wins = Simulator(turned, plan, turned.machine()).play(400).wins[0]
+    assert wins / 400 == pytest.approx((20 - 12 - 3) / 20, abs=0.06)
+
+
+def test_causes_are_ranked_before_a_close_verdict_is_in(packs, tmp_path, monkeypatch):
+    monkeypatch.setattr("rulesdsl.tools.balance.study.EARLY_ADVICE", 10)
+    pack = write(
+        tmp_path,
+        OGRE.replace("lose 12", "lose 5"),
+        **{"pack.yaml": "name: ogre\nrequires: small\n"},
+    )
+    study = Study(rulesdsl.load(packs[2], pack), Request(games=1600, bots=("random",)))
+    told = []
+    study.announce = told.append
+    with contextlib.closing(Crew("wasm", 1)) as crew:
+        crew.follow(study.steps())
+    early, last = next(report for report in told if report["advice"]), told[-1]
+    assert (early["verdict"], early["edits"]) == ("undecided", [])
+    assert "more games to play" in page(early) and "more games to play" not in page(last)
+    assert last["verdict"] == "too hard" and last["goals"][0]["missed"] and last["edits"]
+
+
+def test_no_bundled_villain_has_a_number_that_stands_out():
+    for pack in ("amazons", "amazons-fan"):
+        game = rulesdsl.load(pack)
+        for villain in game.program.rules.kinds["villain"].definitions:
+            plan = Plan(2, settings=game.settle({"villain": villain.name}))
+            found = suspects_in(game, [pack], plan, Notes())
+            assert [s.lever.line for s in found if s.peers] == []
+
+
 def test_a_seats_edge_needs_no_band_and_does_not_depend_on_the_jobs(tmp_path):
     options = ("balance", write(tmp_path, RACE), "--bot", "search:5", "--jobs")
     alone = reported(*options, 1)
@@ -208,8 +275,7 @@ def test_any_workers_can_drive_a_study_and_stop_it(packs):
 
 def test_a_text_that_quotes_its_rules_numbers_does_not_stop_the_experiments(packs, tmp_path):
     text = '  on setup:\n    text: "Lose {number 1} walls."\n    lose 1 walls\n'
-    pack = write(tmp_path, OGRE + text, **{"pack.yaml": "name: ogre\nrequires: small\n"})
-    found = reported("balance", packs[2], "--with", pack, *QUICK)
+    found = with_ogre(packs, tmp_path, OGRE + text)
     assert found["advice"][0]["line"] == 6
     assert {3, 5, 6, 8} <= {row["line"] for row in found["advice"]}
 

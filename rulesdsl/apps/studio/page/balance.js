@@ -9,12 +9,6 @@ import { action, counted, field, withCode } from "./parts.js";
 /** @import { Studio } from "./studio.js" */
 
 const LONGEST_STOP = 5000;
-/** @type {Record<string, string>} */
-const DOINGS = {
-  Judging: "Playing for the verdict",
-  "Sizing the edits": "Finding the right size for each edit",
-  Playing: "Filling in the whole report, which you need not wait for",
-};
 
 /** @param {Studio} studio @param {Checking} checking @returns {Pane} */
 export function balancePane(studio, checking) {
@@ -56,7 +50,7 @@ export function balancePane(studio, checking) {
           put(findings, show({ ...step.result, isOver: step.isOver }, studio, applied));
         if (!hasPlayed || isStopping) continue;
         Object.assign(bar, { max: step.wanted || 1, value: step.played });
-        put(doing, `${DOINGS[step.title] ?? step.title}… ${counted(step.games, "game")} so far`);
+        put(doing, `${step.title}… ${counted(step.games, "game")} so far`);
       } while (!step.isOver);
       stale.hidden = edition === studio.edition || !findings.hasChildNodes();
     } catch (error) {

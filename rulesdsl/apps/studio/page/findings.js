@@ -19,8 +19,9 @@ appear here in a few minutes.`;
 
 /** @param {Json} result @param {Studio} studio @param {() => void} onApply */
 export function study({ verdict, band, lines, goals, faults = [], html, isOver }, studio, onApply) {
-  const isOpen = verdict === "undecided" && !isOver && !goals.length;
-  const isSeeking = verdict?.startsWith("too") && !isOver && !goals.length;
+  const isUnderWay = !isOver && !goals[0]?.finished;
+  const isOpen = isUnderWay && verdict === "undecided";
+  const isSeeking = isUnderWay && verdict?.startsWith("too") && !goals.length;
   const heading = verdict === "in band" ? "about right: in band" : verdict;
   const report = () => dialog("The whole report", inertFrame("The whole report", html));
   return [
