@@ -183,7 +183,7 @@ def test_causes_are_ranked_before_a_close_verdict_is_in(packs, tmp_path, monkeyp
         OGRE.replace("lose 12", "lose 5"),
         **{"pack.yaml": "name: ogre\nrequires: small\n"},
     )
-    study = Study(rulesdsl.load(packs[2], pack), Request(games=1600, bots=("random",)))
+    study = Study(rulesdsl.load(packs[2], pack), Request(games=1600, seed=1, bots=("random",)))
     told = []
     study.announce = told.append
     with contextlib.closing(Crew("wasm", 1)) as crew:
