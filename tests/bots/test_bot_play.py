@@ -180,3 +180,31 @@ def test_a_race_goes_alike_on_both_executors_and_survives_a_fault():
     state = game.new(seed=1)
     fast, slow = (make_bot("search:16", 5, executor=name) for name in ("wasm", "python"))
     assert fast.choose(state) == slow.choose(state)
+
+
+DOORS = """\
+game "Doors":
+  players: 4
+var gold: number = 100
+modify outlook of (player): result = gold
+on play:
+  player 1 chooses door from 1 to 8
+  everyone loses because "a pit" if door <= 4
+  gold += 30 if door == 7
+  everyone wins because "a way out" if door == WAY_OUT
+  repeat 3 times:
+    for each player:
+      player chooses step from 1 to 2
+      gold += roll 20
+  everyone loses because "night fell"
+"""
+
+
+@pytest.mark.parametrize("way_out, best", [(6, "6"), (9, "7")])
+def test_a_race_tells_good_moves_apart_though_most_are_far_worse(way_out, best):
+    rules = DOORS.replace("WAY_OUT", str(way_out))
+    state = game_from(rules).new(seed=1)
+    assert {make_bot("search", seed).choose(state).id for seed in range(6)} == {best}
+    played = simulator(rules, "search")
+    played.play(5)
+    assert played.machine.get(memory.HAS_RACED)

@@ -71,7 +71,7 @@ def start_race(playouts: int) -> None:
     M[RACING] = M[HAS_RACED] = 1
     M[LAPS] = M[STARTED] = M[LENGTH] = 0
     M[RUNNING] = M[OPTIONS]
-    M[TRIFLE] = min(80, 8000 // playouts)
+    M[TRIFLE] = min(80, 9000 // playouts)
     use_worlds(playouts // 6)
     for index in range(M[OPTIONS]):
         M[L.arena_end - RUNNERS + index] = index

@@ -127,10 +127,8 @@ def rename(count: int, seat: int) -> None:
 
     The pools of `seat` stay with the things, as sets of identities that it knows.
     """
-    renaming = M[WORK]
-    for word in range(HEADER_END, M[SP]):
-        if below(M[word] - THING - 1, L.movable):
-            M[word] = M[renaming + M[word]]
+    rename_words(HEADER_END, L.knowledge)
+    rename_words(L.batches, M[SP])  # The knowledge tables, which lie between, name no thing.
     move_words(L.zone_of, count)
     move_words(L.above, count)
     move_words(L.below, count)
@@ -144,6 +142,13 @@ def rename(count: int, seat: int) -> None:
             if L.hinted:
                 hints = hints_on(other, THING + L.first_hinted)
                 move_rows(hints, L.first_hinted, L.hinted, L.hint_words, count)
+
+
+def rename_words(first: int, end: int) -> None:
+    renaming = M[WORK]
+    for word in range(first, end):
+        if below(M[word] - THING - 1, L.movable):
+            M[word] = M[renaming + M[word]]
 
 
 def move_words(table: int, count: int) -> None:
