@@ -10,8 +10,9 @@ from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.settings import count_players
 from rulesdsl.runtime.simulation.batches import Plan
 from rulesdsl.tools.balance import focus
-from rulesdsl.tools.balance.advice import Adviser, Goal
+from rulesdsl.tools.balance.advice import Adviser
 from rulesdsl.tools.balance.credit import causes_in
+from rulesdsl.tools.balance.goals import Goal
 from rulesdsl.tools.balance.levers import suspects_in
 from rulesdsl.tools.balance.numbers import Number
 from rulesdsl.tools.balance.observations import Measure, Notes, subject_of
