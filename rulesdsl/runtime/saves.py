@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,6 +27,14 @@ class PackSource:
     name: str
     root: str
     files: dict[str, str]
+
+
+def by_pack_names(text: str, packs: Iterable[PackSource]) -> str:
+    """In the text's paths, a pack that lies far from the current folder goes by its name."""
+    for pack in sorted(packs, key=lambda pack: -len(pack.root)):
+        if pack.root.startswith("/") or ":" in pack.root:
+            text = text.replace(f"{pack.root}/", f"{pack.name}/")
+    return text
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from rulesdsl.apps.lsp.project import path_of
 from rulesdsl.apps.studio.desk import Desk
 from rulesdsl.apps.studio.playing import own_settings
 from rulesdsl.runtime.machines.choice import best_executor
+from rulesdsl.runtime.saves import by_pack_names
 from rulesdsl.runtime.settings import count_players
 from rulesdsl.runtime.simulation.batches import Plan
 from rulesdsl.tools.balance import summary
@@ -87,18 +88,14 @@ def study(desk: Desk, body: Json) -> Work:
 
     def result() -> Json:
         report = made.report()
-        band = report["band"] and report["band"] | {"file": _short(report["band"]["file"])}
+        band = report["band"]
+        band = band and band | {"file": by_pack_names(band["file"], made.game.sources)}
         return _findings(report, desk) | {
             "faults": _faults(made.runs, desk),
             "html": page(report | {"band": band}) if report["games"] else None,
         }
 
     return Work(made.steps(), latest, result)
-
-
-def _short(file: str) -> str:
-    """From its pack on: a browser's own folders mean nothing to its user."""
-    return "/".join(file.split("/")[-2:])
 
 
 def _findings(report: Json, desk: Desk) -> Json:

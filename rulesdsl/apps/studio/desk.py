@@ -13,8 +13,9 @@ from rulesdsl.host.packs.reading import pack_in
 from rulesdsl.language.check.load import Analysis
 from rulesdsl.language.packs.layout import MANIFEST
 from rulesdsl.language.packs.pack import Pack
-from rulesdsl.runtime.building import game_of
+from rulesdsl.runtime.building import game_of, sources_of
 from rulesdsl.runtime.game import Game
+from rulesdsl.runtime.saves import by_pack_names
 from rulesdsl.tools.printing.kit import Press
 from rulesdsl.tools.table.refusal import Refusal
 
@@ -98,9 +99,7 @@ class Desk:
 
     def from_packs_on(self, line: str) -> str:
         """A line for a terminal, without the folders above each pack, or a command's option."""
-        for pack in self.sound().packs:
-            line = line.replace(f"{pack.root}/", f"{pack.name}/")
-        return line.replace(" (see --trace)", "")
+        return by_pack_names(line, sources_of(self.sound())).replace(" (see --trace)", "")
 
     def place_of(self, span: Span) -> Json:
         return {"file": self.name_of(path_of(span.file)), "line": span.line}

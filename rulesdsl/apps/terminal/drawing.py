@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from pathlib import PurePosixPath
 
 from rulesdsl.apps.terminal.screen import Line
 from rulesdsl.diagnostics.record import Span
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.log import LogLine
+from rulesdsl.runtime.saves import by_pack_names
 from rulesdsl.runtime.state import Result
 
 
@@ -51,14 +51,6 @@ def traced(lines: Iterable[LogLine], game: Game, *, causes: bool = False) -> Ite
             yield Line(f"      {cause}")
         source = (game.source_line(span.file, span.line) or "").strip()
         if span.file:
-            place = f"      {_short(span.file, game)}:{span.line}" + (rule and f", in {rule}")
+            file = by_pack_names(span.file, game.sources)
+            place = f"      {file}:{span.line}" + (rule and f", in {rule}")
             yield Line(place + (source and f":  {source}"), "faint")
-
-
-def _short(file: str, game: Game) -> str:
-    """A pack that lies far from the current folder goes by its name."""
-    for pack in game.sources:
-        far = PurePosixPath(pack.root).is_absolute() or ":" in pack.root
-        if far and file.startswith(f"{pack.root}/"):
-            return pack.name + file.removeprefix(pack.root)
-    return file
