@@ -57,7 +57,7 @@ class Adviser:
             if heat == 1 and not goal.measure.thing:
                 turned = self._turned_round(field)
                 yield Step("Experiments, the other way", [trial.run for trial in turned])
-            field = goal.ranked()
+            field = goal.contenders()
 
     def _thrift(self) -> float:
         """The share of the usual games to play, by the length of the best trial's."""

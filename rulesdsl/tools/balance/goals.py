@@ -69,11 +69,19 @@ class Goal:
 
     def ranked(self) -> list[Trial]:
         """The best trial of each line: the likeliest cause of a miss first."""
-        played = [t for t in self.trials if t.run.count()[1] and not t.run.has_failed]
         best: dict[tuple[str, int], Trial] = {}
-        for trial in sorted(played, key=lambda trial: -self.suspicion(trial)):
+        for trial in self._by_suspicion():
             best.setdefault(trial.suspect.lever.span[:2], trial)
         return list(best.values())
+
+    def contenders(self) -> list[Trial]:
+        """Those `ranked`, and the other trials of a line that stands out."""
+        ranked = self.ranked()
+        return [trial for trial in self._by_suspicion() if trial.suspect.peers or trial in ranked]
+
+    def _by_suspicion(self) -> list[Trial]:
+        played = [t for t in self.trials if t.run.count()[1] and not t.run.has_failed]
+        return sorted(played, key=lambda trial: -self.suspicion(trial))
 
     def suspicion(self, trial: Trial) -> float:
         """Its weight, times how much better its games fit a cure than what any edit might do.

@@ -114,9 +114,13 @@ def suspects_in(
             weight += STANDING_OUT
         weight *= 0.4 if _COMPARED.search(number.line[: number.span.column - 1]) else 1
         found += suspect(number, weight, usual if ends or oddness > UNUSUAL else None, ends)
+    # A line with such a high number may be a slip as a whole: a usual number would not cure that.
+    high = {s.lever.span[:2]: s.peers for s in found if s.peers and s.lever.value > s.peers[1]}
     for line in statements:
         thing, share = things.get(line.span[:2]), shares[line.span[:2]]
-        if share or (thing and _is_movable(game, thing)):
+        if ends := high.get(line.span[:2]):
+            found += suspect(line, STANDING_OUT / 2, None, ends)
+        elif share or (thing and _is_movable(game, thing)):
             found += suspect(line, removal * (1 + blame * share))
     for thing in dict.fromkeys(things.values()):
         if _is_movable(game, thing) and (presence := _presence(game, thing)):

@@ -161,6 +161,15 @@ def test_after_a_miss_such_a_number_gives_way_to_the_true_cause(packs, tmp_path)
     assert (found["verdict"], found["advice"][0]["subject"]) == ("too hard", "Roar")
 
 
+def test_a_line_that_no_usual_number_would_cure_is_named_and_left_out(packs, tmp_path):
+    cards = "".join(f"  card Paw{n}:\n    lose 2 walls\n" for n in range(4))
+    found = with_ogre(
+        packs, tmp_path, f"foe Ogre:\n{cards}  card Roar:\n    lose 9 walls for each 3\n"
+    )
+    assert (found["advice"][0]["subject"], found["advice"][0]["after"]) == ("Roar", "")
+    assert found["advice"][0]["games"] > 50 and found["edits"][0]["subject"] == "Roar"
+
+
 def test_the_same_number_in_two_alternatives_changes_as_one(tmp_path):
     toll = "kind coin\ncoin gold, wood\nkind gate:\n  toll: list of bag of coin\n"
     toll += "gate East:\n  toll: 1 gold or 1 wood\n"
