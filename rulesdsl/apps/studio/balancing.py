@@ -124,10 +124,11 @@ def _goal(goal: Json, report: Json, desk: Desk) -> Json:
         return f"{row['subject']}: then {goal['goal']} {row['rate']:.0%} ({margin})."
 
     tried = [row for row in summary.of_goal(report, "advice", goal) if row["games"] >= FEWEST_GAMES]
+    shown = [row for row in tried if row is tried[0] or summary.is_clear(row)]
     return {
         "title": f"{goal['goal']} {goal['rate']:.0%}",
-        "advice": [placed(row, effect(row)) for row in tried if summary.is_clear(row)],
-        "unclear": sum(not summary.is_clear(row) for row in tried),
+        "advice": [placed(row, effect(row)) for row in shown],
+        "unclear": len(tried) - len(shown),
         "edits": [placed(row, outcome(row)) for row in summary.of_goal(report, "edits", goal)],
         "finished": goal["finished"],
         "note": summary.no_edit(goal) if goal["band"] else "",

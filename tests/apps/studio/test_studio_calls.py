@@ -1,6 +1,7 @@
 """What the studio's page asks of Python, without a browser."""
 
 import base64
+import contextlib
 import io
 import zipfile
 
@@ -8,10 +9,11 @@ import pytest
 from studio_kit import MANIFEST, PIXEL, RULES, WOODS, write_woods
 
 import rulesdsl
-from rulesdsl.apps.studio import calls, starting
+from rulesdsl.apps.studio import balancing, calls, starting
 from rulesdsl.apps.studio.bench import Bench
 from rulesdsl.apps.studio.contents import as_base64
 from rulesdsl.apps.studio.shelf import Shelf
+from rulesdsl.host.crew import Crew
 from rulesdsl.host.packs.reading import analyse
 
 
@@ -229,6 +231,31 @@ def test_a_game_goes_on_in_a_new_python_from_what_the_page_stored(ask, woods):
     assert fresh("table", name="look", body=seat | {"stamp": stamp})["body"], "the bot moves"
     history = rulesdsl.restore(fresh("table", name="save", body=seat)["body"]["save"]).history
     assert (history[0], len(history)) == ("Hunt", 2)
+
+
+def test_a_number_that_stands_out_is_shown_though_it_changes_nothing(woods):
+    cards = "".join(f"card Paw{n}:\n  lose {2 + n % 2} food\n" for n in range(6))
+    (woods / "game.rules").write_text(f"""\
+game "Woods":
+  players: 1
+kind card
+var food: track from 0 to 40 = 25
+verb lose (amount: number) food: food -= amount
+{cards}card Yawn:
+  lose 9 food if food > 99
+on play:
+  do card for each card in cards
+  everyone wins because "fed" if (roll 20) <= food
+  everyone loses because "hungry"
+""")
+    (woods / "pack.yaml").write_text(f"{MANIFEST}balance:\n  - wins: 30 to 70%\n")
+    desk = Bench(Shelf(woods), lambda: None).desk({"pack": "woods"})
+    work = balancing.study(desk, {"games": 400})
+    with contextlib.closing(Crew("wasm", 1)) as crew:
+        crew.follow(work.steps)
+    found = work.result()
+    first = found["goals"][0]["advice"][0]
+    assert (found["verdict"], first["subject"], first["change"]) == ("in band", "Yawn", 0)
 
 
 def test_each_starter_is_in_play_at_the_table(tmp_path):
