@@ -154,6 +154,8 @@ def _show_failure(
         _show([problem.diagnostic], sources)
         for line in problem.details:
             say(f"  {line}")
+        if problem.events:
+            say(f"  --trace {problem.events} shows all that happened.")
     say("")
 
 

@@ -98,8 +98,8 @@ class Desk:
         return self.place_of(problem.span) | {"message": message}
 
     def from_packs_on(self, line: str) -> str:
-        """A line for a terminal, without the folders above each pack, or a command's option."""
-        return by_pack_names(line, sources_of(self.sound())).replace(" (see --trace)", "")
+        """A line for a terminal, without the folders above each pack."""
+        return by_pack_names(line, sources_of(self.sound()))
 
     def place_of(self, span: Span) -> Json:
         return {"file": self.name_of(path_of(span.file)), "line": span.line}

@@ -9,11 +9,15 @@ from rulesdsl.diagnostics.record import Diagnostic, Span
 
 @dataclass(frozen=True)
 class Problem:
-    """`details` are lines to show under the diagnostic. `save` replays the game that had it."""
+    """`details` are lines to show under the diagnostic. `save` replays the game that had it.
+
+    `events` counts those of a scenario whose `details` show only the last.
+    """
 
     diagnostic: Diagnostic
     details: list[str] = field(default_factory=list)
     save: str | None = None
+    events: int = 0
 
 
 @dataclass(frozen=True)

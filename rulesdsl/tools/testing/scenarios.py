@@ -37,7 +37,8 @@ def run_scenario(game: Game, scenario: Scenario, runner: Runner, trace: int = TR
     if _Run(game, scenario, runner).failure():
         run = _Run(game, scenario, game.tracer)
         if failure := run.failure():
-            problems.append(Problem(failure, run.situation() + run.trace(trace)))
+            events = len(run.log) if len(run.log) > trace else 0
+            problems.append(Problem(failure, run.situation() + run.trace(trace), events=events))
     return Case("scenarios", scenario.name, scenario.span, time.perf_counter() - started, problems)
 
 
@@ -205,7 +206,7 @@ class _Run:
         if not shown:
             return []
         since = "after `setup`" if self.is_set_up else "in `setup`"
-        part = f", the last {most} of {len(self.log)} (see --trace)" if shown != self.log else ""
+        part = f", the last {most} of {len(self.log)}" if shown != self.log else ""
         return [f"What happened {since}{part}:", *(f"  {_event(entry)}" for entry in shown)]
 
 

@@ -1,3 +1,4 @@
+import re
 import textwrap
 from xml.etree import ElementTree
 
@@ -53,6 +54,15 @@ def test_a_failure_shows_the_values_the_question_and_the_trace(run):
         f"game.rules:{line_of(rules, '+= roll')}",
     ):
         assert part in result.stdout
+
+
+def test_a_shortened_trace_names_the_option_that_shows_it_all(run):
+    rules = DICE + rolling("ann.points == 7")
+    short = run(rules, "--games", "0", "--trace", "1").stdout
+    (events,) = re.findall(r"the last 1 of (\d+):", short)
+    assert f"--trace {events} shows all" in short
+    whole = run(rules, "--games", "0", "--trace", events).stdout
+    assert "--trace" not in whole and "the last" not in whole and 'chooses "Roll' in whole
 
 
 @pytest.mark.parametrize(
