@@ -35,8 +35,8 @@ class Plan:
     """All that decides a run's games. Game `n` has the seed `game_seed(seed, n)`.
 
     With `checked`, a broken invariant is a fault. A game stalls after `limit` decisions.
-    `bots` has one name for all seats, or one for each. `trial` has more settings, which the bots
-    have not practised with and the digest does not name.
+    `bots` has one name for all seats, or one for each. `trial` has more settings, which the digest
+    does not name.
     """
 
     players: int
@@ -46,6 +46,11 @@ class Plan:
     limit: int = layout.MOST_DECISIONS
     bots: tuple[str, ...] = ("random",)
     trial: dict[str, Any] = field(default_factory=dict)
+
+    def course_in(self, game: Game) -> str:
+        """What the bots practise."""
+        bots = bots_by_seat(self.bots, self.players)
+        return course_for(game, self.players, self.settings | self.trial, bots)
 
 
 class Simulator:
@@ -63,7 +68,7 @@ class Simulator:
         self.capacity = memory.RECORDS_WORDS // playout.RECORD_WORDS
         self.bots = bots_by_seat(plan.bots, plan.players)
         self.thinks = any(bot.kind != "random" for bot in self.bots)
-        self.course = course_for(game, plan.players, plan.settings, self.bots)
+        self.course = plan.course_in(game)
         self.lessons: array[int] | None = None
         """Those of the `course`. Unless they are given, the first game with bots learns them."""
 

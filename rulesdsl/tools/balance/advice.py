@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from rulesdsl.diagnostics.record import RulesError
 from rulesdsl.tools.balance.dials import Dials
-from rulesdsl.tools.balance.edits import analysed, sources_with
+from rulesdsl.tools.balance.edits import game_with
 from rulesdsl.tools.balance.goals import MOST_EDITS, Goal, Proposal, Trial
 from rulesdsl.tools.balance.levers import Suspect
 from rulesdsl.tools.balance.numbers import Line, Number, edits_of
@@ -152,10 +152,12 @@ class Adviser:
         if value in tried and not goal.holds(tried[value], 0.1):
             return None
         (edit,) = edits_of({trial.suspect.lever: value})
-        if not analysed(sources_with(goal.baseline.game, [edit])).ok:
+        try:
+            edited = game_with(goal.baseline.game, [edit])
+        except RulesError:
             return None
-        run = self._run(trial.suspect, value, FRESH)
-        return Proposal(trial.suspect, value, edit, run) if run else None
+        run = Run(edited, self._plan, 0, FRESH, measure=goal.measure)
+        return Proposal(trial.suspect, value, edit, run)
 
 
 def _first_probes(goal: Goal, suspects: Sequence[Suspect]) -> list[tuple[Suspect, int]]:

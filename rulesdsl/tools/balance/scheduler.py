@@ -7,11 +7,9 @@ from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from rulesdsl.runtime.bot_driver import bots_by_seat
 from rulesdsl.runtime.errors import SettingsError
 from rulesdsl.runtime.game import Game
 from rulesdsl.runtime.machines.choice import Executor
-from rulesdsl.runtime.practice import course_for
 from rulesdsl.runtime.simulation.batches import Plan, Simulator
 from rulesdsl.runtime.simulation.tally import Tally
 from rulesdsl.tools.balance.jobs import Job, Outcome, parcel
@@ -199,6 +197,4 @@ class Schedule:
 
 
 def _course(run: Run) -> tuple[Game, str]:
-    plan = run.plan
-    bots = bots_by_seat(plan.bots, plan.players)
-    return run.game, course_for(run.game, plan.players, plan.settings, bots)
+    return run.game, run.plan.course_in(run.game)

@@ -13,6 +13,7 @@ from tower import QUICK, RACE, reported, run, write
 import rulesdsl
 from rulesdsl.host.crew import Crew
 from rulesdsl.runtime.simulation.batches import Plan, Simulator
+from rulesdsl.tools.balance.addresses import find_numbers
 from rulesdsl.tools.balance.dials import Dials
 from rulesdsl.tools.balance.jobs import Player
 from rulesdsl.tools.balance.levers import suspects_in
@@ -183,6 +184,38 @@ def test_the_same_number_in_two_alternatives_changes_as_one(tmp_path):
     turned, plan = Dials(game, [lever]).turned(Plan(1), {lever: 12})
     wins = Simulator(turned, plan, turned.machine()).play(400).wins[0]
     assert wins / 400 == pytest.approx((20 - 12 - 3) / 20, abs=0.06)
+
+
+TEAM = """\
+game "Doors":
+  players: 4
+var gold: number = 100
+var best: number
+modify outlook of (player): result = gold
+on play:
+  best = 2
+  repeat 4 times:
+    for each player:
+      player chooses door from 1 to 8
+      gold += roll 20
+      gold += 3 if door == best
+  everyone wins because "rich" if gold > 300
+  everyone loses because "poor"
+"""
+
+
+def test_a_team_practises_with_the_dial_turned_as_it_would_after_the_edit(tmp_path):
+    game, plan = rulesdsl.load(write(tmp_path / "old", TEAM)), Plan(4, bots=("search:48",))
+    edited = rulesdsl.load(write(tmp_path / "new", TEAM.replace("best = 2", "best = 7")))
+    (number,) = find_numbers(game, "game.rules:7", {})
+    dialled, turned = Dials(game, [number]).turned(plan, {number: 7})
+
+    def lessons(game, plan):
+        simulator = Simulator(game, plan, game.machine())
+        simulator.play(1)
+        return simulator.lessons
+
+    assert lessons(dialled, turned) == lessons(edited, plan) != lessons(game, plan)
 
 
 def test_causes_are_ranked_before_a_close_verdict_is_in(packs, tmp_path, monkeypatch):
