@@ -129,6 +129,8 @@ class Study:
     def _judge_and_advise(self, judge: Judge) -> Steps[None]:
         """A close verdict takes long, so the causes of one setup are ranked before it is in."""
         adviser: Adviser | None = None
+        yield from judge.glance()
+        self.announce(self.report())
         while not judge.is_done:
             self.is_judging = True
             yield from judge.look()

@@ -21,6 +21,8 @@ Word = Literal["too easy", "in band", "too hard", "undecided"]
 
 OTHER_BOTS = (1 / 4, 8), (3, 12)
 """A weaker and a stronger bot: its effort as a multiple, and what `--games` is divided by."""
+GLANCE = 16
+"""So many games of the first look get a verdict of their own, as long games make it a wait."""
 
 
 def word_for(wins: int, games: int, band: Band, looks: int = 1, cases: int = 1) -> Word:
@@ -39,6 +41,7 @@ class Judge:
         self.band, self.seat = cases[0].band, cases[0].seat
         self.word: Word = "undecided"
         self._games, self._looks = games, bands.looks(games)
+        self._has_looked = False
         self._deciding = self.cases
         self._others: list[Run] = []
         for index, case in enumerate(self.cases):
@@ -60,13 +63,21 @@ class Judge:
     @property
     def is_done(self) -> bool:
         is_sure = self.word.startswith("too") or (self.word == "in band" and len(self.cases) == 1)
-        return is_sure or not self._looks or all(case.run.has_failed for case in self.cases)
+        has_failed = all(case.run.has_failed for case in self.cases)
+        return self._has_looked and (is_sure or has_failed or not self._looks)
+
+    def glance(self) -> Steps[None]:
+        """The first `look` must follow, and takes no account of this verdict."""
+        yield from self._play(min(GLANCE, self._looks[0]))
 
     def look(self) -> Steps[None]:
         """Plays more games, and judges again."""
-        games = math.ceil(self._looks.pop(0) / len(self.cases))
+        yield from self._play(self._looks.pop(0))
+        self._has_looked = True
+
+    def _play(self, games: int) -> Steps[None]:
         for case in self.cases:
-            case.run.games = max(case.run.games, games)
+            case.run.games = max(case.run.games, math.ceil(games / len(self.cases)))
         yield Step("Playing for the verdict", [case.run for case in self.cases])
         self.word = self._judged(len(bands.looks(self._games)))
 
@@ -106,6 +117,7 @@ class Judge:
         }
 
     def _judged(self, looks: int) -> Word:
+        self._deciding = self.cases
         row = self._row([case.run for case in self.cases])
         whole = word_for(row["wins"], row["games"], self.band, looks)
         if not whole.startswith("too") and len(self.cases) > 1:

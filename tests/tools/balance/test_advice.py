@@ -186,6 +186,15 @@ def test_the_same_number_in_two_alternatives_changes_as_one(tmp_path):
     assert wins / 400 == pytest.approx((20 - 12 - 3) / 20, abs=0.06)
 
 
+def test_a_first_verdict_comes_early_and_does_not_end_the_games(packs):
+    study = Study(rulesdsl.load(packs[2], packs[0]), Request(bots=("random",), advise=False))
+    told = []
+    study.announce = lambda report: told.append((report["verdict"], report["band"]["games"]))
+    with contextlib.closing(Crew("wasm", 1)) as crew:
+        crew.follow(study.steps())
+    assert told == [("too hard", 16), ("too hard", 50)]
+
+
 TEAM = """\
 game "Doors":
   players: 4
