@@ -31,7 +31,7 @@ BACKGROUND = 0.1
 """The weight of the game's other lines, where the setup has chosen a thing of the packs."""
 UNUSUAL = 3
 STANDING_OUT = 100
-"""The weight of a number beyond all its peers. No bundled villain has one, and most slips do."""
+"""The weight of a number beyond all its peers: rare in a finished pack, and usual in a slip."""
 _COPIES = re.compile(r"\s*(copies|copy for each)\b")
 _ALTERNATIVE = re.compile(r"[^\d,|]* or +")
 _COMPARED = re.compile(r"[<>=!]=\s*$|[<>]\s*$")
