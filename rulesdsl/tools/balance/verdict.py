@@ -41,7 +41,7 @@ class Judge:
         self.band, self.seat = cases[0].band, cases[0].seat
         self.word: Word = "undecided"
         self._games, self._looks = games, bands.looks(games)
-        self._has_looked = False
+        self._looks_taken = 0
         self._deciding = self.cases
         self._others: list[Run] = []
         for index, case in enumerate(self.cases):
@@ -64,7 +64,8 @@ class Judge:
     def is_done(self) -> bool:
         is_sure = self.word.startswith("too") or (self.word == "in band" and len(self.cases) == 1)
         has_failed = all(case.run.has_failed for case in self.cases)
-        return self._has_looked and (is_sure or has_failed or not self._looks)
+        is_last = self._looks_taken == len(self._looks)
+        return self._looks_taken > 0 and (is_sure or has_failed or is_last)
 
     def glance(self) -> Steps[None]:
         """The first `look` must follow, and takes no account of this verdict."""
@@ -72,14 +73,14 @@ class Judge:
 
     def look(self) -> Steps[None]:
         """Plays more games, and judges again."""
-        yield from self._play(self._looks.pop(0))
-        self._has_looked = True
+        yield from self._play(self._looks[self._looks_taken])
+        self._looks_taken += 1
 
     def _play(self, games: int) -> Steps[None]:
         for case in self.cases:
             case.run.games = max(case.run.games, math.ceil(games / len(self.cases)))
         yield Step("Playing for the verdict", [case.run for case in self.cases])
-        self.word = self._judged(len(bands.looks(self._games)))
+        self.word = self._judged(len(self._looks))
 
     def other_bots(self) -> Steps[None]:
         """Plays the seeds of the `focus` with less and with more effort."""
